@@ -1,0 +1,81 @@
+// Package connector is the contract between Syncline and the systems that it syncs.
+//
+// A connector moves raw rows and knows nothing of golden records. Every [Table] can be scanned and
+// read by key. What else it can do, it shows by implementing [Writer] or [ConditionalWriter], [Feed],
+// [Confirmer], [Describer] and [Checker].
+//
+// The hub may call one table from two goroutines at once, but never has two writes to it in flight.
+// Every call must end when its context does, and must not wait without limit for a dead server.
+//
+// Package connectortest holds the acceptance kit that every connector passes.
+package connector
+
+import (
+	"context"
+	"iter"
+	"time"
+)
+
+// A Connector makes a Source from its settings in the config.
+//
+// It only checks and keeps the settings. It must not reach the system, which may be down while the
+// hub starts: a Source connects when it is first used, and again after a connection is lost.
+type Connector func(spec SourceSpec) (Source, error)
+
+// A SourceSpec is what the config says about one source.
+type SourceSpec struct {
+	// Settings holds the keys of the source that the hub does not read itself.
+	Settings Settings
+	// Dir is the folder of the config file. Relative paths start there.
+	Dir string
+	// Zone is the time zone of times that the source stores without one.
+	Zone *time.Location
+}
+
+// Settings is one block of the config.
+type Settings interface {
+	// Decode fills the struct that into points to, by the names in its `yaml` field tags.
+	// The hub reports every key of the block that neither it nor this struct knows.
+	Decode(into any) error
+}
+
+// A Source is one connected system.
+type Source interface {
+	// Table returns the table, object or file of one mapping. Like a Connector, it does no I/O.
+	Table(spec TableSpec) (Table, error)
+	// Close frees the source's connections.
+	Close() error
+}
+
+// A TableSpec is what the config says about one mapping.
+type TableSpec struct {
+	// Settings holds the keys of the mapping that the hub does not read itself, such as "table".
+	Settings Settings
+	// Key names the columns that identify a row.
+	Key []string
+	// Columns names what the hub reads or writes. The values of every Row and Request are in this
+	// order. A key column may be among them.
+	Columns []string
+	// ChangedAt names a column that holds when the row last changed, or is empty.
+	ChangedAt string
+	// Overlap is how far behind its last position a poll by ChangedAt starts, to see late commits.
+	Overlap time.Duration
+	// Cleanup is what the source runs for a Cleanup request, in the source's own language, or is empty.
+	Cleanup string
+}
+
+// A Table is a set of rows with keys.
+//
+// One stored value must look the same from Scan, Get, a Receipt and a Feed.
+type Table interface {
+	// Scan yields every row, in pages and in any order. It ends after yielding an error.
+	// A scan that cannot be sure to have seen every row must fail: the hub takes silence for absence.
+	//
+	// A row without a key is yielded with an empty Key. Rows that share a key are all yielded,
+	// in one page if the source can.
+	Scan(ctx context.Context) iter.Seq2[[]Row, error]
+
+	// Get returns the rows that have exactly these keys, in any order.
+	// Leaving a key out says that the source certainly has no such row.
+	Get(ctx context.Context, keys []Key) ([]Row, error)
+}

@@ -1,0 +1,63 @@
+package connector
+
+import "context"
+
+// A Describer is a table that knows its columns.
+//
+// The hub asks before each read. It applies length limits before sending, and stops a mapping whose
+// column has vanished or changed its type.
+type Describer interface {
+	// Describe returns the table as it is now. Where the source ignores the case of names,
+	// a column that the TableSpec names is spelled as it is there.
+	Describe(ctx context.Context) (Schema, error)
+}
+
+// A Schema describes a table.
+type Schema struct {
+	// Name is the table's name, for messages.
+	Name string
+	// Columns lists every column, mapped or not.
+	Columns []Column
+}
+
+// A Column describes one column. The zero Column promises and forbids nothing.
+type Column struct {
+	Name string
+	Type Type
+	// MaxLength is the most characters that text may have, or zero.
+	MaxLength int
+	// Precision is the most digits that an exact number may have, or zero.
+	// Where it is set, Scale of them follow the point.
+	Precision, Scale int
+	NotNull          bool
+	// HasDefault says that the source fills the column when a create leaves it out.
+	HasDefault bool
+	// ReadOnly says that the source computes the column and refuses every value for it.
+	ReadOnly bool
+}
+
+// A Type is the family of a column's type. The empty Type is unknown, or takes any value.
+type Type string
+
+// The families of types.
+const (
+	TypeText    Type = "text"
+	TypeInteger Type = "integer"
+	TypeDecimal Type = "decimal"
+	TypeFloat   Type = "float"
+	TypeBoolean Type = "boolean"
+	TypeDate    Type = "date"
+	TypeTime    Type = "time"
+	// TypeDateTime is a date and time without a zone.
+	TypeDateTime Type = "datetime"
+	// TypeInstant is a date and time with a zone.
+	TypeInstant Type = "instant"
+	TypeBytes   Type = "bytes"
+)
+
+// A Checker is a table that can tell, without changing anything, what would stand in the hub's way.
+type Checker interface {
+	// Check returns what would keep the hub from reading the table or sending it ops, such as a
+	// missing right. The error is for a check that could not be made.
+	Check(ctx context.Context, ops []Op) ([]Problem, error)
+}

@@ -1,0 +1,52 @@
+package connector
+
+import (
+	"encoding/json"
+	"strings"
+)
+
+// A Row is what a source holds for one key.
+type Row struct {
+	Key Key
+	// Values has one element for each of TableSpec.Columns.
+	Values []Value
+	// Version grows with each change to the row. It is zero if the source numbers no versions.
+	Version uint64
+}
+
+// Meets reports whether the row holds what a request expects: every value of expect that is not absent.
+func (r Row) Meets(expect []Value) bool {
+	for i, want := range expect {
+		if !want.IsAbsent() && (i >= len(r.Values) || !want.Equal(r.Values[i])) {
+			return false
+		}
+	}
+	return true
+}
+
+// A Key is a source's own id for a row: opaque, case-sensitive text.
+type Key string
+
+// JoinKey returns the key of a row whose key columns hold parts.
+// One part is the key itself, and several are a JSON array of strings.
+func JoinKey(parts ...string) Key {
+	if len(parts) == 1 {
+		return Key(parts[0])
+	}
+	var b strings.Builder
+	enc := json.NewEncoder(&b)
+	enc.SetEscapeHTML(false)
+	_ = enc.Encode(parts) // Strings always encode, and a Builder never fails.
+	return Key(strings.TrimSuffix(b.String(), "\n"))
+}
+
+// Split undoes JoinKey for a key of n columns. It reports false if k is no such key.
+func (k Key) Split(n int) (parts []string, ok bool) {
+	if n == 1 {
+		return []string{string(k)}, true
+	}
+	if err := json.Unmarshal([]byte(k), &parts); err != nil || len(parts) != n {
+		return nil, false
+	}
+	return parts, true
+}

@@ -1,0 +1,99 @@
+// Package model describes master data and how each source spells it: domains, field types, mappings
+// and expressions.
+//
+// It does no I/O and reads no clock. Package config builds a Model, and [Model.Bind] gives it the
+// numbers and column shapes that a store knows.
+package model
+
+import "time"
+
+// A Model is the domains and sources of one hub, in config order. It is never modified once built.
+type Model struct {
+	Domains []*Domain
+	Sources []*Source
+}
+
+// A Domain is one kind of master data.
+type Domain struct {
+	Name   string
+	Fields []*Field
+	Match  []MatchRule
+
+	// Set by Bind.
+	ID       DomainID
+	Mappings []*Mapping
+	// Referenced says that some field refers to records of this domain.
+	Referenced bool
+}
+
+// A MatchRule says that two records are one if all of some fields are equal and not empty.
+type MatchRule struct {
+	Exact []string
+	// Strict makes case, accents and spacing count.
+	Strict bool
+}
+
+// A Source is a connected system.
+type Source struct {
+	Name string
+	// Zone is the time zone of times that the source stores without one. It is never nil.
+	Zone *time.Location
+	// Authority decides conflicts in fields that name none for this source. Higher wins.
+	Authority int
+	// Poll is the time between two looks for changes.
+	Poll     time.Duration
+	Mappings []*Mapping
+}
+
+// Domain returns the domain of that name, or nil.
+func (m *Model) Domain(name string) *Domain {
+	return find(m.Domains, func(d *Domain) bool { return d.Name == name })
+}
+
+// DomainByID returns the domain of that number, or nil if the config no longer has it.
+func (m *Model) DomainByID(id DomainID) *Domain {
+	return find(m.Domains, func(d *Domain) bool { return d.ID == id })
+}
+
+// Source returns the source of that name, or nil.
+func (m *Model) Source(name string) *Source {
+	return find(m.Sources, func(s *Source) bool { return s.Name == name })
+}
+
+// Mappings returns every mapping, in config order.
+func (m *Model) Mappings() []*Mapping {
+	var all []*Mapping
+	for _, s := range m.Sources {
+		all = append(all, s.Mappings...)
+	}
+	return all
+}
+
+// MappingByID returns the mapping of that number, or nil if the config no longer has it.
+func (m *Model) MappingByID(id MappingID) *Mapping {
+	for _, s := range m.Sources {
+		if found := find(s.Mappings, func(mp *Mapping) bool { return mp.ID == id }); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+// Field returns the field of that name, or nil.
+func (d *Domain) Field(name string) *Field {
+	return find(d.Fields, func(f *Field) bool { return f.Name == name })
+}
+
+// Mapping returns the mapping of that name, or nil.
+func (s *Source) Mapping(name string) *Mapping {
+	return find(s.Mappings, func(m *Mapping) bool { return m.Name == name })
+}
+
+func find[T any](list []*T, is func(*T) bool) *T {
+	for _, x := range list {
+		if is(x) {
+			return x
+		}
+	}
+	return nil
+}
