@@ -1,0 +1,142 @@
+// Package config turns a YAML file into a checked model and the tables that it names.
+//
+// It reports every mistake at once, each with its line and a remedy. It reads the file and nothing
+// else: whether a source can be reached, or has the columns named, is not its concern.
+package config
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/model"
+)
+
+// A Config is a config file without mistakes.
+type Config struct {
+	// Path is the file, as it was given to Load.
+	Path string
+	// Store is the absolute path of an SQLite file, or a PostgreSQL URL that may hold a password.
+	Store string
+	// Model is not bound yet.
+	Model *model.Model
+	// Tables holds the table of each mapping, by [model.Mapping.String].
+	Tables map[string]connector.Table
+
+	sources []connector.Source
+	origins map[string]origin
+}
+
+// An origin remembers where a mapping was written down.
+type origin struct {
+	mapping, source value
+	columns         []columnUse
+}
+
+// Load reads the config at path. Sources choose among connectors by name, and lookupEnv answers ${NAME}.
+// The error is always of type [Errors]. Otherwise the caller must close the Config.
+func Load(path string, connectors map[string]connector.Connector, lookupEnv func(string) (string, bool)) (*Config, error) {
+	doc := &document{path: path, lookupEnv: lookupEnv}
+	cfg := &Config{Path: path, Model: &model.Model{}, Tables: map[string]connector.Table{}, origins: map[string]origin{}}
+
+	if root, ok := doc.read(); ok {
+		(&loader{cfg: cfg, dir: doc.dir, connectors: connectors}).hub(root)
+	}
+	if len(doc.errors) > 0 {
+		_ = cfg.Close() // No source has connected yet, and the mistakes are what matters.
+		return nil, doc.errors.sorted()
+	}
+	return cfg, nil
+}
+
+// Close closes every source.
+func (c *Config) Close() error {
+	var errs []error
+	for _, s := range c.sources {
+		errs = append(errs, s.Close())
+	}
+	c.sources = nil
+	return errors.Join(errs...)
+}
+
+// Locate returns the place of a setting in a mapping, else in its source, else of the mapping itself.
+func (c *Config) Locate(m *model.Mapping, setting string) Place {
+	o := c.origins[m.String()]
+	return Place{File: c.Path, Line: lineOf(setting, o.mapping, o.source)}
+}
+
+// LocateColumn returns the first place where a mapping names a column, else that of the mapping itself.
+func (c *Config) LocateColumn(m *model.Mapping, column string) Place {
+	o := c.origins[m.String()]
+	for _, use := range o.columns {
+		if use.column == column {
+			return Place{File: c.Path, Line: use.at.line}
+		}
+	}
+	return Place{File: c.Path, Line: o.mapping.line}
+}
+
+// lineOf returns the line of a setting in the first block that has it, or else the first block's own.
+func lineOf(setting string, blocks ...value) int {
+	for _, b := range blocks {
+		if v := b.child(setting); v.given() {
+			return v.line
+		}
+	}
+	return blocks[0].line
+}
+
+// A loader fills a Config. It goes on after a mistake, with a default in its place, to find the others.
+type loader struct {
+	cfg        *Config
+	dir        string
+	connectors map[string]connector.Connector
+	// sourceNames is known before the sources are read, since the domains refer to them.
+	sourceNames []string
+}
+
+func (l *loader) hub(root value) {
+	b := root.block("the config")
+	defer b.rejectUnknown()
+
+	version := b.require("version", "start the file with `version: 1`")
+	if s, ok := version.text(); ok && s != "1" {
+		version.fail(fmt.Sprintf("this release cannot read config version %s", version.quoted()), "write `version: 1`, or upgrade Syncline")
+	}
+	l.cfg.Store = l.store(b.get("store"))
+
+	domains := b.require("domains", "add one, such as `domains: {contact: {fields: {name: text}}}`").someEntries()
+	sources := b.require("sources", "add each system under `sources`, with its connector and mappings").someEntries()
+	for _, v := range sources {
+		l.sourceNames = append(l.sourceNames, v.name)
+	}
+	for _, v := range domains {
+		l.cfg.Model.Domains = append(l.cfg.Model.Domains, l.domain(v))
+	}
+	for _, v := range sources {
+		l.cfg.Model.Sources = append(l.cfg.Model.Sources, l.source(v))
+	}
+}
+
+func (l *loader) store(v value) string {
+	store := v.textOr("hub.db")
+	switch {
+	case strings.HasPrefix(store, "postgres://"), strings.HasPrefix(store, "postgresql://"):
+		return store
+	case strings.Contains(store, "://"), store == ":memory:":
+		v.fail("store is neither a file nor a PostgreSQL URL", "write a path such as hub.db, or a URL that starts with postgres://")
+	case !filepath.IsAbs(store):
+		return filepath.Join(l.dir, store)
+	}
+	return filepath.Clean(store)
+}
+
+// checkName checks the name of a domain, source or mapping, which commands take as arguments.
+func checkName(v value, kind string) {
+	if v.name == "" || v.name[0] == '-' || strings.ContainsAny(v.name, "/: \t\n") {
+		v.fail(fmt.Sprintf("%q cannot be the name of a %s", v.name, kind),
+			"use letters, digits and _: commands name a record as DOMAIN SOURCE/MAPPING:KEY")
+	}
+}

@@ -1,0 +1,175 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/model"
+	"github.com/syncline/syncline/internal/suggest"
+)
+
+// A mapping is a model.Mapping being read.
+type mapping struct {
+	*model.Mapping
+	columns []columnUse
+}
+
+func (l *loader) mapping(v value, src source) *model.Mapping {
+	checkName(v, "mapping")
+	m := &mapping{Mapping: &model.Mapping{Name: v.name, Source: src.Source}}
+	b := v.block("mapping " + m.String())
+	sched := src.schedule.within(b)
+
+	m.Domain = l.domainOf(b)
+	m.Paused, m.CompareEvery = sched.paused, sched.compareEvery
+	m.Direction = direction(b.get("direction"), model.Both)
+	m.LinkDuplicates = choose(b.get("duplicates"), false, []option[bool]{{"review", false}, {"link", true}})
+	m.WhenDeleted = whenDeleted(b.get("when_deleted"), m.Direction)
+	m.Brake = brake(b.get("brake"))
+
+	m.Key = m.columnList(b.require("key", "name the column that identifies a row: `key: id`"), roleKey)
+	m.Entries = m.entries(b.get("fields"))
+	m.ChangedAt = m.column(b.get("changed_at"), roleChangedAt)
+	m.ChangedBy = m.column(b.get("changed_by"), roleChangedBy)
+	m.DeletedFlag = m.deletedFlag(b.get("deleted_flag"))
+	m.Where = m.where(b.get("where"))
+	m.OnCreate = m.assignments(b.get("on_create"), roleOnCreate)
+	m.OnWrite = m.assignments(b.get("on_write"), roleOnWrite)
+	m.Correlate = m.correlate(b.get("correlate"))
+	m.checkColumns()
+
+	// The hub has asked for all its keys by now, so the others are the connector's.
+	m.Address = spell(b.unknown())
+	l.cfg.origins[m.String()] = origin{mapping: v, source: src.at, columns: m.columns}
+	if src.system == nil || !v.is(shapeBlock) {
+		b.rejectSlips()
+		return m.Mapping
+	}
+
+	// A connector would only repeat that the key or the columns are missing.
+	rest := &settings{block: b, faulty: len(m.Key) == 0 || len(m.Entries) == 0}
+	table, err := src.system.Table(connector.TableSpec{
+		Settings:  rest,
+		Key:       m.Key,
+		Columns:   m.ColumnNames(),
+		ChangedAt: m.ChangedAt,
+		Overlap:   sched.overlap,
+		Cleanup:   m.Correlate.Statement,
+	})
+	rest.finish(err, src.at)
+	l.cfg.Tables[m.String()] = table
+	return m.Mapping
+}
+
+// domainOf returns the domain of a mapping, or one without fields if there is no such domain.
+func (l *loader) domainOf(b *block) *model.Domain {
+	var names []string
+	for _, d := range l.cfg.Model.Domains {
+		names = append(names, d.Name)
+	}
+	name := b.name
+	switch v := b.get("domain"); {
+	case len(names) == 0: // That has been reported.
+	case v.given():
+		name, _ = v.oneOf("domain", names)
+	case !slices.Contains(names, name):
+		b.fail(fmt.Sprintf("%s is not named after a domain, and has no `domain`", b.title), suggest.Remedy(name, names))
+	}
+	if d := l.cfg.Model.Domain(name); d != nil {
+		return d
+	}
+	return &model.Domain{Name: name}
+}
+
+func direction(v value, fallback model.Direction) model.Direction {
+	return choose(v, fallback, []option[model.Direction]{{"both", model.Both}, {"read", model.ReadOnly}, {"write", model.WriteOnly}})
+}
+
+func whenDeleted(v value, dir model.Direction) model.WhenDeleted {
+	fallback := model.End
+	switch dir {
+	case model.ReadOnly:
+		fallback = model.Unlink
+	case model.WriteOnly:
+		fallback = model.Recreate
+	}
+	when := choose(v, fallback, []option[model.WhenDeleted]{{"end", model.End}, {"unlink", model.Unlink}, {"recreate", model.Recreate}})
+	switch {
+	case when == model.End && !dir.Reads():
+		v.fail("a mapping with `direction: write` cannot end golden records", "use `when_deleted: recreate` or `unlink`")
+	case when == model.Recreate && !dir.Writes():
+		v.fail("a mapping with `direction: read` cannot recreate rows", "use `when_deleted: unlink` or `end`")
+	}
+	return when
+}
+
+func brake(v value) model.Brake {
+	b := v.block("brake")
+	defer b.rejectUnknown()
+
+	fallback := model.DefaultBrake()
+	return model.Brake{
+		Share: convert(b.get("share"), fallback.Share, "a number above 0 and at most 1", "0.1", func(s string) (float64, bool) {
+			share, ok := parseFloat(s)
+			return share, ok && share > 0 && share <= 1
+		}),
+		AtLeast: b.get("at_least").count(fallback.AtLeast),
+		AtMost:  b.get("at_most").count(fallback.AtMost),
+		Updates: b.get("updates").count(fallback.Updates),
+	}
+}
+
+func (m *mapping) deletedFlag(v value) *model.DeletedFlag {
+	if !v.given() {
+		return nil
+	}
+	b := v.blockOr("column", "deleted_flag")
+	defer b.rejectUnknown()
+
+	return &model.DeletedFlag{
+		Column: m.column(b.require("column", "for example, `deleted_flag: {column: status, value: D}`"), roleDeletedFlag),
+		Value:  b.get("value").cell(),
+	}
+}
+
+func (m *mapping) where(v value) []model.Condition {
+	if v.is(shapeScalar) {
+		v.fail("where takes columns and their values, not SQL", "for example, `where: {kind: C}` or `where: {kind: [C, P]}`")
+		return nil
+	}
+	var conditions []model.Condition
+	for _, e := range v.entries() {
+		c := model.Condition{Column: m.use(e.name, roleWhere, e)}
+		for _, item := range e.someItems() {
+			c.Values = append(c.Values, item.cell())
+		}
+		conditions = append(conditions, c)
+	}
+	return conditions
+}
+
+func (m *mapping) assignments(v value, r role) []model.Assignment {
+	var assignments []model.Assignment
+	for _, e := range v.entries() {
+		assignments = append(assignments, model.Assignment{Column: m.use(e.name, r, e), Value: expression(e, m.Domain)})
+	}
+	return assignments
+}
+
+func expression(v value, d *model.Domain) *model.Expression {
+	text, ok := v.text()
+	// Against a domain with mistakes in its fields, the type check would find false ones.
+	if !ok || len(d.Fields) == 0 || slices.ContainsFunc(d.Fields, func(f *model.Field) bool { return f.Type == "" }) {
+		return nil
+	}
+	e, err := model.CompileExpression(text, d)
+	if problem, failed := errors.AsType[*connector.Problem](err); failed {
+		if v.fromEnv() { // The problem may quote a secret.
+			problem = &connector.Problem{What: "not valid once its variables are filled in", Remedy: `a variable that holds text needs quotes: "'${NAME}'"`}
+		}
+		v.fail(fmt.Sprintf("the expression for %s: %s", v.name, problem.What), problem.Remedy)
+	}
+	return e
+}

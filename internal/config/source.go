@@ -1,0 +1,87 @@
+package config
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"time"
+	_ "time/tzdata" // A zone must mean the same on a machine that has no zone files.
+
+	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/model"
+)
+
+const (
+	defaultPoll         = 2 * time.Second
+	defaultOverlap      = time.Minute
+	defaultCompareEvery = time.Hour
+)
+
+// A source is what a mapping needs to know of the source that it belongs to.
+type source struct {
+	*model.Source
+	at value
+	// system is nil if the connector did not accept the settings.
+	system   connector.Source
+	schedule schedule
+}
+
+// A schedule holds the settings that a source hands down to its mappings.
+type schedule struct {
+	paused                bool
+	overlap, compareEvery time.Duration
+}
+
+// within returns s with the settings of b in place of its own. A pause cannot be lifted from within.
+func (s schedule) within(b *block) schedule {
+	return schedule{
+		paused:       b.get("paused").boolean() || s.paused,
+		overlap:      b.get("overlap").duration(s.overlap),
+		compareEvery: b.get("compare_every").interval(s.compareEvery),
+	}
+}
+
+func (l *loader) source(v value) *model.Source {
+	checkName(v, "source")
+	b := v.block("source " + v.name)
+	src := source{
+		Source: &model.Source{
+			Name:      v.name,
+			Zone:      convert(b.get("timezone"), time.UTC, "the IANA name of a zone", "Europe/Berlin", loadZone),
+			Authority: b.get("authority").integer(),
+			Poll:      b.get("poll").interval(defaultPoll),
+		},
+		at:       v,
+		schedule: schedule{overlap: defaultOverlap, compareEvery: defaultCompareEvery}.within(b),
+	}
+	mappings := b.require("mappings", "say which table holds each domain: `mappings: {contact: {table: contacts, key: id}}`").someEntries()
+
+	src.system = l.connect(b, src.Zone)
+	for _, m := range mappings {
+		src.Mappings = append(src.Mappings, l.mapping(m, src))
+	}
+	return src.Source
+}
+
+// connect hands the rest of a source's block to its connector. It returns nil if that fails.
+func (l *loader) connect(b *block, zone *time.Location) connector.Source {
+	names := slices.Sorted(maps.Keys(l.connectors))
+	name, ok := b.require("connector", "use one of: "+strings.Join(names, ", ")).oneOf("connector", names)
+	if !ok {
+		b.rejectSlips()
+		return nil
+	}
+	rest := &settings{block: b}
+	system, err := l.connectors[name](connector.SourceSpec{Settings: rest, Dir: l.dir, Zone: zone})
+	if rest.finish(err); err != nil {
+		return nil
+	}
+	l.cfg.sources = append(l.cfg.sources, system)
+	return system
+}
+
+// loadZone refuses the machine's own zone, with which two nodes of one hub could disagree.
+func loadZone(name string) (*time.Location, bool) {
+	zone, err := time.LoadLocation(name)
+	return zone, err == nil && name != "Local" && name != "localtime"
+}
