@@ -59,7 +59,7 @@ func parseStamp(s string) (t time.Time, zoned, ok bool) {
 		t, ok = parseAny(s, time.DateOnly)
 		return t, false, ok
 	}
-	if !strings.Contains("Tt ", s[dateEnd:dateEnd+1]) {
+	if sep := s[dateEnd]; sep != ' ' && sep != 'T' && sep != 't' {
 		return t, false, false
 	}
 	clock, offset := s[dateEnd+1:], ""

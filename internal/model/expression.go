@@ -66,7 +66,7 @@ func CompileExpression(text string, d *Domain) (*Expression, error) {
 		return nil, rewrite.problem
 	}
 	if err != nil {
-		return nil, compileProblem(err, slices.Sorted(maps.Keys(variables)))
+		return nil, compileProblem(err, text, slices.Sorted(maps.Keys(variables)))
 	}
 
 	root := program.Node()
@@ -108,14 +108,17 @@ func (e *Expression) Eval(in Inputs) (Value, error) {
 
 	out, err := expr.Run(e.program, variables)
 	if err != nil {
-		return Value{}, fmt.Errorf("cannot compute %s: %s", e.Text, message(err))
+		return Value{}, errors.New("cannot compute the expression: " + message(err))
 	}
 	return valueOf(out), nil
 }
 
-func compileProblem(err error, variables []string) *connector.Problem {
+func compileProblem(err error, text string, variables []string) *connector.Problem {
 	what := message(err)
 	if name, ok := strings.CutPrefix(what, "unknown name "); ok {
+		if strings.Contains(text, name+"(") {
+			return unsupported("this call of " + name)
+		}
 		return &connector.Problem{
 			What:   fmt.Sprintf("unknown name %q", name),
 			Remedy: fmt.Sprintf(`%s (constant text needs quotes of its own: "'%s'")`, suggest.Remedy(name, variables), name),

@@ -2,6 +2,7 @@ package model
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,26 +38,26 @@ func (r *rewriter) Visit(node *ast.Node) {
 		}
 	case *ast.BinaryNode:
 		if slices.Contains([]string{"..", "%", "**", "^"}, n.Operator) {
-			r.refuse("the operator " + n.Operator)
+			r.problem = unsupported("the operator " + n.Operator)
 		}
 	case *ast.CallNode:
 		switch name := n.Callee.String(); {
 		case name == "now" && len(n.Arguments) == 0:
 			ast.Patch(node, &ast.IdentifierNode{Value: nowVariable})
 		case !slices.ContainsFunc(functions(), func(f function) bool { return f.name == name }):
-			r.refuse("this call of " + name)
+			r.problem = unsupported("this call of " + name)
 		}
 	default:
-		r.refuse(fmt.Sprintf("%q", n))
+		r.problem = unsupported(fmt.Sprintf("%q", n))
 	}
 }
 
-func (r *rewriter) refuse(what string) {
+func unsupported(what string) *connector.Problem {
 	names := []string{nowVariable}
 	for _, f := range functions() {
 		names = append(names, f.name+"(x)")
 	}
-	r.problem = &connector.Problem{
+	return &connector.Problem{
 		What:   what + " is not supported",
 		Remedy: "use fields, constants, + - * /, comparisons, ?: and the functions " + strings.Join(names, ", "),
 	}
@@ -89,7 +90,6 @@ func (in *inspector) Visit(node *ast.Node) {
 
 // operator sees only what is left to expr-lang: the operators of the library have become calls.
 func (in *inspector) operator(n *ast.BinaryNode) {
-	_, listed := n.Right.(*ast.ArrayNode)
 	_, constant := n.Right.(*ast.StringNode)
 	left, _ := typeOf(n.Left)
 	switch {
@@ -97,8 +97,8 @@ func (in *inspector) operator(n *ast.BinaryNode) {
 		in.refuse("nil cannot be used with "+n.Operator, "test for an empty value with empty(x)")
 	case n.Operator == "??":
 		in.refuse("?? needs two values of one type, other than boolean", "use a condition: a ? b : c")
-	case n.Operator == "in" && (left != TypeText || !listed):
-		in.refuse("`in` needs text and a list", "write it like country in ['DE', 'SE'], or compare with ==")
+	case n.Operator == "in" && (left != TypeText || !isTextList(n.Right)):
+		in.refuse("`in` needs text and a list of texts", "write it like country in ['DE', 'SE'], or compare with ==")
 	case n.Operator == "matches" && !constant:
 		in.refuse("`matches` needs a constant pattern", "write it like zip matches '^[0-9]+$'")
 	}
@@ -111,4 +111,9 @@ func (in *inspector) refuse(what, remedy string) {
 func isNil(n ast.Node) bool {
 	_, ok := n.(*ast.NilNode)
 	return ok
+}
+
+func isTextList(n ast.Node) bool {
+	list, ok := n.(*ast.ArrayNode)
+	return ok && !slices.ContainsFunc(list.Nodes, func(item ast.Node) bool { return item.Type().Kind() != reflect.String })
 }
