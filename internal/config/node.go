@@ -98,9 +98,9 @@ func (r *resolver) node(from ast.Node) *node {
 		}
 	default:
 		t := from.GetToken()
-		n.shape, n.text, n.bare = shapeScalar, t.Value, t.Type != token.SingleQuoteType && t.Type != token.DoubleQuoteType
+		n.shape, n.text, n.bare = shapeScalar, textOf(t), t.Type != token.SingleQuoteType && t.Type != token.DoubleQuoteType
 	}
-	if n.size > maxNodes {
+	if n.size > maxNodes && !r.broken {
 		return r.fail(n.line, "the aliases here expand to more than a million values", "nest fewer aliases")
 	}
 	return n
@@ -140,12 +140,10 @@ func (r *resolver) block(n *node, from []*ast.MappingValueNode) {
 		}
 
 		p := pair{key: key.text, line: lineOfNode(entry.Key), value: val}
-		name, _, glued := strings.Cut(p.key, ":")
 		switch i, taken := index[p.key]; {
 		case key.shape >= shapeList:
 			r.fail(p.line, "a key must be a name, not a list or a block", "put quotes around text that holds brackets")
-		case glued && val.shape == shapeMissing:
-			r.fail(p.line, fmt.Sprintf("the colon after %q needs a space after it", name), fmt.Sprintf("write `%s: …`", name))
+			continue
 		case own[p.key]:
 			r.doc.fail(p.line, fmt.Sprintf("%q is given twice", p.key), fmt.Sprintf("remove this one, or the one on line %d", n.pairs[i].line))
 		case taken:
@@ -153,7 +151,7 @@ func (r *resolver) block(n *node, from []*ast.MappingValueNode) {
 		default:
 			index[p.key], n.pairs = len(n.pairs), append(n.pairs, p)
 		}
-		own[p.key] = !r.broken
+		own[p.key] = true
 	}
 }
 
@@ -176,6 +174,14 @@ func (r *resolver) fail(line int, what, remedy string) *node {
 	r.doc.fail(line, what, remedy)
 	r.broken = true
 	return &node{line: line, size: 1}
+}
+
+// textOf restores the tabs that the library drops from inside a scalar without quotes.
+func textOf(t *token.Token) string {
+	if written := strings.TrimSpace(t.Origin); strings.ReplaceAll(written, "\t", "") == t.Value {
+		return written
+	}
+	return t.Value
 }
 
 func lineOfNode(n ast.Node) int {

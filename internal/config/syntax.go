@@ -41,7 +41,11 @@ func parseYAML(text string) (bodies []ast.Node, err error) {
 		}
 	}()
 
-	tokens := lexer.Tokenize(text)
+	// The parser silently stops at an empty document, so it is never shown one.
+	tokens := slices.DeleteFunc(lexer.Tokenize(text), func(t *token.Token) bool { return t.Type == token.CommentType })
+	tokens = slices.CompactFunc(tokens, func(a, b *token.Token) bool {
+		return a.Type == token.DocumentHeaderType && b.Type == token.DocumentHeaderType
+	})
 	if deep := tooDeep(tokens); deep != nil {
 		return nil, &yaml.SyntaxError{Message: fmt.Sprintf("nested more than %d deep", maxNesting), Token: deep}
 	}
@@ -78,7 +82,7 @@ func tooDeep(tokens token.Tokens) *token.Token {
 	return nil
 }
 
-// failSyntax leaves out the library's excerpt of the file, which may show a password.
+// failSyntax leaves out the library's excerpt and quotations of the file, which may show a password.
 func (d *document) failSyntax(err error, lines []string) {
 	located, ok := errors.AsType[yaml.Error](err)
 	if !ok || located.GetToken() == nil {
@@ -93,10 +97,16 @@ func (d *document) failSyntax(err error, lines []string) {
 		return
 	}
 	remedy := "check the indentation, and put quotes around a value that holds any of : # , [ ] { }"
-	if strings.Contains(lines[line-1], "${") {
+	switch text := lines[line-1]; {
+	case strings.HasPrefix(text, "```"):
+		remedy = "remove the ``` lines, which belong to Markdown"
+	case strings.Contains(text, "\u00a0"):
+		remedy = "replace the no-break space on this line with an ordinary one"
+	case strings.Contains(text, "${"):
 		remedy = `between { } or [ ], a variable needs quotes: "${NAME}"`
 	}
-	d.fail(line, "not valid YAML: "+located.GetMessage(), remedy)
+	message, _, _ := strings.Cut(located.GetMessage(), `: "`)
+	d.fail(line, "not valid YAML: "+message, remedy)
 }
 
 func indentsWithTab(line string) bool {
