@@ -1,0 +1,170 @@
+package sqldb
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/syncline/syncline/connector"
+)
+
+const reasonGone = "the row is gone"
+
+// A change is a request on its way to a receipt.
+type change struct {
+	connector.Request
+	receipt *connector.Receipt
+	// statement carries the request out. Its sql is empty if the request sets nothing.
+	statement statement
+	// newKey is the key that the values give the row, if they give it a whole one that it had not.
+	newKey connector.Key
+}
+
+func (ch *change) answer(status connector.Status, reason string) {
+	*ch.receipt = connector.Receipt{Status: status, Reason: reason}
+}
+
+func (ch *change) answered() bool { return ch.receipt.Status != 0 }
+
+// hasTarget reports whether the change is to a row that must be there, and be as expected.
+func (ch *change) hasTarget() bool { return ch.Op == connector.Update || ch.Op == connector.Delete }
+
+// plan writes the change's statement, or answers it if the database need not be asked.
+func (ch *change) plan(l *layout, cleanup cleanup) {
+	target, possible := l.keyArgs(ch.Key)
+	if ch.hasTarget() && !possible {
+		ch.answer(connector.Stale, reasonGone)
+		return
+	}
+	var err error
+	switch p := newParams(l.dialect); {
+	case ch.Op == connector.Create:
+		err = ch.planCreate(l, p)
+	case ch.Op == connector.Update:
+		err = ch.planUpdate(l, p, target)
+	case ch.Op == connector.Delete:
+		condition := l.exactly(p, target)
+		ch.statement = p.command("DELETE FROM " + l.sql + condition)
+	case ch.Op == connector.Cleanup && cleanup != nil:
+		ch.statement = cleanup.statement(p, ch.Request)
+	default:
+		err = fmt.Errorf("the mapping has no statement for the operation %q", ch.Op)
+	}
+	if err != nil {
+		ch.answer(connector.Refused, err.Error())
+	}
+}
+
+func (ch *change) planCreate(l *layout, p *params) error {
+	columns, operands, err := l.assignments(p, ch.Values)
+	if err != nil {
+		return err
+	}
+	text := "INSERT INTO " + l.sql + " " + l.dialect.grammar().noValues
+	if len(columns) > 0 {
+		text = "INSERT INTO " + l.sql + " (" + columnList(columns) + ") VALUES (" + strings.Join(operands, ", ") + ")"
+	}
+	key := l.overlay(make([]connector.Value, len(l.key)), ch.Values)
+	ch.newKey = keyOf(key)
+	switch {
+	case l.irreversible && !l.completes(key):
+		return errors.New(reasonKeyless)
+	case l.serial != nil:
+		ch.statement = p.command(text)
+	case l.insertReturns:
+		ch.statement = p.query(text + " RETURNING " + l.readList(l.key))
+	case ch.newKey == "":
+		return errors.New("this server cannot tell a new row's key unless the table has an AUTO_INCREMENT column, or the key is among the values")
+	default:
+		ch.statement = p.command(text)
+	}
+	return nil
+}
+
+func (ch *change) planUpdate(l *layout, p *params, target [][]any) error {
+	columns, operands, err := l.assignments(p, ch.Values)
+	if err != nil || len(columns) == 0 {
+		return err
+	}
+	for i, c := range columns {
+		operands[i] = c.sql + " = " + operands[i]
+	}
+	text := "UPDATE " + l.sql + " SET " + strings.Join(operands, ", ") + l.exactly(p, target)
+	ch.statement = p.command(text)
+
+	parts, _ := ch.Key.Split(len(l.key)) // It has been split for target.
+	switch key := keyOf(l.overlay(each(parts, connector.Text), ch.Values)); key {
+	case ch.Key:
+	case "":
+		return errors.New(reasonKeyless)
+	default:
+		ch.newKey = key
+		if l.updateReturns {
+			ch.statement = p.query(text + " RETURNING " + l.readList(l.key))
+		}
+	}
+	return nil
+}
+
+// assignments returns the columns that values set, and an expression for each.
+func (l *layout) assignments(p *params, values []connector.Value) (columns []*column, operands []string, err error) {
+	if len(values) != len(l.values) {
+		return nil, nil, fmt.Errorf("the request has %d values for %d columns", len(values), len(l.values))
+	}
+	columns, operands = make([]*column, 0, len(values)), make([]string, 0, len(values))
+	size := 0
+	for i, v := range values {
+		c := l.values[i]
+		switch size += len(v.Text()); {
+		case v.IsAbsent():
+			continue
+		case c.ReadOnly:
+			return nil, nil, fmt.Errorf("column %q is computed by the database and takes no value", c.Name)
+		case slices.Contains(columns, c):
+			return nil, nil, fmt.Errorf("column %q is given two values", c.Name)
+		case v.Kind() == connector.KindRows:
+			return nil, nil, cannotHold(c)
+		case v.Kind() == connector.KindText && !utf8.ValidString(v.Text()):
+			return nil, nil, fmt.Errorf("the text for column %q is not valid UTF-8", c.Name)
+		case l.maxBytes > 0 && size > l.maxBytes:
+			return nil, nil, fmt.Errorf("the values exceed the %d bytes that the server takes at once", l.maxBytes)
+		}
+		arg, err := l.dialect.bind(c, coerce(c, v))
+		if err != nil {
+			return nil, nil, err
+		}
+		columns, operands = append(columns, c), append(operands, p.assigned(c, arg))
+	}
+	return columns, operands, nil
+}
+
+// overlay returns key, a value for each key column, with those replaced that values set.
+func (l *layout) overlay(key, values []connector.Value) []connector.Value {
+	for i, c := range l.values {
+		if at := slices.Index(l.key, c); at >= 0 && !values[i].IsAbsent() {
+			key[at] = coerce(c, values[i])
+		}
+	}
+	return key
+}
+
+// completes reports whether the database is sure to fill in what key lacks.
+func (l *layout) completes(key []connector.Value) bool {
+	for i, c := range l.key {
+		if keyPart(key[i]) == "" && (!key[i].IsAbsent() || !c.HasDefault) {
+			return false
+		}
+	}
+	return true
+}
+
+// exactly returns the WHERE clause for the rows that have one key, given as by keyArgs.
+func (l *layout) exactly(p *params, key [][]any) string {
+	conditions := make([]string, len(l.key))
+	for i, c := range l.key {
+		conditions[i] = l.dialect.exactly(p, c, key[i])
+	}
+	return where(conditions)
+}

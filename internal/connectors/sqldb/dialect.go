@@ -1,0 +1,91 @@
+package sqldb
+
+import (
+	"context"
+	"database/sql"
+	"time"
+
+	"github.com/syncline/syncline/connector"
+)
+
+// A dialect is all that differs between the databases.
+type dialect interface {
+	transport
+	catalog
+	phrasing
+	diagnosis
+}
+
+// A transport reaches the database.
+type transport interface {
+	connect(ctx context.Context) (*sql.Conn, error)
+	// run runs statements in order, in as few round trips as it can, and stops at the first that fails.
+	run(ctx context.Context, conn *sql.Conn, statements []statement) ([]result, error)
+	close() error
+}
+
+// A catalog asks the database about itself.
+type catalog interface {
+	// inspect describes a table or view. It fails with a Problem if there is none.
+	inspect(ctx context.Context, s *session, name tableName) (*relation, error)
+	// obstacles returns what would keep the session's user from reading t, or sending it ops.
+	obstacles(ctx context.Context, s *session, t *table, ops []connector.Op) ([]connector.Problem, error)
+	// settled returns the database's clock, or the start of its oldest open writing transaction.
+	settled(ctx context.Context, s *session) (time.Time, error)
+}
+
+// A phrasing writes the parts of statements that have no common form.
+type phrasing interface {
+	grammar() *grammar
+	// bind returns v in the form in which the driver takes it for c. It fails if c cannot hold v.
+	bind(c *column, v connector.Value) (any, error)
+	// exactly returns a condition that c holds one of args, whatever its collation takes for equal.
+	exactly(p *params, c *column, args []any) string
+	// since returns a condition that the stamp in c lies in w. It may admit earlier ones too.
+	since(p *params, c *column, w window) (string, error)
+}
+
+// A diagnosis makes sense of the driver's errors.
+type diagnosis interface {
+	blame(err error) fault
+	// explain returns a Problem if a person must mend err, and otherwise err.
+	explain(err error) error
+}
+
+// A fault says why a statement failed.
+type fault uint8
+
+const (
+	// faultUnclear leaves open whether the statement ran, as when the connection broke.
+	faultUnclear fault = iota
+	// faultData says that the database rejected the statement for its values.
+	faultData
+	// faultState says that it rejected the statement for any other reason: a lock, a right, the schema.
+	faultState
+)
+
+// A grammar holds the differences in syntax that are mere data.
+type grammar struct {
+	// quote encloses identifiers.
+	quote string
+	// numbered says that placeholders are $1, $2 and so on, not question marks.
+	numbered bool
+	// foldsCase says that column names are matched without regard to case.
+	foldsCase bool
+	// rowValues says that (a, b) > (?, ?) can use an index.
+	rowValues bool
+	// backslashes says that a backslash escapes a quote in any string.
+	backslashes bool
+	// readPrefix comes before each column that is read.
+	readPrefix string
+	// forUpdate makes a SELECT lock its rows.
+	forUpdate string
+	// noValues ends an INSERT that names no column.
+	noValues string
+	// begin starts a transaction that will write.
+	begin string
+	// beforeWrites and afterWrites enclose a transaction's writes. They may be empty.
+	beforeWrites, afterWrites string
+	// reset undoes beforeWrites where a rollback does not.
+	reset string
+}

@@ -1,0 +1,203 @@
+package sqldb
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"maps"
+	"net"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/stdlib"
+
+	"github.com/syncline/syncline/connector"
+)
+
+// Postgres connects a PostgreSQL database. The setting "dsn" is a URL, or a list of key=value pairs.
+func Postgres(spec connector.SourceSpec) (connector.Source, error) {
+	var settings struct {
+		DSN     string `yaml:"dsn"`
+		Capture string `yaml:"capture"`
+	}
+	if err := spec.Settings.Decode(&settings); err != nil {
+		return nil, err
+	}
+	if settings.Capture != "" && settings.Capture != "poll" {
+		return nil, &connector.Problem{
+			Setting: "capture",
+			What:    fmt.Sprintf("capture %q is not available", settings.Capture),
+			Remedy:  "write capture: poll, or leave it out",
+		}
+	}
+	config, err := postgresConfig(settings.DSN)
+	if err != nil {
+		return nil, err
+	}
+	// Without the test, the first call after a restart of the server could fail for no good reason.
+	testFirst := stdlib.OptionShouldPing(func(context.Context, stdlib.ShouldPingParams) bool { return true })
+	return newSource(&postgresDialect{
+		server: server{
+			pool:     newPool(stdlib.OpenDB(*config, testFirst)),
+			address:  net.JoinHostPort(config.Host, strconv.Itoa(int(config.Port))),
+			user:     config.User,
+			database: cmp.Or(config.Database, config.User),
+			// Each further host has its own time to answer.
+			patience: config.ConnectTimeout * time.Duration(1+len(config.Fallbacks)),
+		},
+		zone: cmp.Or(spec.Zone, time.UTC),
+		syntax: grammar{
+			quote:     `"`,
+			numbered:  true,
+			rowValues: true,
+			// A plain FOR UPDATE would also hold up users who insert rows that refer to these.
+			forUpdate: " FOR NO KEY UPDATE",
+			noValues:  "DEFAULT VALUES",
+			begin:     "BEGIN ISOLATION LEVEL READ COMMITTED",
+			// Deferred triggers run now, so that the receipts show what they do.
+			afterWrites: "SET CONSTRAINTS ALL IMMEDIATE",
+		},
+	}, spec), nil
+}
+
+func postgresConfig(dsn string) (*pgx.ConnConfig, error) {
+	const example = "postgres://USER:PASSWORD@HOST:5432/DATABASE"
+	if dsn == "" {
+		return nil, badDSN("the source has no dsn", example)
+	}
+	if err := checkURL(dsn); err != nil {
+		return nil, err
+	}
+	config, err := pgx.ParseConfig(dsn)
+	if err != nil {
+		return nil, badDSN("the dsn is not a PostgreSQL URL or list of key=value pairs, or has a wrong option", example)
+	}
+	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, connectTimeout)
+
+	milliseconds := func(d time.Duration) string { return strconv.FormatInt(d.Milliseconds(), 10) }
+	params := map[string]string{
+		"application_name":  "syncline",
+		"lock_timeout":      milliseconds(lockTimeout),
+		"statement_timeout": milliseconds(statementTimeout),
+		// A hub that hangs or loses its network must not keep users' rows locked.
+		"idle_in_transaction_session_timeout": milliseconds(time.Minute),
+	}
+	for name, value := range config.RuntimeParams {
+		params[strings.ToLower(name)] = value
+	}
+	// These fix how values are spelled. The time zone is left as the database has it, so that
+	// defaults and triggers stamp the hub's writes as they do everyone's.
+	maps.Copy(params, map[string]string{
+		"client_encoding":    "UTF8",
+		"datestyle":          "ISO",
+		"intervalstyle":      "postgres",
+		"bytea_output":       "hex",
+		"extra_float_digits": "3",
+	})
+	config.RuntimeParams = params
+	return config, nil
+}
+
+type postgresDialect struct {
+	server
+	zone   *time.Location
+	syntax grammar
+}
+
+func (d *postgresDialect) grammar() *grammar { return &d.syntax }
+
+// run sends all statements in one round trip, with every value as text.
+func (*postgresDialect) run(ctx context.Context, conn *sql.Conn, statements []statement) (results []result, err error) {
+	var batch pgconn.Batch
+	for i, st := range statements {
+		// The unnamed statement serves a run of like writes, and leaves no plan behind to go stale.
+		if args := each(st.args, postgresText); i > 0 && st.sql == statements[i-1].sql {
+			batch.ExecPrepared("", args, nil, nil)
+		} else {
+			batch.ExecParams(st.sql, args, nil, nil, nil)
+		}
+	}
+	err = conn.Raw(func(driverConn any) error {
+		c, ok := driverConn.(*stdlib.Conn)
+		if !ok {
+			return fmt.Errorf("the PostgreSQL driver has a connection of type %T", driverConn)
+		}
+		results, err = readBatch(c.Conn().PgConn().ExecBatch(ctx, &batch))
+		return err
+	})
+	if err == nil && len(results) != len(statements) {
+		return nil, fmt.Errorf("the server answered %d of %d statements", len(results), len(statements))
+	}
+	return results, err
+}
+
+func readBatch(answers *pgconn.MultiResultReader) ([]result, error) {
+	var results []result
+	for answers.NextResult() {
+		reader := answers.ResultReader()
+		var res result
+		for reader.NextRow() {
+			fields := reader.FieldDescriptions()
+			row := make([]connector.Value, len(fields))
+			for i, cell := range reader.Values() {
+				row[i] = decodePostgres(fields[i].DataTypeOID, cell)
+			}
+			res.rows = append(res.rows, row)
+		}
+		tag, err := reader.Close()
+		if err != nil {
+			return nil, cmp.Or(answers.Close(), err)
+		}
+		res.affected = tag.RowsAffected()
+		results = append(results, res)
+	}
+	return results, answers.Close()
+}
+
+// blame goes by the classes that are not about data, since a trigger may raise a code of its own.
+func (*postgresDialect) blame(err error) fault {
+	const (
+		generatedAlways   = "428C9"
+		sequenceExhausted = "2200H"
+	)
+	e, ok := errors.AsType[*pgconn.PgError](err)
+	switch {
+	case !ok || cmp.Or(e.SeverityUnlocalized, e.Severity) != "ERROR" || len(e.Code) < 2:
+		return faultUnclear
+	case e.Code == generatedAlways, e.Routine == "exec_stmt_raise", e.Routine == "ExecWithCheckOptions":
+		return faultData
+	case e.Code == sequenceExhausted:
+		return faultState
+	}
+	switch e.Code[:2] {
+	case "08", "57", "58", "XX": // connection, operator intervention, system and internal errors
+		return faultUnclear
+	case "0A", "25", "28", "3D", "3F", "40", "42", "53", "55": // from "not supported" to "lock not available"
+		return faultState
+	default:
+		return faultData
+	}
+}
+
+func (d *postgresDialect) explain(err error) error {
+	e, ok := errors.AsType[*pgconn.PgError](err)
+	switch {
+	case ok && strings.HasPrefix(e.Code, "28"):
+		return d.loginRefused(e.Message)
+	case ok && e.Code == "3D000":
+		return d.unknownDatabase()
+	case ok && e.Code == "42501" && errors.As(err, new(unreachableError)):
+		problem := missingGrant("CONNECT", "DATABASE "+d.syntax.identifier(d.database), d.syntax.identifier(d.user))
+		problem.Setting = "dsn"
+		return &problem
+	case ok && e.Code == "42501":
+		return rightDenied(e.Message)
+	default:
+		return d.explainUnreachable(err)
+	}
+}

@@ -1,0 +1,178 @@
+package sqldb
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"github.com/syncline/syncline/connector"
+)
+
+const (
+	postgresReadable = `pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace AND c.relkind IN ('r', 'p', 'v', 'm', 'f')`
+	// postgresTarget finds table $2 in schema $1, or on the search path. Unlike a cast to regclass,
+	// it needs no right on the schema.
+	postgresTarget = `
+		WITH RECURSIVE target AS (
+			SELECT c.oid, c.relkind, c.relhassubclass, c.relname, c.relnamespace, n.nspname FROM ` + postgresReadable + `
+			WHERE c.relname = $2 AND CASE $1::text WHEN '' THEN pg_table_is_visible(c.oid) ELSE n.nspname = $1::text END
+		)`
+	// postgresColumns follows each domain down to its base type.
+	postgresColumns = postgresTarget + `,
+		col AS (
+			SELECT attnum, attname, atttypid AS type, atttypmod AS mod, attnotnull AS required,
+				atthasdef OR attidentity <> '' AS filled, attgenerated <> '' OR attidentity = 'a' AS computed
+			FROM pg_attribute WHERE attrelid = (SELECT oid FROM target) AND attnum > 0 AND NOT attisdropped
+			UNION ALL
+			SELECT attnum, attname, typbasetype, greatest(mod, typtypmod), required OR typnotnull,
+				filled OR typdefault IS NOT NULL, computed
+			FROM col JOIN pg_type t ON t.oid = col.type AND t.typtype = 'd'
+		)
+		SELECT attname, type::bigint, mod, format_type(type, mod), required, filled, computed
+		FROM col JOIN pg_type t ON t.oid = col.type AND t.typtype <> 'd' ORDER BY attnum`
+	postgresTable = postgresTarget + `SELECT nspname, relkind IN ('v', 'f') FROM target`
+	// An index on a parent in plain inheritance says nothing of its children's rows.
+	postgresIndexes = postgresTarget + `
+		SELECT i.indexrelid, i.indisunique AND NOT (t.relkind = 'r' AND t.relhassubclass), a.attname
+		FROM target t
+		JOIN pg_index i ON i.indrelid = t.oid AND i.indisvalid AND i.indpred IS NULL
+		JOIN unnest(i.indkey) WITH ORDINALITY AS k (attnum, place) ON k.place <= i.indnkeyatts
+		LEFT JOIN pg_attribute a ON a.attrelid = t.oid AND a.attnum = k.attnum
+		ORDER BY i.indisprimary DESC, i.indexrelid, k.place`
+	postgresTables = `
+		SELECT CASE WHEN $1::text = '' AND pg_table_is_visible(c.oid) THEN '' ELSE n.nspname || '.' END || c.relname
+		FROM ` + postgresReadable + ` WHERE n.nspname !~ '^pg_' AND n.nspname <> 'information_schema' ORDER BY 1`
+	// Other users' transactions show only to members of pg_read_all_stats.
+	postgresSettled = `
+		SELECT floor(extract(epoch FROM least(now(), min(xact_start))))::bigint FROM pg_stat_activity
+		WHERE datname = current_database() AND backend_xid IS NOT NULL`
+	postgresRights = postgresTarget + `
+		SELECT quote_ident(current_user), quote_ident(nspname), quote_ident(relname),
+			has_schema_privilege(relnamespace, 'USAGE'),
+			has_any_column_privilege(oid, 'INSERT'), has_any_column_privilege(oid, 'UPDATE'), has_table_privilege(oid, 'DELETE'),
+			current_setting('transaction_read_only')::boolean, row_security_active(oid)
+		FROM target`
+	postgresUnreadable = postgresTarget + `
+		SELECT attname FROM target t JOIN pg_attribute ON attrelid = t.oid AND attnum > 0 AND NOT attisdropped
+		WHERE NOT has_column_privilege(t.oid, attnum, 'SELECT')`
+	// An identity column needs no right on its sequence, and has no default that would show it here.
+	postgresSequences = postgresTarget + `
+		SELECT DISTINCT format('%I.%I', n.nspname, s.relname)
+		FROM target t
+		JOIN pg_attrdef def ON def.adrelid = t.oid
+		JOIN pg_depend dep ON dep.classid = 'pg_attrdef'::regclass AND dep.objid = def.oid AND dep.refclassid = 'pg_class'::regclass
+		JOIN pg_class s ON s.oid = dep.refobjid
+		JOIN pg_namespace n ON n.oid = s.relnamespace
+		WHERE CASE s.relkind WHEN 'S' THEN NOT has_sequence_privilege(s.oid, 'USAGE, UPDATE') END ORDER BY 1`
+)
+
+func (d *postgresDialect) inspect(ctx context.Context, s *session, name tableName) (*relation, error) {
+	results, err := s.run(ctx, about(name, postgresTable, postgresColumns, postgresIndexes)...)
+	if err != nil {
+		return nil, err
+	}
+	table, columns, indexes := results[0].rows, results[1].rows, results[2].rows
+	if len(table) == 0 {
+		known, err := s.names(ctx, postgresTables, name.schema)
+		if err != nil {
+			return nil, err
+		}
+		return nil, name.missing(known)
+	}
+	return &relation{
+		name:          name,
+		sql:           d.syntax.qualified(tableName{schema: table[0][0].Text(), table: name.table}),
+		columns:       each(columns, d.column),
+		indexes:       readIndexes(indexes),
+		view:          truth(table[0][1]),
+		insertReturns: true,
+		updateReturns: true,
+	}, nil
+}
+
+// column reads a row of postgresColumns.
+func (d *postgresDialect) column(row []connector.Value) *column {
+	oid, _ := strconv.ParseUint(row[1].Text(), 10, 32) // An oid always fits.
+	c := &column{sql: d.syntax.identifier(row[0].Text()), native: row[3].Text()}
+	c.Name, c.Type = row[0].Text(), postgresType(uint32(oid))
+	c.NotNull, c.HasDefault, c.ReadOnly = truth(row[4]), truth(row[5]), truth(row[6])
+
+	// A type's modifier counts the four bytes of a header too.
+	switch modifier := count(row[2]) - 4; {
+	case c.Type == connector.TypeInteger:
+		c.comparedAs = "?::bigint" // A number beyond the column's range is then no error.
+	case modifier < 0:
+	case oid == pgtype.VarcharOID || oid == pgtype.BPCharOID:
+		c.MaxLength = modifier
+	case oid == pgtype.NumericOID:
+		// The contract cannot describe a scale that is negative, or above the precision.
+		if precision, scale := modifier>>16, modifier&0xffff; scale <= precision {
+			c.Precision, c.Scale = precision, scale
+		}
+	}
+	return c
+}
+
+func (*postgresDialect) settled(ctx context.Context, s *session) (time.Time, error) {
+	rows, err := s.query(ctx, postgresSettled)
+	if err != nil {
+		return time.Time{}, err
+	}
+	return readClock(rows)
+}
+
+func (*postgresDialect) obstacles(ctx context.Context, s *session, t *table, ops []connector.Op) ([]connector.Problem, error) {
+	results, err := s.run(ctx, about(t.name, postgresRights, postgresUnreadable, postgresSequences)...)
+	if err != nil || len(results[0].rows) == 0 {
+		return nil, err
+	}
+	row, unreadable, sequences := results[0].rows[0], results[1].rows, results[2].rows
+	user, schema, table := row[0].Text(), row[1].Text(), row[1].Text()+"."+row[2].Text()
+	mayUseSchema, readOnly, rowSecurity := truth(row[3]), truth(row[7]), truth(row[8])
+	may := map[connector.Op]bool{connector.Create: truth(row[4]), connector.Update: truth(row[5]), connector.Delete: truth(row[6])}
+
+	var problems []connector.Problem
+	if !mayUseSchema {
+		problems = append(problems, missingGrant("USAGE", "SCHEMA "+schema, user))
+	}
+	var rights []string
+	if slices.ContainsFunc(unreadable, func(c []connector.Value) bool { return slices.Contains(t.mentioned(), c[0].Text()) }) {
+		rights = append(rights, "SELECT")
+	}
+	for _, op := range []connector.Op{connector.Create, connector.Update, connector.Delete} {
+		// To lock a row before deleting it takes the right to update.
+		needed := slices.Contains(ops, op) || op == connector.Update && slices.Contains(ops, connector.Delete)
+		if needed && !may[op] {
+			rights = append(rights, privilege(op))
+		}
+	}
+	if len(rights) > 0 {
+		problems = append(problems, missingGrant(strings.Join(rights, ", "), table, user))
+	}
+	if slices.Contains(ops, connector.Create) {
+		for _, sequence := range sequences {
+			problems = append(problems, missingGrant("USAGE", "SEQUENCE "+sequence[0].Text(), user))
+		}
+	}
+	if readOnly && len(ops) > 0 {
+		problems = append(problems, connector.Problem{
+			Setting: "dsn",
+			What:    "the connection is read-only",
+			Remedy:  "connect to the primary server with default_transaction_read_only off, or set direction: read",
+		})
+	}
+	if rowSecurity {
+		problems = append(problems, connector.Problem{
+			Setting: "table",
+			What:    fmt.Sprintf("row security applies to user %s on %s: a row that it hides counts as deleted", user, table),
+			Remedy:  "let the policies show this user every row to be synced, for reading and updating alike",
+			Warning: true,
+		})
+	}
+	return problems, nil
+}

@@ -1,0 +1,73 @@
+// Package sqldb connects tables in SQLite, PostgreSQL and MySQL or MariaDB.
+//
+// It needs no trigger and no change to the schema. How rows are paged, polled and written is said
+// once, for all three. What differs is behind the dialect interface, in the files named for each.
+//
+// Nothing is remembered between calls but idle connections: each call asks the catalog what the table
+// looks like now, so there is no cache to go stale when its owner alters it.
+package sqldb
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/syncline/syncline/connector"
+)
+
+// Time-outs. The DSN of a server can set others for connecting and for locks.
+const (
+	connectTimeout   = 10 * time.Second
+	lockTimeout      = 5 * time.Second
+	statementTimeout = 5 * time.Minute
+	rollbackTimeout  = 5 * time.Second
+	idleTimeout      = 5 * time.Minute
+)
+
+// A source is one database.
+type source struct {
+	dialect dialect
+	// zone is that of times which the database keeps without one.
+	zone *time.Location
+}
+
+func newSource(d dialect, spec connector.SourceSpec) *source {
+	return &source{dialect: d, zone: cmp.Or(spec.Zone, time.UTC)}
+}
+
+// Table implements [connector.Source].
+func (src *source) Table(spec connector.TableSpec) (connector.Table, error) {
+	var settings struct {
+		Table string `yaml:"table"`
+	}
+	if err := spec.Settings.Decode(&settings); err != nil {
+		return nil, err
+	}
+	name, err := parseTableName(settings.Table)
+	if err != nil {
+		return nil, err
+	}
+	if len(spec.Key) == 0 {
+		return nil, &connector.Problem{
+			Setting: "key",
+			What:    "the mapping has no key",
+			Remedy:  "name the column that identifies a row, as in key: id",
+		}
+	}
+	cleanup, err := parseCleanup(spec.Cleanup, src.dialect.grammar())
+	if err != nil {
+		return nil, err
+	}
+	t := &table{source: src, name: name, spec: spec, cleanup: cleanup}
+	if spec.ChangedAt != "" {
+		return stampedTable{t}, nil
+	}
+	return t, nil
+}
+
+// Close implements [connector.Source].
+func (src *source) Close() error { return src.dialect.close() }
+
+// badDSN never quotes the DSN, or what a parser said of it, since either may hold a password.
+func badDSN(what, example string) *connector.Problem {
+	return &connector.Problem{Setting: "dsn", What: what, Remedy: "write it as in dsn: " + example}
+}

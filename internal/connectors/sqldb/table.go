@@ -1,0 +1,73 @@
+package sqldb
+
+import (
+	"context"
+	"slices"
+
+	"github.com/syncline/syncline/connector"
+)
+
+// A table is the table or view of one mapping.
+type table struct {
+	*source
+	name    tableName
+	spec    connector.TableSpec
+	cleanup cleanup
+}
+
+var (
+	_ connector.ConditionalWriter = (*table)(nil)
+	_ connector.Describer         = (*table)(nil)
+	_ connector.Checker           = (*table)(nil)
+	_ connector.Feed              = stampedTable{}
+)
+
+// Describe implements [connector.Describer].
+func (t *table) Describe(ctx context.Context) (connector.Schema, error) {
+	rel, err := withSession(ctx, t.dialect, func(s *session) (*relation, error) {
+		return t.dialect.inspect(ctx, s, t.name)
+	})
+	if err != nil {
+		return connector.Schema{}, err
+	}
+	columns := rel.columns
+	spelling := map[*column]string{}
+	for _, name := range t.mentioned() {
+		c := rel.find(name, t.dialect.grammar())
+		if c == nil {
+			continue
+		}
+		spelling[c] = name
+		if !slices.Contains(columns, c) {
+			columns = append(columns, c) // A hidden column is shown to those who ask for it.
+		}
+	}
+	schema := connector.Schema{Name: t.name.String(), Columns: make([]connector.Column, len(columns))}
+	for i, c := range columns {
+		schema.Columns[i] = c.Column
+		if name, ok := spelling[c]; ok {
+			schema.Columns[i].Name = name
+		}
+	}
+	return schema, nil
+}
+
+// mentioned returns every column that the mapping names, some perhaps twice.
+func (t *table) mentioned() []string {
+	names := slices.Concat(t.spec.Key, t.spec.Columns)
+	if t.spec.ChangedAt != "" {
+		names = append(names, t.spec.ChangedAt)
+	}
+	return names
+}
+
+// Get implements [connector.Table].
+func (t *table) Get(ctx context.Context, keys []connector.Key) ([]connector.Row, error) {
+	return withSession(ctx, t.dialect, func(s *session) ([]connector.Row, error) {
+		l, err := t.layout(ctx, s)
+		if err != nil {
+			return nil, err
+		}
+		return l.get(ctx, s, keys)
+	})
+}

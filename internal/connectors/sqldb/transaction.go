@@ -1,0 +1,148 @@
+package sqldb
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/syncline/syncline/connector"
+)
+
+// A transaction is one try at a batch: it locks and tests the rows, writes, and reads them again.
+// Its findings become receipts only once it has committed.
+type transaction struct {
+	*layout
+	session *session
+	steps   []step
+}
+
+// A step is what one transaction has found out about one change.
+type step struct {
+	*change
+	// before is the locked row of an update or delete.
+	before connector.Row
+	result result
+	// verdict has no status for as long as the change is going ahead.
+	verdict connector.Receipt
+}
+
+// transact answers all of a batch, or fails and answers none.
+func (l *layout) transact(ctx context.Context, batch []*change) error {
+	s, err := openSession(ctx, l.dialect)
+	if err != nil {
+		return err
+	}
+	defer s.close()
+	tx := transaction{layout: l, session: s, steps: each(batch, func(ch *change) step { return step{change: ch} })}
+	if err := tx.run(ctx); err != nil {
+		s.rollback(ctx)
+		return err
+	}
+	for _, st := range tx.steps {
+		*st.receipt = st.verdict
+	}
+	return nil
+}
+
+func (tx *transaction) run(ctx context.Context) error {
+	if err := tx.lock(ctx); err != nil {
+		return err
+	}
+	if err := tx.write(ctx); err != nil {
+		return doubt(err, tx.irreversible && tx.dialect.blame(err) == faultUnclear)
+	}
+	if err := errors.Join(tx.readBack(ctx), ctx.Err()); err != nil {
+		return doubt(err, tx.irreversible)
+	}
+	if _, err := tx.session.run(ctx, commands("COMMIT")...); err != nil {
+		return doubt(err, tx.irreversible || tx.dialect.blame(err) == faultUnclear)
+	}
+	return nil
+}
+
+func doubt(err error, inDoubt bool) error {
+	if inDoubt {
+		return fmt.Errorf("%w: %w", errInDoubt, err)
+	}
+	return err
+}
+
+// ahead returns the steps that have no verdict yet.
+func (tx *transaction) ahead() []*step {
+	steps := make([]*step, 0, len(tx.steps))
+	for i := range tx.steps {
+		if tx.steps[i].verdict.Status == 0 {
+			steps = append(steps, &tx.steps[i])
+		}
+	}
+	return steps
+}
+
+// lock begins the transaction, and gives a verdict to each change whose row is not as it expects.
+func (tx *transaction) lock(ctx context.Context) error {
+	var targets, newKeys []connector.Key
+	for _, st := range tx.steps {
+		if st.hasTarget() {
+			targets = append(targets, st.Key)
+		}
+		newKeys = append(newKeys, st.newKey)
+	}
+	g := tx.dialect.grammar()
+	locking, claiming := tx.lookUp(targets, g.forUpdate), tx.lookUp(newKeys, "")
+	results, err := tx.session.run(ctx, slices.Concat(commands(g.begin), locking.queries, claiming.queries)...)
+	if err != nil {
+		return err
+	}
+	results = results[1:]
+	locked := groupByKey(locking.rows(results[:len(locking.queries)]))
+	taken := groupByKey(claiming.rows(results[len(locking.queries):]))
+
+	for _, st := range tx.ahead() {
+		if st.hasTarget() {
+			st.test(locked[st.Key])
+		}
+		// The key may have no index to defend it, or one that replaces the other row.
+		// This is an error and no verdict, as an earlier change in the batch may free the key.
+		if st.verdict.Status == 0 && len(taken[st.newKey]) > 0 {
+			return refusalf("another row already has the key %q", st.newKey)
+		}
+	}
+	return nil
+}
+
+// test compares in Go and not in SQL, where a collation would hide an edit that changed only case.
+func (st *step) test(rows []connector.Row) {
+	switch {
+	case len(rows) == 0:
+		st.verdict = connector.Receipt{Status: connector.Stale, Reason: reasonGone}
+	case len(rows) > 1:
+		st.verdict = connector.Receipt{Status: connector.Refused, Reason: shared(st.Key, len(rows)).Error()}
+	case !rows[0].Meets(st.Expect):
+		st.verdict = connector.Receipt{Status: connector.Stale, Reason: "the row has changed"}
+	default:
+		st.before = rows[0]
+	}
+}
+
+func shared(key connector.Key, rows int) error {
+	return refusalf("%d rows share the key %q", rows, key)
+}
+
+func (tx *transaction) write(ctx context.Context) error {
+	steps := slices.DeleteFunc(tx.ahead(), func(st *step) bool { return st.statement.sql == "" })
+	if len(steps) == 0 {
+		return nil
+	}
+	g := tx.dialect.grammar()
+	opening := commands(g.beforeWrites)
+	writes := each(steps, func(st *step) statement { return st.statement })
+	results, err := tx.session.run(ctx, slices.Concat(opening, writes, commands(g.afterWrites))...)
+	if err != nil {
+		return err
+	}
+	for i, st := range steps {
+		st.result = results[len(opening)+i]
+	}
+	return nil
+}
