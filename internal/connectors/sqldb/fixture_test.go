@@ -74,7 +74,7 @@ func newFixture(t testing.TB, p product) *fixture {
 	}
 	f := &fixture{TB: t, product: p, dsn: filepath.Join(t.TempDir(), "source.db")}
 	var err error
-	f.db, err = sql.Open("sqlite", f.dsn+"?_pragma=synchronous(0)")
+	f.db, err = sql.Open("sqlite", f.dsn+"?_pragma=synchronous(0)&_pragma=busy_timeout(10000)")
 	f.must(err)
 	t.Cleanup(func() { f.must(f.db.Close()) })
 	return f
@@ -153,6 +153,7 @@ func (f *fixture) sourceSpec() connector.SourceSpec {
 type table struct {
 	*fixture
 	abilities
+	source connector.Source
 }
 
 type abilities interface {
@@ -176,7 +177,7 @@ func (f *fixture) open(name string, spec connector.TableSpec) table {
 	spec.Settings = connectortest.Settings{"table": name}
 	opened, err := source.Table(spec)
 	f.must(err)
-	return table{f, opened.(abilities)}
+	return table{f, opened.(abilities), source}
 }
 
 func (t table) tryScan() ([]connector.Row, error) {

@@ -11,7 +11,7 @@ import (
 	"github.com/syncline/syncline/connector"
 )
 
-// With constants for both names the server opens just that table, by its own rules for case.
+// Catalog queries. With constants for both names the server opens just that table, by its own rules for case.
 const (
 	mysqlTarget = ` WHERE table_schema = ? AND table_name = ?`
 	mysqlTable  = `

@@ -38,7 +38,7 @@ func (pg pager) read(ctx context.Context, s *session, selecting string, after bo
 	if err != nil {
 		return nil, nil, err
 	}
-	rows, err := s.query(ctx, selecting+clause+" ORDER BY "+columnList(pg.order), p.args...)
+	rows, err := s.query(ctx, selecting+clause+pg.orderBy(after), p.args...)
 	return rows, upTo, err
 }
 
@@ -50,7 +50,7 @@ func (pg pager) lookAhead(ctx context.Context, s *session, after bound) (bound, 
 	if err != nil {
 		return nil, err
 	}
-	text := fmt.Sprintf("%s%s ORDER BY %s LIMIT 1 OFFSET %d", pg.layout.selecting(pg.order), clause, columnList(pg.order), pg.size-1)
+	text := fmt.Sprintf("%s%s%s LIMIT 1 OFFSET %d", pg.layout.selecting(pg.order), clause, pg.orderBy(after), pg.size-1)
 	rows, err := s.query(ctx, text, p.args...)
 	if err != nil || len(rows) == 0 {
 		return nil, err
@@ -60,6 +60,15 @@ func (pg pager) lookAhead(ctx context.Context, s *session, after bound) (bound, 
 	}
 	// The value does not survive the trip here and back, so the rest is read in one piece.
 	return nil, nil
+}
+
+func (pg pager) orderBy(after bound) string {
+	if pg.filter != nil && after == nil {
+		// To spare itself a sort, SQLite would walk a whole index that it could search by the filter.
+		// Read as expressions, the columns offer no such bargain.
+		return " ORDER BY " + pg.layout.readList(pg.order)
+	}
+	return " ORDER BY " + columnList(pg.order)
 }
 
 // usable reports whether the database can compare rows with b.

@@ -90,8 +90,11 @@ func rightDenied(words string) *connector.Problem {
 func checkURL(dsn string) error {
 	_, rest, isURL := strings.Cut(dsn, "://")
 	end, at := strings.IndexAny(rest, "/?#"), strings.Index(rest, "@")
-	if !isURL || end < 0 || at < end || strings.Contains(rest[end:at], "=") {
+	if !isURL || end < 0 || at < end {
 		return nil
+	}
+	if _, query, _ := strings.Cut(rest[:at], "?"); strings.Contains(query, "=") {
+		return nil // The "@" is in an option's value.
 	}
 	return &connector.Problem{
 		Setting: "dsn",
