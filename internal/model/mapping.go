@@ -44,21 +44,10 @@ type Mapping struct {
 	Columns []*Column
 	// Fingerprint changes whenever the config changes how a row of this mapping is read or judged.
 	Fingerprint uint64
-}
-
-// An Entry ties one golden field to the column that holds it.
-type Entry struct {
-	Field  *Field
-	Column string
-	// Direction is that of the mapping, unless the config narrows it for this field.
-	Direction Direction
-	// MaxLength is a limit from the config, or zero. The column's own limit applies too.
-	MaxLength int
-	// RefuseTooLong parks a value past the limit, where the default is to cut it.
-	RefuseTooLong bool
-
-	mapping *Mapping
-	column  *Column
+	// Guards are the columns that say whether a row belongs to the mapping and is not deleted.
+	Guards []*Column
+	// Watched are the guards and the columns of the entries: a change to any other is no change.
+	Watched []*Column
 }
 
 // A Direction says which way values travel between the hub and a source.
@@ -178,6 +167,16 @@ func (m *Mapping) ColumnNames() []string {
 	add(m.ChangedBy, m.Correlate.Column)
 	add(m.Correlate.Columns...)
 	return names
+}
+
+// Column returns the bound column of that name, or nil.
+func (m *Mapping) Column(name string) *Column {
+	return find(m.Columns, func(c *Column) bool { return c.Name == name })
+}
+
+// Entry returns the entry of a field, or nil if the mapping leaves the field out.
+func (m *Mapping) Entry(field FieldID) *Entry {
+	return find(m.Entries, func(e *Entry) bool { return e.Field.ID == field })
 }
 
 // A Column is one column of a bound mapping.

@@ -1,0 +1,165 @@
+// Package deliver sends each source what it is owed, and settles the receipts.
+//
+// What is owed is a state, not a queue: a request is computed from the record just before it goes
+// out. Like that of package ingest, the worker is sequential and reads only the engine's clock.
+package deliver
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/engine"
+	"github.com/syncline/syncline/internal/ingest"
+	"github.com/syncline/syncline/internal/model"
+	"github.com/syncline/syncline/internal/store"
+)
+
+// A Worker writes to the mappings of one source. It also reads single rows again between its
+// writes, when no request can overlap the read.
+type Worker struct {
+	port   *engine.Port
+	tables map[string]connector.Table
+	log    *slog.Logger
+	rounds map[model.MappingID]*round
+	// unsettled has been answered by the source, but the store could not take the receipts yet.
+	unsettled *exchange
+}
+
+// A round goes once through a mapping's due records, so that none can starve the others.
+type round struct {
+	run   *engine.Run
+	after model.RecordID
+	sent  bool
+}
+
+// NewWorker returns the worker of a port's source. The tables are keyed by Mapping.String.
+func NewWorker(port *engine.Port, tables map[string]connector.Table, log *slog.Logger) *Worker {
+	return &Worker{port: port, tables: tables, log: log, rounds: map[model.MappingID]*round{}}
+}
+
+// Step does one batch of work for each mapping. It returns when there will be more, or the zero time
+// if that takes a change to the store. A source's failure is noted in the store, and is no error.
+func (w *Worker) Step(ctx context.Context) (next time.Time, err error) {
+	if err := w.settle(ctx); err != nil {
+		return next, err
+	}
+	for i := 0; ; i++ {
+		v, err := w.port.Begin(ctx)
+		if err != nil {
+			return next, err
+		}
+		mappings := v.Model.Source(w.port.Source).Mappings
+		if len(mappings) == 0 {
+			return next, nil
+		}
+		at, err := w.attend(ctx, v, mappings[i])
+		if err != nil {
+			return next, err
+		}
+		if !at.IsZero() && (next.IsZero() || at.Before(next)) {
+			next = at
+		}
+		if i == len(mappings)-1 {
+			return next, nil
+		}
+	}
+}
+
+// attend does one batch of a mapping's work, and returns when to look again.
+func (w *Worker) attend(ctx context.Context, v engine.View, m *model.Mapping) (time.Time, error) {
+	state, now := v.Mappings[m.ID], w.port.Now()
+	if w.rounds[m.ID] == nil {
+		w.rounds[m.ID] = &round{run: &engine.Run{Kind: store.WriteRun, Mapping: m.ID}}
+	}
+	if state.HasFlights {
+		// This worker has none under way, so they are those of a process that has ended.
+		return now, w.port.Abandon(ctx, w.rounds[m.ID].run)
+	}
+	checks, sends := state.HasRereads && v.MayCheck(m), state.HasDue && v.MayWrite(m)
+	if !checks && !sends {
+		delete(w.rounds, m.ID)
+		if state.WriteFailure != nil && !state.HasRereads && !state.HasDue && !state.HasDoubts {
+			return time.Time{}, w.port.ChangeState(ctx, m.ID, func(s *store.MappingState) { s.WriteFailure = nil })
+		}
+		return time.Time{}, nil
+	}
+	if wait := v.NotBefore(m.Source, state.WriteFailure); wait.After(now) {
+		return wait, nil
+	}
+	if checks {
+		if err := w.check(ctx, m); err != nil || !sends {
+			return now, err
+		}
+	}
+	if more, err := w.send(ctx, m, state.HasDoubts); err != nil || more || checks {
+		return now, err
+	}
+	return time.Time{}, nil
+}
+
+// check reads one batch of rows again.
+func (w *Worker) check(ctx context.Context, m *model.Mapping) error {
+	advanced, err := ingest.Reread(ctx, w.port, w.tables[m.String()], m)
+	_, ofSource := errors.AsType[*engine.SourceError](err)
+	switch {
+	case err == nil && advanced, err != nil && (!ofSource || ctx.Err() != nil):
+		return err
+	case err == nil:
+		err = errors.New("the source's reads lag behind what it has shown before")
+	}
+	return w.port.ChangeState(ctx, m.ID, func(s *store.MappingState) { w.noteFailure(ctx, m, s, err) })
+}
+
+// send writes the next batch of a round, and reports whether to go on.
+func (w *Worker) send(ctx context.Context, m *model.Mapping, inDoubt bool) (bool, error) {
+	r := w.rounds[m.ID]
+	reqs, last, err := w.port.Claim(ctx, r.run, r.after)
+	if err != nil {
+		return false, err
+	}
+	if r.after = last; last == 0 {
+		// While a create is in doubt, those that are due stay so, and going round again would spin.
+		again := r.sent || !inDoubt
+		r.sent = false
+		return again, nil
+	}
+	if len(reqs) > 0 {
+		r.sent, w.unsettled = true, exchangeWith(ctx, w.tables[m.String()], m, reqs)
+	}
+	return true, w.settle(ctx)
+}
+
+// settle stores the receipts at hand. It keeps them if the store fails, so that an outage of the
+// store puts no write in doubt.
+func (w *Worker) settle(ctx context.Context) error {
+	x := w.unsettled
+	if x == nil {
+		return nil
+	}
+	err := w.port.Settle(ctx, w.rounds[x.mapping.ID].run, x.requests, x.receipts, func(s *store.MappingState) {
+		before := s.WriteFailure
+		if x.tally(&s.Written) || x.err == nil {
+			s.WriteFailure = nil
+		}
+		if x.err != nil {
+			w.noteFailure(ctx, x.mapping, s, x.err)
+		} else if before != nil {
+			w.log.InfoContext(ctx, "the source can be written again", "mapping", x.mapping.String())
+		}
+	})
+	if err == nil {
+		w.unsettled = nil
+	}
+	return err
+}
+
+func (w *Worker) noteFailure(ctx context.Context, m *model.Mapping, s *store.MappingState, err error) {
+	before := s.WriteFailure
+	s.WriteFailure = engine.NextFailure(before, err, w.port.Now())
+	if f := s.WriteFailure; before == nil || before.What != f.What {
+		w.log.WarnContext(ctx, "the source cannot be written", "mapping", m.String(), "reason", f.What, "remedy", f.Remedy)
+	}
+}

@@ -1,0 +1,50 @@
+package engine
+
+import (
+	"context"
+
+	"github.com/syncline/syncline/internal/model"
+	"github.com/syncline/syncline/internal/store"
+)
+
+// Adopted reports whether the store's config is the engine's.
+func (e *Engine) Adopted(ctx context.Context) (bool, error) {
+	head, err := e.store.ReadHead(ctx)
+	return head.Config == e.config, err
+}
+
+// Adopt makes the engine's config that of the store, and queues the work that brings the records in
+// line with it. Every process with another config fails at its next write.
+func (e *Engine) Adopt(ctx context.Context) error {
+	return e.store.Update(ctx, func(ctx context.Context, tx *store.Tx) error {
+		if tx.Head.Config == e.config {
+			return nil
+		}
+		b, err := e.binding(ctx, tx.Reader, tx.Head.Catalog)
+		if err != nil {
+			return err
+		}
+		for i := range b.catalog.Mappings {
+			if err := adoptMapping(ctx, tx, model.MappingID(i+1), b.model); err != nil {
+				return err
+			}
+		}
+		if tx.Head.Config != 0 {
+			if err := tx.PutJob(ctx, store.Job{Kind: store.RevisitDomain}); err != nil {
+				return err
+			}
+		}
+		tx.Head.Config = e.config
+		return tx.SaveCatalog(ctx, b.catalog)
+	})
+}
+
+func adoptMapping(ctx context.Context, tx *store.Tx, id model.MappingID, m *model.Model) error {
+	if m.MappingByID(id) != nil {
+		return tx.ChangeState(ctx, id, func(*store.MappingState) {})
+	}
+	if err := tx.ChangeState(ctx, id, func(s *store.MappingState) { *s = store.MappingState{} }); err != nil {
+		return err
+	}
+	return tx.PutJob(ctx, store.Job{Kind: store.ForgetMapping, Subject: int64(id)})
+}

@@ -1,0 +1,80 @@
+package engine
+
+import (
+	"context"
+	"math"
+
+	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/model"
+	"github.com/syncline/syncline/internal/store"
+)
+
+// Weigh lets the waiting deletes and clears of the run's mapping through, or holds them all in one
+// case. It is called when a read has caught up. Progress, if set, changes the mapping's state with it.
+func (p *Port) Weigh(ctx context.Context, run *Run, progress func(*store.MappingState)) error {
+	return p.update(ctx, func(ctx context.Context, t *txn) error {
+		m := t.model.MappingByID(run.Mapping)
+		if err := t.weighWaiting(ctx, run, m); err != nil {
+			return err
+		}
+		held, err := t.TallyLosses(ctx, m.ID, store.Held)
+		if err != nil {
+			return err
+		}
+		if _, err := t.decide(ctx, run, func(s *golden.Set) error {
+			s.HoldLosses(m, held)
+			return nil
+		}); err != nil {
+			return err
+		}
+		return t.ChangeState(ctx, m.ID, func(s *store.MappingState) {
+			if s.Braking = len(held) > 0; progress != nil {
+				progress(s)
+			}
+		})
+	})
+}
+
+func (t *txn) weighWaiting(ctx context.Context, run *Run, m *model.Mapping) error {
+	waiting, err := t.TallyLosses(ctx, m.ID, store.Waiting)
+	if err != nil || len(waiting) == 0 {
+		return err
+	}
+	held, err := t.TallyLosses(ctx, m.ID, store.Held)
+	if err != nil {
+		return err
+	}
+	// What passes is at most AtMost, so a mapping that is larger than this has no share that matters.
+	enough := min(float64(m.Brake.AtMost)/m.Brake.Share+1, math.MaxInt32)
+	if math.IsNaN(enough) {
+		enough = math.MaxInt32
+	}
+	size, err := t.CountLinked(ctx, m.ID, int(enough))
+	if err != nil {
+		return err
+	}
+	passes := false
+	if err := t.ChangeState(ctx, m.ID, func(s *store.MappingState) {
+		if passed, ok := golden.Weigh(m.Brake, waiting, s.Passed, size, t.now); ok && len(held) == 0 {
+			s.Passed, passes = passed, true
+		}
+	}); err != nil {
+		return err
+	}
+	if !passes {
+		return t.MoveLosses(ctx, m.ID, store.Waiting, store.Held)
+	}
+	return t.release(ctx, run, store.Waiting, true)
+}
+
+// release queues the job that applies, or takes back, the losses of the run's mapping in one state.
+func (t *txn) release(ctx context.Context, run *Run, from store.LossState, apply bool) error {
+	job, to := store.Job{Kind: store.RevertLosses, Subject: int64(run.Mapping), Run: run.id}, store.ToRevert
+	if apply {
+		job.Kind, to = store.ApplyLosses, store.ToApply
+	}
+	if err := t.MoveLosses(ctx, run.Mapping, from, to); err != nil {
+		return err
+	}
+	return t.PutJob(ctx, job)
+}

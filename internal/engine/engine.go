@@ -1,0 +1,149 @@
+// Package engine loads what a decision needs, lets package golden decide, and saves the result.
+// It is the only writer of golden state, and never calls a source.
+package engine
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+	"time"
+
+	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/model"
+	"github.com/syncline/syncline/internal/store"
+)
+
+// BatchSize is how many rows or records one transaction takes. It keeps the store's lock to a few
+// tens of milliseconds.
+const BatchSize = 500
+
+// ErrOtherConfig is returned for a write by a process whose config is not the store's.
+var ErrOtherConfig = errors.New("the store is in use with a different config\n  stop the running `syncline serve` or `sync` and start it with this config, or use its config here")
+
+// An Engine writes to one store under one config. It is safe for concurrent use.
+type Engine struct {
+	store  *store.Store
+	spec   *model.Model
+	config uint64
+	clock  func() time.Time
+	bound  atomic.Pointer[binding]
+}
+
+// A binding is the model as one revision of the store's catalog numbers and shapes it.
+type binding struct {
+	revision uint64
+	model    *model.Model
+	catalog  model.Catalog
+}
+
+// New returns an engine for a model as the config gives it. It can write once the store has adopted
+// that model.
+func New(s *store.Store, spec *model.Model, clock func() time.Time) *Engine {
+	bound, _ := spec.Bind(model.Catalog{})
+	return &Engine{store: s, spec: spec, config: bound.Fingerprint(), clock: clock}
+}
+
+// Now returns the time of the engine's clock, as exactly as the store keeps times.
+func (e *Engine) Now() time.Time { return e.clock().UTC().Truncate(time.Microsecond) }
+
+// Reader returns a reader of what is committed.
+func (e *Engine) Reader() store.Reader { return e.store.Reader }
+
+func (e *Engine) binding(ctx context.Context, r store.Reader, revision uint64) (*binding, error) {
+	if b := e.bound.Load(); b != nil && b.revision == revision {
+		return b, nil
+	}
+	catalog, revision, err := r.Catalog(ctx)
+	if err != nil {
+		return nil, err
+	}
+	b := &binding{revision: revision}
+	b.model, b.catalog = e.spec.Bind(catalog)
+	e.bound.Store(b)
+	return b, nil
+}
+
+// A txn is one update of the store.
+type txn struct {
+	*store.Tx
+	*binding
+	now time.Time
+}
+
+func (e *Engine) update(ctx context.Context, do func(context.Context, *txn) error) error {
+	return e.store.Update(ctx, func(ctx context.Context, tx *store.Tx) error {
+		if tx.Head.Config != e.config {
+			return ErrOtherConfig
+		}
+		b, err := e.binding(ctx, tx.Reader, tx.Head.Catalog)
+		if err != nil {
+			return err
+		}
+		return do(ctx, &txn{Tx: tx, binding: b, now: e.Now()})
+	})
+}
+
+// A Run gathers the transactions of one whole read, delivery or steward action.
+// It is stored once it has logged something.
+type Run struct {
+	Kind    store.RunKind
+	Mapping model.MappingID
+	id      model.RunID
+}
+
+// decide calls do on a set until nothing is lacking, and saves what it decided.
+func (t *txn) decide(ctx context.Context, run *Run, do func(*golden.Set) error) (golden.Decision, error) {
+	now := golden.Moment{Time: t.now, Tick: t.Head.Tick, NextID: max(t.Head.NextID, firstID(t.now)), NextPosition: t.Head.NextPosition}
+	// An id that is not below NextID was given out by a transaction that did not commit.
+	if now.Run = run.id; run.id == 0 || int64(run.id) >= t.Head.NextID {
+		now.Run = model.RunID(now.NextID)
+		now.NextID++
+	}
+	for facts := golden.NewFacts(); ; {
+		var refusal error
+		d, needs := golden.Decide(t.model, facts, now, func(s *golden.Set) { refusal = do(s) })
+		if !needs.Empty() {
+			if err := t.Load(ctx, facts, needs); err != nil {
+				return d, err
+			}
+			continue
+		}
+		if refusal != nil {
+			return d, refusal
+		}
+		if len(d.Log) > 0 {
+			run.id = now.Run
+			if err := t.AddToRun(ctx, store.Run{ID: run.id, Kind: run.Kind, Mapping: run.Mapping, At: t.now, Changed: changes(d.Log)}); err != nil {
+				return d, err
+			}
+		}
+		return d, t.Save(ctx, d)
+	}
+}
+
+// forEach decides something for each of some records.
+func (t *txn) forEach(ctx context.Context, run *Run, ids []model.RecordID, do func(*golden.Set, model.RecordID)) error {
+	_, err := t.decide(ctx, run, func(s *golden.Set) error {
+		for _, id := range ids {
+			do(s, id)
+		}
+		return nil
+	})
+	return err
+}
+
+func changes(log []golden.Entry) (n int) {
+	for i := range log {
+		if e := &log[i]; e.Op != golden.Noted || e.LinkWas != e.LinkIs {
+			n++
+		}
+	}
+	return n
+}
+
+// firstID is the lowest id to give out at a time: the milliseconds since 2020, with room for a
+// million ids in each. A store that is put back from a copy thus never gives one out again.
+func firstID(t time.Time) int64 {
+	const year2020 = 1_577_836_800_000
+	return max(t.UnixMilli()-year2020, 1) << 20
+}

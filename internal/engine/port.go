@@ -1,0 +1,141 @@
+package engine
+
+import (
+	"context"
+	"slices"
+
+	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/model"
+	"github.com/syncline/syncline/internal/store"
+)
+
+// A Port is the engine as the workers of one source use it. Each of its commits checks their lease.
+type Port struct {
+	*Engine
+	Source string
+	lease  store.Lease
+}
+
+// Attach returns the port of a source whose lease the caller has just taken.
+// The source is read before it is next written.
+func (e *Engine) Attach(ctx context.Context, source string, lease store.Lease) (*Port, error) {
+	p := &Port{Engine: e, Source: source, lease: lease}
+	return p, p.update(ctx, func(ctx context.Context, t *txn) error {
+		for _, m := range t.model.Source(source).Mappings {
+			if err := t.ChangeState(ctx, m.ID, func(s *store.MappingState) {
+				s.Behind, s.ReadFailure, s.WriteFailure = true, tryNow(s.ReadFailure, t.now), tryNow(s.WriteFailure, t.now)
+			}); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (p *Port) update(ctx context.Context, do func(context.Context, *txn) error) error {
+	return p.Engine.update(ctx, func(ctx context.Context, t *txn) error {
+		if err := t.CheckLease(ctx, p.lease); err != nil {
+			return err
+		}
+		return do(ctx, t)
+	})
+}
+
+// Begin returns the view from which a worker picks its next step, once no job is left.
+// Jobs come first because a read must not be matched against an index that is half rebuilt.
+func (p *Port) Begin(ctx context.Context) (View, error) {
+	for {
+		v, err := p.View(ctx)
+		switch {
+		case err != nil:
+			return v, err
+		case !v.Adopted:
+			return v, ErrOtherConfig
+		case !v.HasJobs:
+			return v, nil
+		}
+		if err := p.RunJob(ctx); err != nil {
+			return v, err
+		}
+	}
+}
+
+// Tick returns the tick that a read which begins now must give its observations.
+func (p *Port) Tick(ctx context.Context) (golden.Tick, error) {
+	head, err := p.store.ReadHead(ctx)
+	return head.Tick, err
+}
+
+// ChangeState lets change modify the state of a mapping.
+func (p *Port) ChangeState(ctx context.Context, id model.MappingID, change func(*store.MappingState)) error {
+	return p.update(ctx, func(ctx context.Context, t *txn) error { return t.ChangeState(ctx, id, change) })
+}
+
+// Reshape stores the columns of a mapping as its source now describes them.
+func (p *Port) Reshape(ctx context.Context, id model.MappingID, columns []connector.Column) error {
+	return p.update(ctx, func(ctx context.Context, t *txn) error {
+		m := t.model.MappingByID(id)
+		// Another limit changes what is owed. Columns that were never described have owed nothing yet.
+		if slices.ContainsFunc(m.Columns, func(c *model.Column) bool { return c.Column != connector.Column{Name: c.Name} }) {
+			if err := t.PutJob(ctx, store.Job{Kind: store.RevisitDomain, Subject: int64(m.Domain.ID)}); err != nil {
+				return err
+			}
+		}
+		return t.SaveCatalog(ctx, t.catalog.WithShapes(id, columns))
+	})
+}
+
+// An Intake is what one transaction takes in from a read.
+type Intake struct {
+	Observations []golden.Observation
+	// Reread are the keys that the read was made for, by a read that began at Began.
+	Reread []golden.RowKey
+	Began  golden.Tick
+	// Progress, if set, changes the mapping's state in the same transaction.
+	Progress func(*store.MappingState)
+}
+
+// Observe takes in a read of the run's mapping. It returns how many of its rows must be read again.
+func (p *Port) Observe(ctx context.Context, run *Run, in Intake) (again int, err error) {
+	err = p.update(ctx, func(ctx context.Context, t *txn) error {
+		if err := t.DropRereads(ctx, in.Reread, in.Began); err != nil {
+			return err
+		}
+		m := t.model.MappingByID(run.Mapping)
+		d, err := t.decide(ctx, run, func(s *golden.Set) error {
+			for _, obs := range in.Observations {
+				s.Observe(m, obs)
+			}
+			return nil
+		})
+		if again = len(d.Rereads); err != nil || in.Progress == nil {
+			return err
+		}
+		return t.ChangeState(ctx, m.ID, in.Progress)
+	})
+	return again, err
+}
+
+// ScanFinished is told that all of a scan, begun at a tick, has been observed.
+// The lost creates whose rows it did not show are owed again.
+func (p *Port) ScanFinished(ctx context.Context, run *Run, began golden.Tick) error {
+	return p.eachMarked(ctx, run, golden.InDoubt, func(s *golden.Set, m *model.Mapping, id model.RecordID) { s.ScanMissed(m, id, began) })
+}
+
+// eachMarked decides something for every record of the run's mapping that has a mark, batch by batch.
+func (p *Port) eachMarked(ctx context.Context, run *Run, state golden.MarkState, do func(*golden.Set, *model.Mapping, model.RecordID)) error {
+	for after := model.RecordID(0); ; {
+		ids, err := p.store.Marked(ctx, golden.Mark{Mapping: run.Mapping, State: state}, after, BatchSize)
+		if err != nil || len(ids) == 0 {
+			return err
+		}
+		if err := p.update(ctx, func(ctx context.Context, t *txn) error {
+			m := t.model.MappingByID(run.Mapping)
+			return t.forEach(ctx, run, ids, func(s *golden.Set, id model.RecordID) { do(s, m, id) })
+		}); err != nil {
+			return err
+		}
+		after = ids[len(ids)-1]
+	}
+}

@@ -1,0 +1,66 @@
+package engine
+
+import (
+	"context"
+
+	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/model"
+	"github.com/syncline/syncline/internal/store"
+)
+
+// Claim returns the requests of the next due records after an id, once they are durable as sent.
+// It also returns the last record that it looked at, or zero if none was due.
+//
+// After an error the requests may be stored all the same, so the caller must Abandon them.
+func (p *Port) Claim(ctx context.Context, run *Run, after model.RecordID) (reqs []golden.Request, last model.RecordID, err error) {
+	err = p.update(ctx, func(ctx context.Context, t *txn) error {
+		m := t.model.MappingByID(run.Mapping)
+		ids, err := t.Marked(ctx, golden.Mark{Mapping: m.ID, State: golden.Due}, after, BatchSize)
+		if err != nil || len(ids) == 0 {
+			return err
+		}
+		last = ids[len(ids)-1]
+		// The scan that looks for a lost create's row cannot judge new rows while others are being made.
+		doubts, err := t.Marked(ctx, golden.Mark{Mapping: m.ID, State: golden.InDoubt}, 0, 1)
+		if err != nil {
+			return err
+		}
+		_, err = t.decide(ctx, run, func(s *golden.Set) error {
+			reqs = reqs[:0]
+			for _, id := range ids {
+				reqs = append(reqs, s.Request(m, id, len(doubts) == 0)...)
+			}
+			return nil
+		})
+		return err
+	})
+	return reqs, last, err
+}
+
+// Settle takes in one receipt for each request, and lets progress change the mapping's state.
+// It may be called again after an error.
+func (p *Port) Settle(ctx context.Context, run *Run, reqs []golden.Request, receipts []connector.Receipt, progress func(*store.MappingState)) error {
+	return p.update(ctx, func(ctx context.Context, t *txn) error {
+		if _, err := t.decide(ctx, run, func(s *golden.Set) error {
+			for i, req := range reqs {
+				s.Settle(req.Ticket, receipts[i])
+			}
+			return nil
+		}); err != nil {
+			return err
+		}
+		return t.ChangeState(ctx, run.Mapping, progress)
+	})
+}
+
+// Abandon gives up on the receipts of all requests in flight to the run's mapping.
+// Only the worker that makes those requests can know that none is still under way.
+func (p *Port) Abandon(ctx context.Context, run *Run) error {
+	for _, state := range []golden.MarkState{golden.Creating, golden.Writing} {
+		if err := p.eachMarked(ctx, run, state, (*golden.Set).Abandon); err != nil {
+			return err
+		}
+	}
+	return nil
+}

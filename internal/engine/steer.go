@@ -1,0 +1,135 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/model"
+	"github.com/syncline/syncline/internal/store"
+)
+
+// ErrNoCase is returned for an id that names no case.
+var ErrNoCase = errors.New("there is no such case")
+
+// A Depth is how thorough a read is asked to be.
+type Depth int
+
+// The depths.
+const (
+	// NoRead asks for nothing.
+	NoRead Depth = iota
+	// Poll reads what has changed, as far as the source can tell.
+	Poll
+	// Compare reads everything.
+	Compare
+)
+
+// Ask has the workers read mappings soon, in whichever process they run, and ends their back-off.
+func (e *Engine) Ask(ctx context.Context, depth func(*model.Mapping) Depth) error {
+	return e.update(ctx, func(ctx context.Context, t *txn) error {
+		for _, m := range t.model.Mappings() {
+			d := depth(m)
+			if d == NoRead {
+				continue
+			}
+			if err := t.ChangeState(ctx, m.ID, func(s *store.MappingState) {
+				if s.Asked++; d == Compare {
+					s.AskedFull = s.Asked
+				}
+				s.ReadFailure, s.WriteFailure = tryNow(s.ReadFailure, t.now), tryNow(s.WriteFailure, t.now)
+			}); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// Ways picks the reads of a mapping, its writes, or both.
+type Ways struct {
+	Reads, Writes bool
+}
+
+// SetPaused pauses or resumes mappings. Resuming one that a column's new type has stopped accepts that type.
+func (e *Engine) SetPaused(ctx context.Context, ids []model.MappingID, ways Ways, paused bool) error {
+	return e.update(ctx, func(ctx context.Context, t *txn) error {
+		for _, id := range ids {
+			if err := t.ChangeState(ctx, id, func(s *store.MappingState) {
+				if ways.Reads {
+					s.Behind = s.Behind || s.ReadsPaused && !paused
+					s.ReadsPaused = paused
+				}
+				if ways.Writes {
+					s.WritesPaused = paused
+				}
+				if !paused {
+					s.AcceptTypes = s.ReadFailure != nil && s.ReadFailure.Stopped
+					s.ReadFailure, s.WriteFailure = tryNow(s.ReadFailure, t.now), tryNow(s.WriteFailure, t.now)
+				}
+			}); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// Refresh has one row of a mapping read again and judged afresh. With resend, it is sent again too.
+func (e *Engine) Refresh(ctx context.Context, id model.MappingID, key connector.Key, resend bool) error {
+	row := golden.RowKey{Mapping: id, Key: key}
+	return e.update(ctx, func(ctx context.Context, t *txn) error {
+		states, err := t.KeyStates(ctx, []golden.RowKey{row})
+		if err != nil {
+			return err
+		}
+		_, err = t.decide(ctx, &Run{Kind: store.StewardRun, Mapping: id}, func(s *golden.Set) error {
+			if s.Refresh(row); resend && states[row].Linked {
+				s.Resend(t.model.MappingByID(id), states[row].Record, &row)
+			}
+			return nil
+		})
+		return err
+	})
+}
+
+// Resend has every record sent to a mapping again.
+func (e *Engine) Resend(ctx context.Context, id model.MappingID) error {
+	return e.update(ctx, func(ctx context.Context, t *txn) error {
+		return t.PutJob(ctx, store.Job{Kind: store.Resend, Subject: int64(id)})
+	})
+}
+
+// Resolve carries out a steward's verdict on a case. Of two that decide at once, the second gets
+// an error that wraps [golden.ErrDecided].
+func (e *Engine) Resolve(ctx context.Context, id model.CaseID, v golden.Verdict) error {
+	return e.update(ctx, func(ctx context.Context, t *txn) error {
+		c, err := t.Case(ctx, id)
+		switch {
+		case err != nil:
+			return err
+		case c == nil:
+			return ErrNoCase
+		case c.Outcome != "":
+			return fmt.Errorf("%w (%s)", golden.ErrDecided, c.Outcome)
+		}
+		run := &Run{Kind: store.StewardRun, Mapping: c.Mapping}
+		if _, err := t.decide(ctx, run, func(s *golden.Set) error { return s.Resolve(c, v) }); err != nil || c.Cause != golden.Brake {
+			return err
+		}
+		if err := t.ChangeState(ctx, c.Mapping, func(s *store.MappingState) { s.Braking, s.Passed = false, nil }); err != nil {
+			return err
+		}
+		return t.release(ctx, run, store.Held, v.Action == golden.Approve)
+	})
+}
+
+// Merge makes two records one, which has the id of keep.
+func (e *Engine) Merge(ctx context.Context, keep, other model.RecordID) error {
+	return e.update(ctx, func(ctx context.Context, t *txn) error {
+		_, err := t.decide(ctx, &Run{Kind: store.StewardRun}, func(s *golden.Set) error { return s.Merge(keep, other) })
+		return err
+	})
+}

@@ -1,0 +1,128 @@
+package engine
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/syncline/syncline/internal/model"
+	"github.com/syncline/syncline/internal/store"
+)
+
+// A View is the model and the state of all work at one moment. Its methods are the one place that
+// says who may do what, so that the workers and whoever waits for them agree.
+type View struct {
+	store.Overview
+	// Model is bound to Catalog. Under a config that the store has not adopted, both have names
+	// that the store does not know.
+	Model   *model.Model
+	Catalog model.Catalog
+	// Adopted says that the store's config is this one.
+	Adopted bool
+}
+
+// View reads the current view.
+func (e *Engine) View(ctx context.Context) (View, error) {
+	o, err := e.store.Overview(ctx)
+	if err != nil {
+		return View{}, err
+	}
+	b, err := e.binding(ctx, e.store.Reader, o.Head.Catalog)
+	if err != nil {
+		return View{}, err
+	}
+	return View{Overview: o, Model: b.model, Catalog: b.catalog, Adopted: o.Head.Config == e.config}, nil
+}
+
+// Loaded reports whether a mapping has been read whole since the config last changed it.
+func (v View) Loaded(m *model.Mapping) bool { return v.Mappings[m.ID].Loaded == m.Fingerprint }
+
+// ReadsPaused reports whether a command or the config has paused a mapping's reads.
+func (v View) ReadsPaused(m *model.Mapping) bool { return m.Paused || v.Mappings[m.ID].ReadsPaused }
+
+// WritesPaused reports whether a command or the config has paused a mapping's writes.
+func (v View) WritesPaused(m *model.Mapping) bool { return m.Paused || v.Mappings[m.ID].WritesPaused }
+
+// Asked reports whether somebody waits for a read of a mapping.
+func (v View) Asked(m *model.Mapping) bool {
+	s := v.Mappings[m.ID]
+	return s.Asked > s.Answered && !v.ReadsPaused(m)
+}
+
+// HasTurn reports whether no read that was asked for comes before a mapping's.
+//
+// Such reads run in config order, which so decides their conflicts. Mappings that give no values go
+// last, so that their rows find the records of the others.
+func (v View) HasTurn(m *model.Mapping) bool {
+	before := true
+	for _, other := range v.Model.Mappings() {
+		before = before && other.ID != m.ID
+		ahead := before
+		if other.Direction.Reads() != m.Direction.Reads() {
+			ahead = other.Direction.Reads()
+		}
+		if ahead && v.Asked(other) {
+			return false
+		}
+	}
+	return true
+}
+
+// MayCheck reports whether single rows of a mapping may be read again.
+func (v View) MayCheck(m *model.Mapping) bool {
+	return v.Loaded(m) && !v.ReadsPaused(m) && !v.Mappings[m.ID].Behind
+}
+
+// MayWrite reports whether a mapping may be sent requests. After a start or an outage it is read
+// first, so that the hub creates no row that the source has made meanwhile.
+func (v View) MayWrite(m *model.Mapping) bool {
+	s := v.Mappings[m.ID]
+	stopped := s.ReadFailure != nil && s.ReadFailure.Stopped
+	return v.Loaded(m) && !v.WritesPaused(m) && !stopped && (!s.Behind || v.ReadsPaused(m))
+}
+
+// NotBefore returns when a source may next be called after a failure, which may be nil.
+// A source that throttles one mapping is left alone by all.
+func (v View) NotBefore(s *model.Source, after *store.Failure) time.Time {
+	var t time.Time
+	for _, m := range s.Mappings {
+		state := v.Mappings[m.ID]
+		for _, f := range []*store.Failure{state.ReadFailure, state.WriteFailure} {
+			if f != nil && f.Throttled && f.RetryAt.After(t) {
+				t = f.RetryAt
+			}
+		}
+	}
+	if after != nil && after.RetryAt.After(t) {
+		return after.RetryAt
+	}
+	return t
+}
+
+// TooLongToWait reports whether a source has asked to be left alone for longer than a command waits.
+func (v View) TooLongToWait(s *model.Source, now time.Time) bool {
+	return v.NotBefore(s, nil).Sub(now) > patience
+}
+
+// Settled reports whether all is done that can be done without a person or a failed source.
+func (v View) Settled(now time.Time) bool {
+	return !v.HasJobs && !slices.ContainsFunc(v.Model.Mappings(), func(m *model.Mapping) bool { return v.busy(m, now) })
+}
+
+func (v View) busy(m *model.Mapping, now time.Time) bool {
+	s := v.Mappings[m.ID]
+	if s.HasFlights || v.Asked(m) {
+		return true
+	}
+	if v.TooLongToWait(m.Source, now) {
+		return false
+	}
+	reads := !v.ReadsPaused(m) && !gaveUp(s.ReadFailure)
+	if reads && (s.Behind || s.HasDoubts || s.HasWaitingLosses) {
+		return true
+	}
+	// No create goes out while one is in doubt, so what is due then may have to stay so.
+	return !gaveUp(s.WriteFailure) && (s.HasRereads && v.MayCheck(m) || s.HasDue && v.MayWrite(m) && !s.HasDoubts)
+}
+
+func gaveUp(f *store.Failure) bool { return f != nil && f.GaveUp }

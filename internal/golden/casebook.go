@@ -1,0 +1,189 @@
+package golden
+
+import (
+	"slices"
+
+	"github.com/syncline/syncline/internal/model"
+)
+
+// A caseBook holds a Set's own copies of the loaded cases, and those that it opens.
+type caseBook struct {
+	byRow    map[RowKey][]*Case
+	byRecord map[model.RecordID][]*Case
+	changed  []*Case
+	isNoted  map[model.CaseID]bool
+}
+
+func newCaseBook(loaded []*Case) caseBook {
+	b := caseBook{byRow: map[RowKey][]*Case{}, byRecord: map[model.RecordID][]*Case{}, isNoted: map[model.CaseID]bool{}}
+	for _, c := range loaded {
+		own := *c
+		b.add(&own)
+	}
+	return b
+}
+
+func (b *caseBook) add(c *Case) {
+	if c.Record == 0 {
+		b.byRow[c.rowKey()] = append(b.byRow[c.rowKey()], c)
+	}
+	for _, id := range c.Records() {
+		b.byRecord[id] = append(b.byRecord[id], c)
+	}
+}
+
+func (b *caseBook) note(c *Case) {
+	if !b.isNoted[c.ID] {
+		b.isNoted[c.ID] = true
+		b.changed = append(b.changed, c)
+	}
+}
+
+// find returns an open case that is about a row and no link, or nil.
+func (b *caseBook) find(k RowKey, is func(*Case) bool) *Case { return firstOpen(b.byRow[k], is) }
+
+// names reports whether a row of a mapping has a case in which a record is a candidate.
+func (b *caseBook) names(m model.MappingID, id model.RecordID) bool {
+	return firstOpen(b.byRecord[id], func(c *Case) bool { return c.Mapping == m && c.Record == 0 }) != nil
+}
+
+func (b *caseBook) namesAs(cause Cause, m model.MappingID, id model.RecordID) bool {
+	return firstOpen(b.byRecord[id], func(c *Case) bool { return c.Mapping == m && c.Cause == cause }) != nil
+}
+
+func firstOpen(cases []*Case, is func(*Case) bool) *Case {
+	for _, c := range cases {
+		if c.Outcome == "" && is(c) {
+			return c
+		}
+	}
+	return nil
+}
+
+// raise opens a case, unless open is that case already. If the data differ, open is superseded, so
+// that a steward cannot approve what they have not seen.
+func (s *Set) raise(open, c *Case) {
+	if open != nil && open.Cause == c.Cause && open.Key == c.Key && slices.Equal(open.Candidates, c.Candidates) &&
+		slices.EqualFunc(open.Data, c.Data, func(a, b Cell) bool { return a.Column == b.Column && a.Value.Equal(b.Value) }) {
+		if open.Reason != c.Reason {
+			open.Reason = c.Reason
+			s.cases.note(open)
+		}
+		return
+	}
+	if open != nil {
+		s.closeCase(open, Superseded, "")
+	}
+	c.ID, c.Opened = model.CaseID(s.newID()), s.now.Time
+	s.cases.add(c)
+	s.cases.note(c)
+	s.touchCandidates(c)
+}
+
+func (s *Set) closeCase(c *Case, outcome Action, by string) {
+	c.Outcome, c.Closed, c.By = outcome, s.now.Time, by
+	s.cases.note(c)
+	s.touchCandidates(c)
+}
+
+// touchCandidates has the marks of a case's candidates derived again, since it holds up their creates.
+func (s *Set) touchCandidates(c *Case) {
+	for _, id := range c.Candidates {
+		s.edit(id)
+	}
+}
+
+// holdRow leaves a row out, with a case, until it changes or a steward decides.
+func (s *Set) holdRow(m *model.Mapping, obs Observation, cause Cause, reason string, candidates []model.RecordID) {
+	key := RowKey{m.ID, obs.Key}
+	if cause != RepeatedKey {
+		s.freeKey(key, nil)
+	}
+	c := &Case{Cause: cause, Reason: reason, Domain: m.Domain.ID, Mapping: m.ID, Key: obs.Key, Candidates: candidates}
+	for _, col := range m.Watched {
+		c.Data = append(c.Data, Cell{col.Name, obs.Values[col.Index]})
+	}
+	s.raise(s.rowCase(key), c)
+	s.keys.put(key, KeyState{Known: true, Digest: obs.Digest})
+}
+
+func (s *Set) rowCase(k RowKey) *Case {
+	return s.cases.find(k, func(c *Case) bool { return c.Cause != Brake })
+}
+
+func (s *Set) closeRowCase(k RowKey, outcome Action) {
+	if c := s.rowCase(k); c != nil {
+		s.closeCase(c, outcome, "")
+	}
+}
+
+// CloseCases closes the cases about a row of a mapping that the config no longer has.
+func (s *Set) CloseCases(k RowKey) {
+	state, _ := s.key(k)
+	if state.Record == 0 {
+		s.keys.put(k, KeyState{})
+	}
+	for _, c := range s.cases.byRow[k] {
+		if c.Outcome == "" {
+			s.closeCase(c, CauseGone, "")
+		}
+	}
+}
+
+// syncCases gives each trouble of a record its one case, and closes those whose trouble is gone.
+func (s *Set) syncCases(rec *Record) {
+	var standing []*Case
+	raise := func(l *Link, field model.FieldID, t *Trouble) {
+		m := s.model.MappingByID(l.Mapping)
+		if t == nil || t.Dismissed || m == nil {
+			return
+		}
+		is := func(c *Case) bool { return c.Record == rec.ID && c.Link == l.No && c.Field == field }
+		s.raise(firstOpen(s.cases.byRecord[rec.ID], is), &Case{
+			Cause: t.Cause, Reason: t.Reason, Domain: rec.Domain, Mapping: l.Mapping, Key: l.Key,
+			Record: rec.ID, Link: l.No, Field: field, Data: troubleData(m, l, field, t),
+		})
+		standing = append(standing, firstOpen(s.cases.byRecord[rec.ID], is))
+	}
+	for _, l := range rec.Links {
+		raise(l, 0, l.Trouble)
+		for i := range l.Fields {
+			raise(l, model.FieldID(i+1), l.Fields[i].Trouble)
+		}
+	}
+	for _, c := range s.cases.byRecord[rec.ID] {
+		if c.Record == rec.ID && c.Outcome == "" && !slices.Contains(standing, c) {
+			s.closeCase(c, CauseGone, "")
+		}
+	}
+}
+
+// troubleData returns the bad value or the unjudged edits that a trouble is about.
+func troubleData(m *model.Mapping, l *Link, field model.FieldID, t *Trouble) []Cell {
+	var data []Cell
+	for _, e := range m.Entries {
+		switch edit := l.recall(e).Edit; {
+		case t.Cause == WriteRefused, field != 0 && field != e.Field.ID:
+		case t.Cause == BadValue:
+			data = append(data, Cell{e.Column, l.held(e.Bound())})
+		case edit != nil:
+			data = append(data, Cell{e.Column, edit.Raw})
+		}
+	}
+	return data
+}
+
+// reconsiderCandidate has the rows that name a record as a candidate identified afresh, if what
+// made it one may have changed.
+func (s *Set) reconsiderCandidate(rec *Record) {
+	before := s.facts.Records[rec.ID]
+	if before == nil || before.Ended == rec.Ended && slices.Equal(before.Index.Matches, rec.Index.Matches) &&
+		slices.EqualFunc(before.Links, rec.Links, func(a, b *Link) bool { return a.State == b.State }) {
+		return
+	}
+	for _, c := range s.cases.byRecord[rec.ID] {
+		if c.Record == 0 && c.Outcome == "" {
+			s.Refresh(c.rowKey())
+		}
+	}
+}

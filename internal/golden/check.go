@@ -1,0 +1,82 @@
+package golden
+
+import (
+	"slices"
+
+	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/model"
+)
+
+// maxTries is how often one value is written before the hub gives up learning how a source stores it.
+const maxTries = 5
+
+// check takes in what a column holds after an open write has ended.
+//
+// A value other than the one sent may be the source's alteration of it, or a user's edit. The hub
+// does not guess from likeness: it sets the value aside, sends its own again, and looks once more.
+func (ev *event) check(e *model.Entry, held, raw connector.Value) {
+	mem := ev.link.memory(e)
+	sent := *mem.Sent
+	unchanged := raw.Equal(held)
+	switch {
+	case sent.Raw.IsAbsent():
+		ev.checkLeftOut(e, raw)
+	case e.Same(raw, sent.Raw):
+		ev.closeWrite(e, raw)
+	case unchanged && sent.Stage == Acknowledged && len(sent.Aside) > 0:
+		ev.closeWrite(e, raw)
+	case unchanged && sent.Stage == InFlight && len(sent.Aside) == 0:
+		mem.Sent = nil
+	case unchanged && sent.Stage == Again:
+	case sent.Tries >= maxTries:
+		mem.Sent, mem.StandsFor, mem.Base = nil, sent.Value, max(mem.Base, sent.Version)
+		mem.Edit = &Edit{Raw: raw, Was: sent.Raw, User: ev.entry.User}
+		mem.Trouble = &Trouble{Cause: Flapping, Reason: e.Field.Name + " is frozen here: the source stores something else each time it is written"}
+	default:
+		if !unchanged || len(sent.Aside) == 0 {
+			sent.Aside = append(slices.Clone(sent.Aside), Aside{Raw: raw, User: ev.entry.User, Follows: sent.Landed})
+		}
+		sent.Stage = Again
+		mem.Sent = &sent
+	}
+}
+
+// checkLeftOut takes in a column that a create left out. There is nothing to send again, so what it
+// holds counts as the source's default where it has one, and otherwise as a user's.
+func (ev *event) checkLeftOut(e *model.Entry, raw connector.Value) {
+	ev.closeWrite(e, raw)
+	if !e.Bound().HasDefault {
+		ev.readChange(e, connector.Null(), raw)
+	}
+}
+
+// closeUnseen ends the open write of a column that a read does not show, such as a secret.
+func (ev *event) closeUnseen(e *model.Entry) {
+	switch sent := ev.link.recall(e).Sent; {
+	case sent == nil:
+	case sent.Landed:
+		ev.closeWrite(e, sent.Raw)
+	default:
+		ev.link.memory(e).Sent = nil
+	}
+}
+
+// closeWrite ends an open write, now that it is known how the source stores its value.
+// The newest value set aside that is not that one was a user's edit.
+func (ev *event) closeWrite(e *model.Entry, stored connector.Value) {
+	mem := ev.link.memory(e)
+	sent, oldBase := mem.Sent, mem.Base
+	mem.Sent, mem.Trouble, mem.Refused = nil, nil, false
+	mem.StandsFor, mem.Base = sent.Value, max(mem.Base, sent.Version)
+	for _, aside := range slices.Backward(sent.Aside) {
+		if e.Same(aside.Raw, stored) {
+			continue
+		}
+		mem.Edit = &Edit{Raw: aside.Raw, User: aside.User, Overwritten: true, Base: oldBase}
+		if aside.Follows {
+			mem.Edit.Base = mem.Base
+		}
+		ev.countBounce(e, aside.Raw)
+		return
+	}
+}

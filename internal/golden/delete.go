@@ -1,0 +1,130 @@
+package golden
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/syncline/syncline/internal/model"
+)
+
+// observeDeleted takes in that the link's row is gone or flagged. A user's delete waits for the brake.
+func (ev *event) observeDeleted(obs Observation) {
+	l := ev.link
+	l.RowStays = obs.Presence == Flagged
+	switch {
+	case l.State != Linked:
+	case ev.rec.Ended, l.Flight != nil && l.Flight.Purpose == ToDelete:
+		ev.leave(Deleted)
+	default:
+		l.Missing = true
+	}
+}
+
+// applyDelete does what the mapping says about a row that a user deleted.
+func (ev *event) applyDelete() {
+	rec, l := ev.rec, ev.link
+	twin := rec.findLink(func(other *Link) bool {
+		return other != l && other.Mapping == l.Mapping && other.State == Linked
+	})
+	switch {
+	case rec.Ended || ev.mapping.WhenDeleted == model.Recreate && twin == nil:
+		ev.leave(Deleted)
+	// A row that waits in a case as this one's duplicate may well be this one, under a new key.
+	case ev.mapping.WhenDeleted == model.Unlink, twin != nil, ev.cases.namesAs(Duplicate, l.Mapping, rec.ID):
+		ev.leave(Unlinked)
+	default:
+		ev.holdCrossedEdits()
+		ev.leave(Deleted)
+		rec.Ended, l.EndedRecord, ev.entry.Op = true, true, Ended
+	}
+}
+
+// holdCrossedEdits keeps the rows whose edits the user who deleted this one had not seen.
+func (ev *event) holdCrossedEdits() {
+	for _, e := range ev.mapping.Entries {
+		field, mem := ev.rec.Field(e.Field.ID), ev.link.recall(e)
+		editor := ev.rec.link(field.Link)
+		if _, owed := ev.owed(ev.rec, ev.link, e); !owed || heldBack(ev.rec, e, mem) || !field.Edited || field.Version <= mem.Base {
+			continue
+		}
+		if editor != nil && editor != ev.link && editor.State == Linked {
+			editor.Trouble = crossed(fmt.Sprintf("this row was edited while the record was deleted in %s", ev.mapping.Source.Name), ev.rec.Version)
+		}
+	}
+}
+
+func crossed(what string, v Version) *Trouble {
+	return &Trouble{Cause: CrossedDelete, Reason: what + "; approve to restore the record, or reject to delete it here too", Version: v}
+}
+
+// leave ends a link's part in the record. It keeps its memory, in case the row comes back.
+func (ev *event) leave(state LinkState) {
+	l := ev.link
+	l.State, l.Missing, l.Singly, l.Cleanup, l.Trouble = state, false, false, false, nil
+	for i := range l.Fields {
+		// With a write or an edit unsettled, it is not known what the column stands for.
+		if mem := &l.Fields[i]; mem.Sent != nil || mem.Edit != nil || mem.Trouble != nil {
+			*mem = Memory{}
+		}
+	}
+	if l.Key != "" {
+		state, _ := ev.key(l.rowKey())
+		ev.pointKey(ev.rec, l, state.Digest)
+	}
+}
+
+// isComeback reports whether a row under the key of a deleted or unlinked one is that row again,
+// and not something else that was given its key.
+func (s *Set) isComeback(m *model.Mapping, rec *Record, l *Link, obs Observation) bool {
+	if rec.linkedIn(m.ID) != nil && !m.LinkDuplicates {
+		return false
+	}
+	if l.RowStays {
+		return true
+	}
+	held := l.heldRow(m)
+	was := slices.Concat(rec.Index.Matches, matchKeys(m.Domain, s.rowValues(m, held)))
+	if is := matchKeys(m.Domain, s.rowValues(m, obs.Values)); len(was) > 0 && len(is) > 0 {
+		return overlap(was, is)
+	}
+	return sketchOf(m, held).sameAs(sketchOf(m, obs.Values))
+}
+
+// comeBack links a row again. If its delete had ended the record, that restores it.
+func (ev *event) comeBack(obs Observation) {
+	rec, l := ev.rec, ev.link
+	if parked := rec.pendingIn(l.Mapping); parked != nil && parked.Flight == nil {
+		rec.dropLink(parked)
+	}
+	restores := rec.Ended && l.EndedRecord
+	ownRestore := l.Flight != nil && l.Flight.Purpose == ToRestore
+	l.State, l.Trouble = Linked, nil
+	ev.announce(ev.mapping, rec, l)
+	switch {
+	case restores:
+		ev.restore()
+	case rec.Ended && !ownRestore && ev.mapping.Direction == model.Both:
+		l.Trouble = crossed("this row came back after the record was deleted elsewhere", rec.Version)
+	}
+	ev.observe(obs, false)
+	if restores {
+		ev.judgeAllEdits(rec)
+	}
+}
+
+func (ev *event) restore() {
+	ev.rec.Ended, ev.entry.Op = false, Restored
+	for _, l := range ev.rec.Links {
+		l.EndedRecord = false
+	}
+}
+
+// judgeAllEdits judges the edits that had to wait while a record was ended.
+func (s *Set) judgeAllEdits(rec *Record) {
+	for _, l := range rec.Links {
+		if ev := s.begin(rec, l); ev.mapping != nil && l.State == Linked {
+			ev.judgeEdits()
+			ev.commit()
+		}
+	}
+}

@@ -1,0 +1,133 @@
+// Package golden decides what a golden record says and which sources are owed a change.
+//
+// It does no I/O and reads no clock, so equal inputs give equal decisions. Everything starts at
+// [Decide], which runs the methods of a [Set] over the facts that the caller has loaded.
+//
+// Systems store one value in different ways, so a source's value is never compared with the golden
+// value to find out what changed. Each [Link] remembers what its source holds and which golden value
+// that stands for. From that follow the three notions on which all else rests:
+//
+//   - A field is edited when, with no write open, its column differs from what was held and maps to
+//     something other than what that stood for.
+//   - A field is owed when the golden value, mapped out, differs from what the held value stands for,
+//     mapped out.
+//   - An edit conflicts when another link's newer value is still on its way to this one.
+package golden
+
+import (
+	"time"
+
+	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/model"
+)
+
+// Decide returns what follows from the calls that do makes on a Set. It does not modify facts.
+//
+// If it lacked some facts it returns them as Needs, and no decision. The caller loads them and calls
+// again, so do must be safe to repeat.
+func Decide(m *model.Model, facts *Facts, now Moment, do func(*Set)) (Decision, Needs) {
+	s := newSet(m, facts, now)
+	do(s)
+	if s.needs.Empty() {
+		s.finish()
+	}
+	if !s.needs.Empty() {
+		return Decision{}, s.needs
+	}
+	return s.decision(), Needs{}
+}
+
+// A Moment is all that a decision takes from outside its facts.
+type Moment struct {
+	Time time.Time
+	// Tick is that of the transaction in which the decision will be saved.
+	Tick Tick
+	Run  model.RunID
+	// NextID and NextPosition are the first that are free.
+	NextID       int64
+	NextPosition Position
+}
+
+// Facts is the part of a store that has been loaded. Whatever a map lacks has not been looked up.
+type Facts struct {
+	// Records holds nil for an id that names none.
+	Records map[model.RecordID]*Record
+	Keys    map[RowKey]KeyState
+	Matches map[MatchKey][]model.RecordID
+	// Creates holds the records whose create in a mapping is in flight or in doubt.
+	Creates map[model.MappingID][]model.RecordID
+	// Cases holds, once, each open case that names one of the loaded keys or records.
+	Cases []*Case
+}
+
+// NewFacts returns Facts of which nothing is loaded.
+func NewFacts() *Facts {
+	return &Facts{
+		Records: map[model.RecordID]*Record{},
+		Keys:    map[RowKey]KeyState{},
+		Matches: map[MatchKey][]model.RecordID{},
+		Creates: map[model.MappingID][]model.RecordID{},
+	}
+}
+
+// Needs names the facts that a decision lacked. A name may be repeated.
+type Needs struct {
+	Records []model.RecordID
+	Keys    []RowKey
+	Matches []MatchKey
+	Creates []model.MappingID
+}
+
+// Empty reports whether nothing is needed.
+func (n Needs) Empty() bool { return n.count() == 0 }
+
+func (n Needs) count() int { return len(n.Records) + len(n.Keys) + len(n.Matches) + len(n.Creates) }
+
+// A Decision is what is to be saved, all of it or none.
+type Decision struct {
+	Records []Revision
+	Keys    []KeyChange
+	// Cases are new, changed or closed.
+	Cases []*Case
+	Log   []Entry
+	// Rereads are rows that must be read again.
+	Rereads []RowKey
+	// Targets have been linked or merged, so whatever refers to them must be revisited.
+	Targets []Target
+	// NextID is the first id that is still free.
+	NextID int64
+}
+
+// Empty reports whether there is nothing to save.
+func (d Decision) Empty() bool {
+	return len(d.Records)+len(d.Keys)+len(d.Cases)+len(d.Rereads)+len(d.Targets) == 0
+}
+
+// A Revision is a changed record. Before is nil for a new one.
+type Revision struct {
+	Before, After *Record
+}
+
+// A RowKey names one row of one mapping.
+type RowKey struct {
+	Mapping model.MappingID
+	Key     connector.Key
+}
+
+// KeyState is what the hub knows of a row without loading its record.
+type KeyState struct {
+	// Known is false for a key that the hub keeps nothing for.
+	Known bool
+	// Record is zero for a row that has no link, because it has a case or was dismissed.
+	Record model.RecordID
+	// Linked says that the link stands.
+	Linked bool
+	// Digest is that of the last observation, or zero if even an unchanged one would be news.
+	Digest Digest
+}
+
+// A KeyChange gives a key a new state.
+type KeyChange struct {
+	RowKey
+	KeyState
+}

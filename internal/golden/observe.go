@@ -1,0 +1,134 @@
+package golden
+
+import (
+	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/model"
+)
+
+// An Observation is what a source holds for one key.
+type Observation struct {
+	connector.Row
+	Presence Presence
+	Digest   Digest
+	// MergedInto is the row that the source merged a Gone one into, if it did.
+	MergedInto connector.Key
+	// Began is the store's tick from before the source was asked.
+	Began Tick
+}
+
+// Presence says whether an observation shows a row that the mapping can use.
+type Presence uint8
+
+// The kinds of presence.
+const (
+	// Gone is a key without a row.
+	Gone Presence = iota + 1
+	// Flagged is a row that is marked as deleted.
+	Flagged
+	// Outside is a row that does not meet the mapping's conditions.
+	Outside
+	// Repeated is a key that several rows share.
+	Repeated
+	// Keyless stands for all the rows that have no key, and shows one of them.
+	Keyless
+	Present
+)
+
+// A Digest sums up an observation. For one that is not Present, it is the Presence.
+type Digest uint64
+
+// Seen returns the observation of a row.
+func Seen(m *model.Mapping, row connector.Row, began Tick) Observation {
+	switch {
+	case !m.Covers(row.Values):
+		return Unusable(row, Outside, began)
+	case m.Flagged(row.Values):
+		return Unusable(row, Flagged, began)
+	default:
+		return Observation{Row: row, Presence: Present, Digest: max(Digest(m.Digest(row.Values)), Digest(Present)), Began: began}
+	}
+}
+
+// Unusable returns an observation that is not Present. Of a Gone row only the key is set.
+func Unusable(row connector.Row, p Presence, began Tick) Observation {
+	return Observation{Row: row, Presence: p, Digest: Digest(p), Began: began}
+}
+
+// IsNews reports whether Observe could make anything of an observation, given the state of its key.
+// It lets a reader drop unchanged rows without a write transaction.
+func (obs Observation) IsNews(state KeyState) bool {
+	if !state.Known {
+		return obs.Presence >= Repeated
+	}
+	return obs.Digest != state.Digest
+}
+
+// Observe takes in what a source holds. A repeat, or the echo of the hub's own write, changes nothing.
+func (s *Set) Observe(m *model.Mapping, obs Observation) {
+	key := RowKey{m.ID, obs.Key}
+	if state, loaded := s.key(key); !loaded || !obs.IsNews(state) {
+		return
+	}
+	if obs.MergedInto != "" {
+		s.followMerge(key, RowKey{m.ID, obs.MergedInto})
+	}
+	rec, link := s.linkOf(key)
+	switch {
+	case link != nil && link.outdates(obs):
+		s.reread(key)
+	case obs.Presence == Repeated || obs.Presence == Keyless:
+		s.observeBadKey(m, rec, link, obs)
+	case obs.Presence == Present && s.correlate(m, link, obs):
+	case link != nil && (link.State == Linked || obs.Presence != Present):
+		s.closeRowCase(key, CauseGone)
+		s.begin(rec, link).observe(obs, false)
+	case link != nil && s.isComeback(m, rec, link, obs):
+		s.closeRowCase(key, CauseGone)
+		s.begin(rec, link).comeBack(obs)
+	case obs.Presence == Present:
+		s.identify(m, obs)
+	default:
+		s.closeRowCase(key, CauseGone)
+		s.keys.put(key, KeyState{})
+	}
+}
+
+// outdates reports whether a read may show the row as it was before something that the hub knows.
+func (l *Link) outdates(obs Observation) bool {
+	return l.flying() || l.Touched > obs.Began || obs.Version != 0 && obs.Version < l.SourceVersion
+}
+
+// observe ends an event with what the source holds for its link.
+// With stored set, that comes from the receipt of the link's request.
+func (ev *event) observe(obs Observation, stored bool) {
+	l := ev.link
+	ev.entry.User = ev.mapping.User(obs.Values)
+	switch obs.Presence {
+	case Present:
+		l.Missing, l.RowStays = false, false
+		ev.read(obs, stored)
+	case Outside:
+		l.RowStays = true
+		ev.leave(Unlinked)
+	default:
+		ev.observeDeleted(obs)
+	}
+	// Whatever a lost request did, this read has shown.
+	l.Flight, l.Unread, l.Touched, l.SourceVersion = nil, false, ev.now.Tick, obs.Version
+	ev.pointKey(ev.rec, l, obs.Digest)
+	ev.commit()
+}
+
+// observeBadKey opens a case for rows that cannot be told apart. Nothing is taken from them or
+// written to them.
+func (s *Set) observeBadKey(m *model.Mapping, rec *Record, link *Link, obs Observation) {
+	if obs.Presence == Keyless {
+		s.holdRow(m, obs, MissingKey, "some rows have no key, and are left out; give each a value in "+keyColumns(m), nil)
+		return
+	}
+	s.holdRow(m, obs, RepeatedKey, "several rows have this key, and are left out; make "+keyColumns(m)+" unique", nil)
+	if link != nil {
+		link.Unread, link.Touched = true, s.now.Tick
+		s.pointKey(rec, link, obs.Digest)
+	}
+}

@@ -1,0 +1,117 @@
+package golden
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/syncline/syncline/internal/model"
+)
+
+// A Version counts the changes to one record, from one.
+type Version int64
+
+// A Record is the hub's one truth about one thing, with all that the hub remembers of its links.
+type Record struct {
+	ID               model.RecordID
+	Domain           model.DomainID
+	Version          Version
+	Created, Updated time.Time
+	Ended            bool
+	// MergedInto is the record that took this one's place. Such a record is ended and has no links.
+	MergedInto model.RecordID
+	// Fields is indexed by field id less one. It keeps fields that the config no longer has.
+	Fields []Field
+	Links  []*Link
+	// LastLink is the highest link number ever given out in this record.
+	LastLink LinkNo
+	// LastEntry is the record's newest entry in the log.
+	LastEntry Position
+	// Index lists the lookups that lead to this record, so that a store can tell which to change.
+	Index Index
+}
+
+// A Field is the golden value of one field, and where it came from.
+type Field struct {
+	Value model.Value
+	Origin
+	// Items has the origin of each item that a collection holds or has held.
+	Items map[string]Origin
+}
+
+// An Origin says who last changed a value, and in which version of the record.
+type Origin struct {
+	Version Version
+	Mapping model.MappingID
+	Link    LinkNo
+	// Edited tells an edit from a value that a row already had when it was linked.
+	Edited bool
+}
+
+// Field returns a field of the record. One that nobody has filled is the zero Field.
+func (r *Record) Field(id model.FieldID) Field { return at(r.Fields, int(id)) }
+
+func (r *Record) value(f *model.Field) model.Value { return r.Field(f.ID).Value }
+
+func (r *Record) link(no LinkNo) *Link {
+	return r.findLink(func(l *Link) bool { return l.No == no })
+}
+
+// linkedIn returns a link that stands in a mapping, or nil.
+func (r *Record) linkedIn(m model.MappingID) *Link {
+	return r.findLink(func(l *Link) bool { return l.Mapping == m && l.State == Linked })
+}
+
+func (r *Record) findLink(is func(*Link) bool) *Link {
+	if i := slices.IndexFunc(r.Links, is); i >= 0 {
+		return r.Links[i]
+	}
+	return nil
+}
+
+func (r *Record) addLink(l *Link) *Link {
+	r.LastLink++
+	l.No = r.LastLink
+	r.Links = append(r.Links, l)
+	return l
+}
+
+func (r *Record) dropLink(l *Link) {
+	r.Links = slices.DeleteFunc(slices.Clone(r.Links), func(other *Link) bool { return other == l })
+}
+
+// Lacks reports whether the hub would create a row for the record in a mapping, were nothing in the way.
+func (r *Record) Lacks(m *model.Mapping) bool {
+	return !r.Ended && m.Direction.Writes() && r.findLink(func(l *Link) bool {
+		return l.Mapping == m.ID && (l.State != Deleted || l.RowStays)
+	}) == nil
+}
+
+func (r *Record) clone() *Record {
+	c := *r
+	c.Fields, c.Links = slices.Clone(r.Fields), slices.Clone(r.Links)
+	for i := range c.Fields {
+		c.Fields[i].Items = maps.Clone(c.Fields[i].Items)
+	}
+	for i, l := range c.Links {
+		c.Links[i] = l.clone()
+	}
+	return &c
+}
+
+// at returns the element of a list that is indexed by an id less one, or zero past its end.
+func at[T any](list []T, id int) T {
+	if id > len(list) {
+		var zero T
+		return zero
+	}
+	return list[id-1]
+}
+
+// slot is like at, but grows the list so that the element can be set.
+func slot[T any](list *[]T, id int) *T {
+	if short := id - len(*list); short > 0 {
+		*list = append(*list, make([]T, short)...)
+	}
+	return &(*list)[id-1]
+}

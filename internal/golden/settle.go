@@ -1,0 +1,192 @@
+package golden
+
+import (
+	"fmt"
+
+	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/model"
+)
+
+// maxStales is how many stale receipts in a row, with no change to be read, count as a refusal.
+const maxStales = 5
+
+// Settle takes in the receipt of a request. A second receipt for one request changes nothing.
+func (s *Set) Settle(t Ticket, r connector.Receipt) {
+	ev := s.resume(t)
+	if ev == nil || !ev.link.flying() {
+		return
+	}
+	l := ev.link
+	l.Touched = s.now.Tick
+	switch {
+	case r.Status == connector.Applied && (l.State != Pending || r.Row.Key != ""):
+		ev.applied(r.Row)
+		return
+	case r.Status == connector.Refused:
+		ev.refused(r.Reason)
+	case r.Status == connector.Stale && l.Stales >= maxStales:
+		ev.refused("the source keeps saying that the row has changed, but shows no change")
+	case r.Status == connector.Stale && l.State != Pending:
+		l.Stales++
+		ev.withdraw()
+		ev.awaitRead()
+	case r.Status == connector.Retry:
+		ev.withdraw()
+	default:
+		ev.lost()
+	}
+	ev.commit()
+}
+
+// Abandon is told that a record's requests to a mapping will get no receipt, because the process or
+// call that made them has ended.
+func (s *Set) Abandon(m *model.Mapping, id model.RecordID) {
+	rec := s.edit(id)
+	if rec == nil {
+		return
+	}
+	for _, l := range rec.Links {
+		if l.Mapping == m.ID && l.flying() {
+			s.Settle(l.Flight.Ticket, connector.Receipt{Status: connector.Unknown})
+		}
+	}
+}
+
+// resume starts an event for the link that a request was made for, wherever a merge has taken it.
+func (s *Set) resume(t Ticket) *event {
+	rec := s.edit(s.survivor(t.Record))
+	if rec == nil {
+		return nil
+	}
+	l := rec.findLink(func(l *Link) bool { return l.Flight != nil && l.Flight.Ticket == t })
+	if l == nil || s.model.MappingByID(l.Mapping) == nil {
+		return nil
+	}
+	return s.begin(rec, l)
+}
+
+// applied ends the event with a receipt that says so.
+func (ev *event) applied(row connector.Row) {
+	l := ev.link
+	l.Stales = 0
+	ev.eachInFlight(func(_ *model.Entry, mem *Memory) {
+		sent := *mem.Sent
+		sent.Stage, sent.Landed = Acknowledged, true
+		sent.Tries++
+		mem.Sent = &sent
+	})
+	switch l.Flight.Purpose {
+	case ToCreate:
+		ev.created(row.Key)
+	case ToDelete:
+		if ev.mapping.DeletedFlag == nil {
+			ev.observe(Unusable(connector.Row{Key: l.Key}, Gone, ev.now.Tick), true)
+			return
+		}
+	case ToRestore:
+		l.State, l.Trouble = Linked, nil
+	case ToCleanUp:
+		l.Cleanup = false
+	}
+	if row.Key != "" && row.Key != l.Key {
+		ev.rekey(ev.rec, l, row.Key)
+	}
+	if row.Values == nil {
+		// The read that follows stands in for the receipt, as it does for a lost one.
+		ev.lost()
+		ev.commit()
+		return
+	}
+	obs := Seen(ev.mapping, row, ev.now.Tick)
+	if undone := l.Flight.Purpose == ToDelete && obs.Presence == Present || l.Flight.Purpose == ToRestore && obs.Presence == Flagged; undone {
+		ev.refused("the source does not keep what is written to " + ev.mapping.DeletedFlag.Column)
+		if obs.Presence == Flagged {
+			l.State = Deleted
+		}
+	}
+	ev.observe(obs, true)
+}
+
+// lost notes that the request may or may not have been applied. A lost create has no key to read
+// by, so a scan must look for its row.
+func (ev *event) lost() {
+	flight := *ev.link.Flight
+	flight.Lost = true
+	ev.link.Flight = &flight
+	if ev.link.State != Pending {
+		ev.awaitRead()
+	}
+}
+
+func (ev *event) awaitRead() {
+	ev.link.Unread = true
+	ev.pointKey(ev.rec, ev.link, 0)
+	ev.reread(ev.link.rowKey())
+}
+
+// withdraw takes back a request that changed nothing. A write with values set aside stays open.
+func (ev *event) withdraw() {
+	l := ev.link
+	l.Flight = nil
+	if l.State == Pending && l.Trouble == nil {
+		ev.rec.dropLink(l)
+		return
+	}
+	ev.eachInFlight(func(_ *model.Entry, mem *Memory) {
+		sent := *mem.Sent
+		sent.Stage = Again
+		if mem.Sent = &sent; len(sent.Aside) == 0 {
+			mem.Sent = nil
+		}
+	})
+}
+
+// refused parks what the source will not take. Of several fields, it first finds out which.
+func (ev *event) refused(reason string) {
+	l, flight := ev.link, ev.link.Flight
+	l.Stales = 0
+	if flight.Purpose != ToUpdate {
+		reason = fmt.Sprintf("the %s was refused: %s", flight.Purpose, reason)
+		ev.refuse(0, connector.Value{}, SourceRefused, reason)
+		l.Trouble = parked(l.Trouble, reason, flight.Version)
+		ev.withdraw()
+		return
+	}
+	var entries []*model.Entry
+	ev.eachInFlight(func(e *model.Entry, _ *Memory) { entries = append(entries, e) })
+	if len(entries) != 1 {
+		l.Singly = true
+		ev.withdraw()
+		return
+	}
+	e, mem := entries[0], l.memory(entries[0])
+	sent := mem.Sent
+	if mem.Sent = nil; len(sent.Aside) > 0 {
+		newest := sent.Aside[len(sent.Aside)-1]
+		mem.Edit = &Edit{Raw: newest.Raw, User: newest.User}
+		ev.judgeEdits()
+	}
+	ev.parkField(e, sent.Raw, reason)
+	l.Flight = nil
+}
+
+// parkField keeps a field from being sent until the record is newer than the link's request.
+func (ev *event) parkField(e *model.Entry, raw connector.Value, reason string) {
+	mem := ev.link.memory(e)
+	ev.refuse(e.Field.ID, raw, SourceRefused, reason)
+	mem.Trouble = parked(mem.Trouble, fmt.Sprintf("the write of %s was refused: %s", e.Field.Name, reason), ev.link.Flight.Version)
+}
+
+// parked returns the trouble of a refused write. One that was dismissed stays so while the reason does.
+func parked(before *Trouble, reason string, v Version) *Trouble {
+	dismissed := before.is(WriteRefused) && before.Dismissed && before.Reason == reason
+	return &Trouble{Cause: WriteRefused, Reason: reason, Version: v, Dismissed: dismissed}
+}
+
+func (ev *event) eachInFlight(do func(*model.Entry, *Memory)) {
+	for _, e := range ev.mapping.Entries {
+		if sent := ev.link.recall(e).Sent; sent != nil && sent.Stage == InFlight {
+			do(e, ev.link.memory(e))
+		}
+	}
+}

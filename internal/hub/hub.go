@@ -1,0 +1,91 @@
+// Package hub wires a config, a store and the workers together, and offers the use cases that every
+// front end shares.
+package hub
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/syncline/syncline/internal/config"
+	"github.com/syncline/syncline/internal/engine"
+	"github.com/syncline/syncline/internal/store"
+	"github.com/syncline/syncline/internal/store/sqlite"
+)
+
+// configLease is shared by every process that runs workers. Changing the store's config takes it alone.
+// No source can have this name.
+const configLease = "hub:config"
+
+// A Hub is an open store under one config.
+type Hub struct {
+	config *config.Config
+	store  *store.Store
+	engine *engine.Engine
+	log    *slog.Logger
+}
+
+// An Access says what a caller of Open means to do.
+type Access int
+
+// The kinds of access.
+const (
+	// ToRead changes nothing. It works under any config, and takes a missing store for an empty one.
+	ToRead Access = iota
+	// ToWrite makes the store if need be, and has it adopt the config.
+	ToWrite
+)
+
+// Open opens the store of a config. The config stays the caller's to close.
+func Open(ctx context.Context, cfg *config.Config, access Access, log *slog.Logger) (*Hub, error) {
+	backend, err := openBackend(ctx, cfg.Store, access)
+	if err != nil {
+		return nil, err
+	}
+	h := &Hub{config: cfg, store: store.New(backend), log: log}
+	h.engine = engine.New(h.store, cfg.Model, time.Now)
+	if access == ToWrite {
+		if err := h.adopt(ctx); err != nil {
+			return nil, errors.Join(err, h.Close())
+		}
+	}
+	return h, nil
+}
+
+// Close closes the store.
+func (h *Hub) Close() error { return h.store.Close() }
+
+func openBackend(ctx context.Context, location string, access Access) (store.Backend, error) {
+	if strings.Contains(location, "://") {
+		return nil, fmt.Errorf("the store must be a SQLite file\n  set `store` in the config to a path, such as hub.db")
+	}
+	if _, err := os.Stat(location); access == ToRead && errors.Is(err, fs.ErrNotExist) {
+		return sqlite.OpenMemory(ctx)
+	}
+	return sqlite.Open(ctx, location)
+}
+
+// adopt makes the config that of the store, unless workers are running under another.
+func (h *Hub) adopt(ctx context.Context) error {
+	// Another process may be adopting this very config just now, so a taken lease is not yet a no.
+	for range 10 {
+		if adopted, err := h.engine.Adopted(ctx); err != nil || adopted {
+			return err
+		}
+		lease, err := h.store.Acquire(ctx, configLease, false)
+		if err == nil {
+			defer lease.Release()
+			return h.engine.Adopt(ctx)
+		}
+		if !errors.Is(err, store.ErrLeaseTaken) {
+			return err
+		}
+		wait(ctx, nil, time.Now().Add(50*time.Millisecond))
+	}
+	return engine.ErrOtherConfig
+}

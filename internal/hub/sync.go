@@ -1,0 +1,168 @@
+package hub
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/syncline/syncline/internal/engine"
+	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/ingest"
+	"github.com/syncline/syncline/internal/model"
+	"github.com/syncline/syncline/internal/store"
+)
+
+// progressEvery is how often a sync counts what is left.
+const progressEvery = 200 * time.Millisecond
+
+// SyncOptions are the settings of one sync.
+type SyncOptions struct {
+	// Quick skips the full comparison of mappings that can tell what changed.
+	Quick bool
+	// Progress, if set, is called a few times a second, from the goroutine that called Sync.
+	Progress func(Progress)
+}
+
+// Progress is how far a sync has got.
+type Progress struct {
+	// Read counts the rows that this process has read.
+	Read int
+	// Written counts the applied requests, and Owed the records that still wait for one.
+	Written, Owed int
+}
+
+// A Synced is what a sync did with one mapping.
+type Synced struct {
+	Mapping *model.Mapping
+	// Read counts the rows of the mapping's last read, if that caught up.
+	Read int
+	store.Written
+}
+
+// Serve keeps all sources in step until ctx ends, which is no error.
+// It shares the sources with other processes by lease.
+func (h *Hub) Serve(ctx context.Context) error {
+	v, err := h.engine.View(ctx)
+	if err != nil {
+		return ignoreStop(ctx, err)
+	}
+	// Reads that are asked for run in config order, as first loads must.
+	if err := h.engine.Ask(ctx, func(m *model.Mapping) engine.Depth {
+		if v.Loaded(m) {
+			return engine.NoRead
+		}
+		return engine.Compare
+	}); err != nil {
+		return ignoreStop(ctx, err)
+	}
+	return runner{h, ingest.Options{Polls: true, Log: h.log}}.run(ctx)
+}
+
+// Sync reads every source and delivers until all is settled. Where another process holds a source's
+// lease, that one does the work, and Sync waits for it. A source that fails is no error: the status tells.
+func (h *Hub) Sync(ctx context.Context, opts SyncOptions) ([]Synced, error) {
+	return h.sync(ctx, opts, func(*model.Mapping) bool { return !opts.Quick })
+}
+
+func (h *Hub) sync(ctx context.Context, opts SyncOptions, compare func(*model.Mapping) bool) ([]Synced, error) {
+	before, err := h.engine.View(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := h.engine.Ask(ctx, func(m *model.Mapping) engine.Depth {
+		if compare(m) {
+			return engine.Compare
+		}
+		return engine.Poll
+	}); err != nil {
+		return nil, err
+	}
+
+	meter := &meter{before: before, report: opts.Progress, read: map[model.MappingID]int{}}
+	running, stop := context.WithCancel(ctx)
+	failed := make(chan error, 1)
+	go func() {
+		defer stop()
+		failed <- runner{h, ingest.Options{Log: h.log, Progress: meter.noteRead}}.run(running)
+	}()
+	after, err := h.awaitSettled(running, meter)
+	stop()
+	if runErr := <-failed; runErr != nil {
+		return nil, runErr
+	}
+	if err != nil {
+		return nil, errors.Join(ctx.Err(), ignoreStop(running, err))
+	}
+	return synced(before, after), nil
+}
+
+func (h *Hub) awaitSettled(ctx context.Context, meter *meter) (engine.View, error) {
+	for {
+		changed := h.store.Changed()
+		v, err := h.engine.View(ctx)
+		if err != nil || v.Settled(h.engine.Now()) {
+			return v, err
+		}
+		if err := meter.update(ctx, h.store.Reader, v); err != nil {
+			return v, err
+		}
+		wait(ctx, changed, time.Now().Add(progressEvery))
+	}
+}
+
+func synced(before, after engine.View) []Synced {
+	var all []Synced
+	for _, m := range after.Model.Mappings() {
+		was, is := before.Mappings[m.ID], after.Mappings[m.ID]
+		s := Synced{Mapping: m, Written: store.Written{
+			Created: is.Written.Created - was.Written.Created,
+			Updated: is.Written.Updated - was.Written.Updated,
+			Deleted: is.Written.Deleted - was.Written.Deleted,
+		}}
+		if is.ReadAt.After(was.ReadAt) {
+			s.Read = is.Rows
+		}
+		all = append(all, s)
+	}
+	return all
+}
+
+// A meter gathers the progress of a sync.
+type meter struct {
+	before engine.View
+	report func(Progress)
+	last   time.Time
+
+	mu   sync.Mutex
+	read map[model.MappingID]int
+}
+
+func (m *meter) noteRead(mapping *model.Mapping, rows int) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.read[mapping.ID] = rows
+}
+
+func (m *meter) update(ctx context.Context, r store.Reader, v engine.View) error {
+	if m.report == nil || time.Since(m.last) < progressEvery {
+		return nil
+	}
+	marks, err := r.CountMarks(ctx)
+	if err != nil {
+		return err
+	}
+	var p Progress
+	m.mu.Lock()
+	for _, s := range synced(m.before, v) {
+		p.Read += m.read[s.Mapping.ID]
+		p.Written += s.Created + s.Updated + s.Deleted
+		for _, state := range []golden.MarkState{golden.Due, golden.Writing, golden.Creating} {
+			p.Owed += marks[golden.Mark{Mapping: s.Mapping.ID, State: state}]
+		}
+	}
+	m.mu.Unlock()
+	m.report(p)
+	m.last = time.Now()
+	return nil
+}

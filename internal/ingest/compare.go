@@ -1,0 +1,104 @@
+package ingest
+
+import (
+	"context"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/engine"
+	"github.com/syncline/syncline/internal/golden"
+)
+
+// keyPage is how many stored keys are read at a time, to find those that a scan has not shown.
+const keyPage = 5000
+
+// seenKeys holds the hashes of keys, so that a million take a few megabytes.
+// A collision costs a needless get, or puts off finding a delete until the other key goes.
+type seenKeys map[uint64]struct{}
+
+// add reports whether the key is new.
+func (s seenKeys) add(k connector.Key) bool {
+	before := len(s)
+	s[xxhash.Sum64String(string(k))] = struct{}{}
+	return len(s) > before
+}
+
+func (s seenKeys) has(k connector.Key) bool {
+	_, ok := s[xxhash.Sum64String(string(k))]
+	return ok
+}
+
+// compare checks every row of the table against its stored digest. It relies on no order of keys,
+// and writes nothing for a row that is unchanged.
+func (p *pass) compare(ctx context.Context) error {
+	began, err := p.port.Tick(ctx)
+	if err != nil {
+		return err
+	}
+	p.rows = 0
+	seen := seenKeys{}
+	for rows, err := range p.table.Scan(ctx) {
+		if err != nil {
+			return &engine.SourceError{Err: err}
+		}
+		if err := p.comparePage(ctx, rows, seen, began); err != nil {
+			return err
+		}
+		p.count(len(rows))
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if err := p.findMissing(ctx, seen, began); err != nil {
+		return err
+	}
+	return p.port.ScanFinished(ctx, p.intake.run, began)
+}
+
+func (p *pass) comparePage(ctx context.Context, rows []connector.Row, seen seenKeys, began golden.Tick) error {
+	var twins []connector.Key
+	var keyless []golden.Observation
+	for _, row := range rows {
+		switch first := seen.add(row.Key); {
+		case row.Key != "" && !first:
+			twins = append(twins, row.Key)
+		case row.Key == "" && first && len(row.Values) == len(p.mapping.Columns):
+			keyless = append(keyless, golden.Unusable(row, golden.Keyless, began))
+		}
+	}
+	news, err := p.sift(ctx, rows, twins, began)
+	if err != nil {
+		return err
+	}
+	if keyless, _, err = p.filter(ctx, keyless); err != nil {
+		return err
+	}
+	return p.submit(ctx, append(news, keyless...), nil)
+}
+
+// findMissing gets each known row that a finished scan has not shown. Only if that finds none either
+// is the row gone.
+func (p *pass) findMissing(ctx context.Context, seen seenKeys, began golden.Tick) error {
+	for from := (golden.RowKey{Mapping: p.mapping.ID}); ; {
+		page, err := p.port.Reader().KeyPage(ctx, from, keyPage)
+		if err != nil {
+			return err
+		}
+		var missing []connector.Key
+		for _, k := range page {
+			if !seen.has(k.Key) && k.Digest != golden.Digest(golden.Gone) {
+				missing = append(missing, k.Key)
+			}
+		}
+		// With the scan's tick, a link that was not settled before the scan began does not count.
+		news, err := p.sift(ctx, nil, missing, began)
+		if err != nil {
+			return err
+		}
+		if err := p.submit(ctx, news, nil); err != nil || len(page) < keyPage {
+			return err
+		}
+		from.Key = page[len(page)-1].Key + "\x00"
+	}
+}

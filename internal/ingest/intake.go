@@ -1,0 +1,169 @@
+package ingest
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/engine"
+	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/model"
+	"github.com/syncline/syncline/internal/store"
+)
+
+// An intake turns the rows of one run into observations, and hands those that are news to the engine.
+type intake struct {
+	port    *engine.Port
+	table   connector.Table
+	mapping *model.Mapping
+	run     *engine.Run
+	// news says that anything was handed on.
+	news bool
+}
+
+func newIntake(port *engine.Port, table connector.Table, m *model.Mapping) *intake {
+	return &intake{port: port, table: table, mapping: m, run: &engine.Run{Kind: store.ReadRun, Mapping: m.ID}}
+}
+
+// Reread reads one batch of the rows that wait to be read again. It reports whether that got the hub
+// any further, which it does not while the source shows older versions than it has shown before.
+//
+// It is for the worker that writes to the table, between its writes, so that no read overlaps a request.
+func Reread(ctx context.Context, port *engine.Port, table connector.Table, m *model.Mapping) (bool, error) {
+	began, err := port.Tick(ctx)
+	if err != nil {
+		return false, err
+	}
+	keys, err := port.Reader().Rereads(ctx, m.ID, engine.BatchSize)
+	if err != nil {
+		return false, err
+	}
+	in := newIntake(port, table, m)
+	batch := engine.Intake{Began: began}
+	if batch.Observations, err = in.get(ctx, keys, began); err != nil {
+		return false, err
+	}
+	for _, key := range keys {
+		batch.Reread = append(batch.Reread, golden.RowKey{Mapping: m.ID, Key: key})
+	}
+	again, err := port.Observe(ctx, in.run, batch)
+	return again < len(keys), err
+}
+
+// sift returns the observations that are news among some rows and the rows of some keys.
+// A row whose key is among the keys is left to the get.
+func (in *intake) sift(ctx context.Context, rows []connector.Row, keys []connector.Key, began golden.Tick) ([]golden.Observation, error) {
+	toGet := make(map[connector.Key]bool, len(keys))
+	for _, key := range keys {
+		toGet[key] = true
+	}
+	seen := make([]golden.Observation, 0, len(rows))
+	for _, row := range rows {
+		if err := in.checkShape(row); err != nil {
+			return nil, err
+		}
+		if row.Key != "" && !toGet[row.Key] {
+			seen = append(seen, golden.Seen(in.mapping, row, began))
+		}
+	}
+	news, states, err := in.filter(ctx, seen)
+	if err != nil {
+		return nil, err
+	}
+	// One row of a key that is known to be shared says nothing about whether it still is.
+	news = slices.DeleteFunc(news, func(obs golden.Observation) bool {
+		shared := states[in.rowKey(obs)].Digest == golden.Digest(golden.Repeated)
+		if shared {
+			keys = append(keys, obs.Key)
+		}
+		return shared
+	})
+	got, err := in.get(ctx, slices.Compact(slices.Sorted(slices.Values(keys))), began)
+	if err != nil {
+		return nil, err
+	}
+	got, _, err = in.filter(ctx, got)
+	return append(news, got...), err
+}
+
+// get returns one observation for each key.
+func (in *intake) get(ctx context.Context, keys []connector.Key, began golden.Tick) ([]golden.Observation, error) {
+	byKey := make(map[connector.Key][]connector.Row, len(keys))
+	named := slices.DeleteFunc(slices.Clone(keys), func(k connector.Key) bool { return k == "" })
+	for chunk := range slices.Chunk(named, engine.BatchSize) {
+		rows, err := in.table.Get(ctx, chunk)
+		if err != nil {
+			return nil, &engine.SourceError{Err: err}
+		}
+		for _, row := range rows {
+			if err := in.checkShape(row); err != nil {
+				return nil, err
+			}
+			byKey[row.Key] = append(byKey[row.Key], row)
+		}
+	}
+	observations := make([]golden.Observation, len(keys))
+	for i, key := range keys {
+		switch rows := byKey[key]; len(rows) {
+		case 0:
+			observations[i] = golden.Unusable(connector.Row{Key: key}, golden.Gone, began)
+		case 1:
+			observations[i] = golden.Seen(in.mapping, rows[0], began)
+		default:
+			observations[i] = in.ofSeveral(rows, began)
+		}
+	}
+	return observations, nil
+}
+
+// ofSeveral is the observation of rows that share a key. That is no fault as long as all but one are
+// outside the mapping or flagged, as where customers and suppliers are numbered apart.
+func (in *intake) ofSeveral(rows []connector.Row, began golden.Tick) golden.Observation {
+	best := golden.Seen(in.mapping, rows[0], began)
+	for _, row := range rows[1:] {
+		switch obs := golden.Seen(in.mapping, row, began); {
+		case obs.Presence == golden.Present && best.Presence == golden.Present:
+			return golden.Unusable(best.Row, golden.Repeated, began)
+		case obs.Presence > best.Presence:
+			best = obs
+		}
+	}
+	return best
+}
+
+// filter drops the observations that the stored digests show to be no news. It takes no write lock.
+func (in *intake) filter(ctx context.Context, all []golden.Observation) ([]golden.Observation, map[golden.RowKey]golden.KeyState, error) {
+	keys := make([]golden.RowKey, len(all))
+	for i, obs := range all {
+		keys[i] = in.rowKey(obs)
+	}
+	states, err := in.port.Reader().KeyStates(ctx, keys)
+	return slices.DeleteFunc(all, func(obs golden.Observation) bool { return !obs.IsNews(states[in.rowKey(obs)]) }), states, err
+}
+
+// submit commits observations in batches, and progress with the last of them.
+func (in *intake) submit(ctx context.Context, news []golden.Observation, progress func(*store.MappingState)) error {
+	for len(news) > 0 {
+		n := min(len(news), engine.BatchSize)
+		batch := engine.Intake{Observations: news[:n]}
+		if news, in.news = news[n:], true; len(news) == 0 {
+			batch.Progress = progress
+		}
+		if _, err := in.port.Observe(ctx, in.run, batch); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (in *intake) checkShape(row connector.Row) error {
+	if len(row.Values) != len(in.mapping.Columns) {
+		return &engine.SourceError{Err: fmt.Errorf("the connector gave a row of %d values for %d columns", len(row.Values), len(in.mapping.Columns))}
+	}
+	return nil
+}
+
+func (in *intake) rowKey(obs golden.Observation) golden.RowKey {
+	return golden.RowKey{Mapping: in.mapping.ID, Key: obs.Key}
+}

@@ -1,0 +1,122 @@
+package ingest
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/engine"
+	"github.com/syncline/syncline/internal/model"
+	"github.com/syncline/syncline/internal/store"
+)
+
+// heartbeat is how long a mapping in which nothing changes goes without its state being saved.
+const heartbeat = 10 * time.Second
+
+// A pass is one whole read of a mapping.
+type pass struct {
+	*intake
+	worker  *Worker
+	reader  *reader
+	feed    connector.Feed
+	state   store.MappingOverview
+	started time.Time
+	loaded  bool
+	// answers says that the pass serves those who have asked for a read.
+	answers bool
+	rows    int
+}
+
+func newPass(w *Worker, v engine.View, m *model.Mapping) *pass {
+	p := &pass{
+		intake: newIntake(w.port, w.tables[m.String()], m), worker: w, reader: w.readers[m.ID],
+		state: v.Mappings[m.ID], started: w.port.Now(), loaded: v.Loaded(m), answers: v.Asked(m) && v.HasTurn(m),
+	}
+	p.feed, _ = p.table.(connector.Feed)
+	return p
+}
+
+func (p *pass) run(ctx context.Context) error {
+	if err := p.verifySchema(ctx); err != nil {
+		return err
+	}
+	s := p.state
+	full := p.feed == nil || s.HasDoubts || p.answers && s.AskedFull > s.Answered || p.started.Sub(s.ComparedAt) >= p.mapping.CompareEvery
+
+	anew := !p.loaded || p.feed != nil && p.reader.cursor == ""
+	if p.feed != nil && !anew {
+		err := p.follow(ctx)
+		if anew = errors.Is(err, connector.ErrCursorLost); err != nil && !anew {
+			return err
+		}
+	}
+	cursor := p.reader.cursor
+	if p.feed != nil && anew {
+		// Taken before the scan, so that the feed covers what changes during it.
+		var err error
+		if cursor, err = p.feed.Position(ctx); err != nil {
+			return &engine.SourceError{Err: err}
+		}
+	}
+	if full = full || anew; full {
+		if err := p.compare(ctx); err != nil {
+			return err
+		}
+	}
+	return p.finish(ctx, cursor, full, anew)
+}
+
+// verifySchema stops the read if a mapped column has vanished or changed its type, and otherwise
+// keeps the store's idea of the columns current.
+func (p *pass) verifySchema(ctx context.Context) error {
+	describer, ok := p.table.(connector.Describer)
+	if !ok {
+		return nil
+	}
+	schema, err := describer.Describe(ctx)
+	if err != nil {
+		return &engine.SourceError{Err: err}
+	}
+	misfits := p.mapping.MissingColumns(schema)
+	if len(misfits) == 0 && p.loaded && !p.state.AcceptTypes {
+		misfits = p.mapping.RetypedColumns(schema)
+	}
+	if len(misfits) > 0 {
+		return &engine.SourceError{Err: &engine.MisfitError{Findings: misfits}}
+	}
+	if !slices.ContainsFunc(p.mapping.Columns, func(c *model.Column) bool { return !slices.Contains(schema.Columns, c.Column) }) {
+		return nil
+	}
+	return p.port.Reshape(ctx, p.mapping.ID, schema.Columns)
+}
+
+// finish notes that the read has caught up, which lets its deletes and clears be weighed.
+func (p *pass) finish(ctx context.Context, cursor connector.Cursor, full, anew bool) error {
+	s := p.state
+	idle := !p.news && !anew && !p.answers && !s.Behind && !s.Braking && !s.HasWaitingLosses && (!full || p.feed == nil)
+	if idle && p.started.Sub(s.ReadAt) < heartbeat {
+		return nil
+	}
+	if err := p.port.Weigh(ctx, p.intake.run, func(state *store.MappingState) {
+		state.Loaded, state.Cursor, state.ReadAt, state.Rows = p.mapping.Fingerprint, []byte(cursor), p.started, p.rows
+		state.Behind, state.ReadFailure, state.AcceptTypes = false, nil, false
+		if full {
+			state.ComparedAt = p.started
+		}
+		if p.answers {
+			state.Answered = s.Asked
+		}
+	}); err != nil {
+		return err
+	}
+	p.reader.cursor = cursor
+	return p.confirm(ctx, cursor)
+}
+
+func (p *pass) count(rows int) {
+	if p.rows += rows; p.worker.opts.Progress != nil {
+		p.worker.opts.Progress(p.mapping, p.rows)
+	}
+}

@@ -1,0 +1,146 @@
+// Package ingest reads sources into the hub: by full comparison, from a change feed, or by key.
+//
+// Its worker is sequential code that blocks only in a store transaction or a connector call. It starts
+// no goroutine and reads only the engine's clock, so a simulation can run it as production does.
+package ingest
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/engine"
+	"github.com/syncline/syncline/internal/model"
+	"github.com/syncline/syncline/internal/store"
+)
+
+// restFactor is how many times as long as a comparison took the next poll by comparison waits.
+const restFactor = 20
+
+// Options are the settings of a Worker.
+type Options struct {
+	// Polls makes the worker read at each source's interval. Without it, it reads only when it must.
+	Polls bool
+	Log   *slog.Logger
+	// Progress, if set, is told how many rows the current read has seen.
+	Progress func(m *model.Mapping, rows int)
+}
+
+// A Worker reads the mappings of one source.
+type Worker struct {
+	port    *engine.Port
+	tables  map[string]connector.Table
+	opts    Options
+	readers map[model.MappingID]*reader
+}
+
+// A reader is what the worker remembers of one mapping between reads.
+type reader struct {
+	nextPoll time.Time
+	// cursor is ahead of the stored one while nothing changes, which spares an idle store its writes.
+	cursor connector.Cursor
+}
+
+// NewWorker returns the worker of a port's source. The tables are keyed by Mapping.String.
+func NewWorker(port *engine.Port, tables map[string]connector.Table, opts Options) *Worker {
+	return &Worker{port: port, tables: tables, opts: opts, readers: map[model.MappingID]*reader{}}
+}
+
+// Step makes the reads that are due. It returns when the next one will be, or the zero time if only a
+// change to the store can make one due. A source's failure is noted in the store, and is no error.
+func (w *Worker) Step(ctx context.Context) (next time.Time, err error) {
+	v, err := w.port.Begin(ctx)
+	if err != nil {
+		return next, err
+	}
+	for i := range v.Model.Source(w.port.Source).Mappings {
+		m := v.Model.Source(w.port.Source).Mappings[i]
+		if w.readers[m.ID] == nil {
+			w.readers[m.ID] = &reader{cursor: connector.Cursor(v.Mappings[m.ID].Cursor)}
+		}
+		worked, err := w.attend(ctx, v, m)
+		if err == nil && worked {
+			v, err = w.port.Begin(ctx)
+		}
+		if err != nil {
+			return next, err
+		}
+		if at := w.dueAt(v, m); !at.IsZero() && (next.IsZero() || at.Before(next)) {
+			next = at
+		}
+	}
+	return next, nil
+}
+
+// attend does what a mapping needs now, and reports whether there was anything.
+func (w *Worker) attend(ctx context.Context, v engine.View, m *model.Mapping) (bool, error) {
+	state, now := v.Mappings[m.ID], w.port.Now()
+	at := w.dueAt(v, m)
+	switch {
+	case !at.IsZero() && !at.After(now):
+		return true, w.read(ctx, v, m)
+	case v.Asked(m) && v.TooLongToWait(m.Source, now):
+		return true, w.port.ChangeState(ctx, m.ID, func(s *store.MappingState) { s.Answered = state.Asked })
+	case state.HasWaitingLosses && v.MayCheck(m):
+		// A receipt or a check found these, since the last read caught up.
+		return true, w.port.Weigh(ctx, &engine.Run{Kind: store.ReadRun, Mapping: m.ID}, nil)
+	default:
+		return false, nil
+	}
+}
+
+// dueAt returns when a mapping is next read, or the zero time if that takes a change to the store.
+func (w *Worker) dueAt(v engine.View, m *model.Mapping) time.Time {
+	state, turn := v.Mappings[m.ID], v.HasTurn(m)
+	var at time.Time
+	switch {
+	case v.ReadsPaused(m), !turn && (!v.Loaded(m) || !w.opts.Polls):
+		return at
+	case !w.opts.Polls && state.ReadFailure != nil && state.ReadFailure.GaveUp:
+		return at
+	case state.Behind, state.HasDoubts, turn && v.Asked(m):
+		at = w.port.Now()
+	case w.opts.Polls:
+		at = w.readers[m.ID].nextPoll
+	default:
+		return at
+	}
+	if wait := v.NotBefore(m.Source, state.ReadFailure); wait.After(at) {
+		return wait
+	}
+	return at
+}
+
+// read makes one read, and notes how it went.
+func (w *Worker) read(ctx context.Context, v engine.View, m *model.Mapping) error {
+	p := newPass(w, v, m)
+	err := p.run(ctx)
+	now, before := w.port.Now(), p.state.ReadFailure
+	if err == nil {
+		rest := m.Source.Poll
+		if p.feed == nil {
+			rest = max(rest, restFactor*now.Sub(p.started))
+		}
+		if p.reader.nextPoll = now.Add(rest); before != nil {
+			w.opts.Log.InfoContext(ctx, "the source can be read again", "mapping", m.String())
+		}
+		return nil
+	}
+	if _, ofSource := errors.AsType[*engine.SourceError](err); !ofSource || ctx.Err() != nil {
+		return err
+	}
+	failure := engine.NextFailure(before, err, now)
+	if before == nil || before.What != failure.What {
+		w.opts.Log.WarnContext(ctx, "the source cannot be read", "mapping", m.String(), "reason", failure.What, "remedy", failure.Remedy)
+	}
+	return w.port.ChangeState(ctx, m.ID, func(s *store.MappingState) {
+		if s.Behind, s.ReadFailure = true, failure; s.Asked > p.state.Asked {
+			// Who asked meanwhile is owed a try of their own.
+			failure.GaveUp = false
+		} else if failure.GaveUp {
+			s.Answered = p.state.Asked
+		}
+	})
+}

@@ -1,0 +1,54 @@
+package model
+
+import (
+	"fmt"
+
+	"github.com/syncline/syncline/connector"
+)
+
+// CompleteCreate adds to the mapped values of a new row what else the mapping gives it.
+// The token is the hub's name for the row.
+func (m *Mapping) CompleteCreate(values []connector.Value, in Inputs, token string) error {
+	for _, w := range m.Where {
+		if i := m.Column(w.Column).Index; values[i].IsAbsent() {
+			values[i] = w.Values[0]
+		}
+	}
+	if m.fillsFlag() {
+		values[m.Column(m.DeletedFlag.Column).Index] = connector.Bool(false)
+	}
+	if m.Correlate.By == BySyncKey {
+		values[m.Column(m.Correlate.Column).Index] = connector.Text(token)
+	}
+	if err := m.CompleteUpdate(values, in); err != nil {
+		return err
+	}
+	return m.assign(values, m.OnCreate, in)
+}
+
+// CompleteUpdate adds to the values of a write the columns that every write sets.
+func (m *Mapping) CompleteUpdate(values []connector.Value, in Inputs) error {
+	return m.assign(values, m.OnWrite, in)
+}
+
+// fillsFlag reports whether a create sets the deleted flag to false, which it does where the source
+// would refuse to leave it empty.
+func (m *Mapping) fillsFlag() bool {
+	if m.DeletedFlag == nil || !m.DeletedFlag.Value.IsAbsent() {
+		return false
+	}
+	c := m.Column(m.DeletedFlag.Column)
+	return c.NotNull && !c.HasDefault
+}
+
+func (m *Mapping) assign(values []connector.Value, assignments []Assignment, in Inputs) error {
+	for _, a := range assignments {
+		v, err := a.Value.Eval(in)
+		if err != nil {
+			return fmt.Errorf("the expression for column %q failed: %w", a.Column, err)
+		}
+		c, result := m.Column(a.Column), Field{Type: a.Value.Type()}
+		values[c.Index] = result.Format(v, c.Column, m.Source.Zone)
+	}
+	return nil
+}

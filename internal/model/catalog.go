@@ -1,0 +1,140 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/syncline/syncline/connector"
+)
+
+// A Catalog is what a store remembers of every config that it has held. Each name's number is its
+// place in its list, counted from one, so the lists only ever grow.
+type Catalog struct {
+	Domains  []KnownDomain
+	Mappings []KnownMapping
+}
+
+// A KnownDomain is a domain in a Catalog.
+type KnownDomain struct {
+	Name   string
+	Fields []string
+}
+
+// A KnownMapping is a mapping in a Catalog.
+type KnownMapping struct {
+	Source, Name, Domain string
+	// Columns have the shapes that the source last described.
+	Columns []connector.Column
+}
+
+// Mapping returns the mapping of that number, whether or not the config still has it.
+func (c Catalog) Mapping(id MappingID) KnownMapping {
+	if id < 1 || int(id) > len(c.Mappings) {
+		return KnownMapping{}
+	}
+	return c.Mappings[id-1]
+}
+
+// WithShapes returns a copy of c in which a mapping's columns are as the source describes them.
+func (c Catalog) WithShapes(id MappingID, described []connector.Column) Catalog {
+	c = c.clone()
+	columns := c.Mappings[id-1].Columns
+	for _, shape := range described {
+		if i := slices.IndexFunc(columns, named(shape.Name)); i >= 0 {
+			columns[i] = shape
+		}
+	}
+	return c
+}
+
+func (c Catalog) clone() Catalog {
+	c.Domains, c.Mappings = slices.Clone(c.Domains), slices.Clone(c.Mappings)
+	for i := range c.Domains {
+		c.Domains[i].Fields = slices.Clone(c.Domains[i].Fields)
+	}
+	for i := range c.Mappings {
+		c.Mappings[i].Columns = slices.Clone(c.Mappings[i].Columns)
+	}
+	return c
+}
+
+// Bind returns a copy of m with the numbers and column shapes of a catalog, and the catalog with
+// the names that it lacked. Everything beyond reading the config needs a bound model.
+func (m *Model) Bind(c Catalog) (*Model, Catalog) {
+	c = c.clone()
+	bound := &Model{}
+	for _, d := range m.Domains {
+		bound.Domains = append(bound.Domains, c.bindDomain(*d))
+	}
+	for _, s := range m.Sources {
+		source := *s
+		source.Mappings = nil
+		for _, mp := range s.Mappings {
+			source.Mappings = append(source.Mappings, c.bindMapping(*mp, &source, bound.Domain(mp.Domain.Name)))
+		}
+		bound.Sources = append(bound.Sources, &source)
+	}
+	bound.bindRefs()
+	return bound, c
+}
+
+func (c *Catalog) bindDomain(d Domain) *Domain {
+	d.ID = DomainID(numberIn(&c.Domains, KnownDomain{Name: d.Name}, func(k KnownDomain) bool { return k.Name == d.Name }))
+	known := &c.Domains[d.ID-1]
+	d.Fields, d.Mappings = slices.Clone(d.Fields), nil
+	for i, f := range d.Fields {
+		field := *f
+		field.ID = FieldID(numberIn(&known.Fields, f.Name, func(name string) bool { return name == f.Name }))
+		d.Fields[i] = &field
+	}
+	return &d
+}
+
+func (c *Catalog) bindMapping(m Mapping, s *Source, d *Domain) *Mapping {
+	m.Source, m.Domain = s, d
+	m.ID = MappingID(numberIn(&c.Mappings, KnownMapping{Source: s.Name, Name: m.Name, Domain: d.Name}, func(k KnownMapping) bool {
+		return k.Source == s.Name && k.Name == m.Name && k.Domain == d.Name
+	}))
+	known := &c.Mappings[m.ID-1]
+
+	m.Columns = nil
+	for i, name := range m.ColumnNames() {
+		id := numberIn(&known.Columns, connector.Column{Name: name}, named(name))
+		m.Columns = append(m.Columns, &Column{Column: known.Columns[id-1], ID: ColumnID(id), Index: i})
+	}
+	m.Entries = slices.Clone(m.Entries)
+	for i, e := range m.Entries {
+		entry := *e
+		entry.Field, entry.mapping, entry.column = d.Field(e.Field.Name), &m, m.Column(e.Column)
+		m.Entries[i] = &entry
+	}
+	m.bindWatched()
+	m.Fingerprint = m.fingerprint()
+	d.Mappings = append(d.Mappings, &m)
+	return &m
+}
+
+// bindRefs tells each reference which mapping of its own source holds the targets.
+func (m *Model) bindRefs() {
+	for _, mp := range m.Mappings() {
+		for _, e := range mp.Entries {
+			if e.Field.Type == TypeRef {
+				target := m.Domain(e.Field.To)
+				target.Referenced = true
+				e.targets = find(target.Mappings, func(t *Mapping) bool { return t.Source == mp.Source })
+			}
+		}
+	}
+}
+
+// numberIn returns the place of an element in a list, counted from one, adding fresh if none is there.
+func numberIn[T any](list *[]T, fresh T, is func(T) bool) int {
+	if i := slices.IndexFunc(*list, is); i >= 0 {
+		return i + 1
+	}
+	*list = append(*list, fresh)
+	return len(*list)
+}
+
+func named(name string) func(connector.Column) bool {
+	return func(c connector.Column) bool { return c.Name == name }
+}

@@ -1,0 +1,145 @@
+package model
+
+import (
+	"encoding/binary"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+	"github.com/cockroachdb/apd/v3"
+
+	"github.com/syncline/syncline/connector"
+)
+
+func (m *Mapping) bindWatched() {
+	m.Guards, m.Watched = nil, nil
+	for _, c := range m.Columns {
+		guards := m.DeletedFlag != nil && m.DeletedFlag.Column == c.Name ||
+			slices.ContainsFunc(m.Where, func(w Condition) bool { return w.Column == c.Name })
+		if guards {
+			m.Guards = append(m.Guards, c)
+		}
+		if guards || slices.ContainsFunc(m.Entries, func(e *Entry) bool { return e.column == c }) {
+			m.Watched = append(m.Watched, c)
+		}
+	}
+}
+
+// Digest sums up the watched values of a row. It changes with the mapping's Fingerprint too, so that
+// a changed config has every row judged afresh.
+func (m *Mapping) Digest(values []connector.Value) uint64 {
+	buf := make([]byte, 0, 512)
+	buf = binary.LittleEndian.AppendUint64(buf, m.Fingerprint)
+	for _, c := range m.Watched {
+		buf = appendForDigest(buf, values[c.Index])
+	}
+	return xxhash.Sum64(buf)
+}
+
+func appendForDigest(buf []byte, v connector.Value) []byte {
+	text := v.Text()
+	if v.Kind() == connector.KindRows {
+		text = v.String()
+	}
+	buf = binary.AppendUvarint(append(buf, byte(v.Kind())), uint64(len(text)))
+	return append(buf, text...)
+}
+
+// Covers reports whether a row meets the mapping's conditions. An absent value breaks none.
+func (m *Mapping) Covers(values []connector.Value) bool {
+	for _, w := range m.Where {
+		raw := values[m.Column(w.Column).Index]
+		if !raw.IsAbsent() && !slices.ContainsFunc(w.Values, func(want connector.Value) bool { return spells(raw, want) }) {
+			return false
+		}
+	}
+	return true
+}
+
+// Flagged reports whether a row is marked as deleted.
+func (m *Mapping) Flagged(values []connector.Value) bool {
+	if m.DeletedFlag == nil {
+		return false
+	}
+	raw := values[m.Column(m.DeletedFlag.Column).Index]
+	if !m.DeletedFlag.Value.IsAbsent() {
+		return spells(raw, m.DeletedFlag.Value)
+	}
+	if b, ok := truth(raw); ok {
+		return b
+	}
+	// What is left is the time of a delete, or one of the ways to store no time.
+	return strings.Trim(raw.Text(), "0-:.T Z\x00") != ""
+}
+
+// DeleteMark returns what marks a row as deleted, given what its flag column holds while it lives.
+func (m *Mapping) DeleteMark(alive connector.Value, now time.Time) connector.Value {
+	if !m.DeletedFlag.Value.IsAbsent() {
+		return m.DeletedFlag.Value
+	}
+	column := m.Column(m.DeletedFlag.Column).Column
+	_, boolean := truth(alive)
+	switch column.Type {
+	case connector.TypeBoolean, connector.TypeInteger, connector.TypeDecimal:
+		boolean = true
+	case connector.TypeDate:
+		return connector.Text(now.In(m.Source.Zone).Format(time.DateOnly))
+	}
+	if boolean {
+		return connector.Bool(true)
+	}
+	stamp := Field{Type: TypeDateTime}
+	return stamp.Format(Text(now.UTC().Truncate(time.Second).Format(time.RFC3339)), column, m.Source.Zone)
+}
+
+// User returns who last changed a row, if the mapping can tell.
+func (m *Mapping) User(values []connector.Value) string {
+	if m.ChangedBy == "" || values == nil {
+		return ""
+	}
+	return values[m.Column(m.ChangedBy).Index].Text()
+}
+
+// CompareForReplies orders two rows by the columns of Correlate: numbers by size, all else by its bytes.
+func (m *Mapping) CompareForReplies(a, b []connector.Value) int {
+	for _, name := range m.Correlate.Columns {
+		x, y := a[m.Column(name).Index], b[m.Column(name).Index]
+		order := strings.Compare(x.Text(), y.Text())
+		if x.Kind() == connector.KindNumber && y.Kind() == connector.KindNumber {
+			dx, _, errX := apd.NewFromString(x.Text())
+			dy, _, errY := apd.NewFromString(y.Text())
+			if errX == nil && errY == nil {
+				order = dx.Cmp(dy)
+			}
+		}
+		if order != 0 {
+			return order
+		}
+	}
+	return 0
+}
+
+// spells reports whether a column holds a value from the config, which cannot know how the source
+// stores booleans, or whether it pads text and fractions.
+func spells(raw, want connector.Value) bool {
+	switch {
+	case raw.Kind() == connector.KindNull || want.Kind() == connector.KindNull:
+		return raw.Kind() == want.Kind()
+	case raw.Kind() == connector.KindBool || want.Kind() == connector.KindBool:
+		a, okA := truth(raw)
+		b, okB := truth(want)
+		return okA && okB && a == b
+	case raw.Kind() == connector.KindNumber:
+		return trimFraction(raw.Text()) == trimFraction(want.Text())
+	default:
+		return strings.TrimRight(raw.Text(), " ") == strings.TrimRight(want.Text(), " ")
+	}
+}
+
+// truth reads a column as a boolean, if it is one.
+func truth(raw connector.Value) (value, ok bool) {
+	flag := Field{Type: TypeBoolean}
+	v, err := flag.Parse(raw, connector.Column{}, time.UTC)
+	return v.Equal(Bool(true)), err == nil && !v.IsEmpty()
+}

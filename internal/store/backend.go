@@ -1,0 +1,108 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+)
+
+// Format is the number of the newest migration, and MigrationsTable lists those that a store has had.
+const (
+	Format          = 1
+	MigrationsTable = "syncline_migrations"
+)
+
+// CheckFormat refuses a store that a newer program has migrated.
+func CheckFormat(format int) error {
+	if format > Format {
+		return fmt.Errorf("it has format %d, and this program knows formats up to %d\n  use the newer Syncline that wrote it", format, Format)
+	}
+	return nil
+}
+
+// A Backend is what differs between the databases that a store can live in.
+type Backend interface {
+	// Run runs a statement that only reads, outside any transaction.
+	Runner
+	// Begin starts a transaction once no other, in any process, is open.
+	Begin(ctx context.Context) (Transaction, error)
+	// Acquire takes the lease of that name, or fails with ErrLeaseTaken.
+	// Any number of processes may share a lease, as long as none has it alone.
+	Acquire(ctx context.Context, name string, shared bool) (Lease, error)
+	// Watch calls changed soon after each commit of another process, until ctx ends.
+	Watch(ctx context.Context, changed func())
+	Close() error
+}
+
+// A Runner runs statements.
+type Runner interface {
+	// Run calls each, unless that is nil, for every row of the result.
+	// The bytes that a Scan yields may be kept. Each must not run further statements.
+	Run(ctx context.Context, stmt Statement, each func(Scan) error) error
+}
+
+// A Scan copies the columns of a row into *int64, *string and *[]byte.
+type Scan func(into ...any) error
+
+// A Transaction is the one open write transaction of a store.
+type Transaction interface {
+	Runner
+	// Commit returns once the transaction is durable. After an error it may or may not be.
+	Commit(ctx context.Context) error
+	Rollback(ctx context.Context)
+}
+
+// A Statement is SQL that every back end accepts, with a ? for each of Args.
+//
+// If it has a Batch, the word {rows} stands for a SELECT of the batch's rows, after the last ?.
+// A back end may run the statement several times, each with some of the rows.
+type Statement struct {
+	SQL   string
+	Args  []any
+	Batch *Batch
+}
+
+// A Batch is rows of integers and blobs, kept by column.
+type Batch struct {
+	// Ints are the first columns, and Blobs the rest.
+	Ints  [][]int64
+	Blobs [][][]byte
+	Len   int
+}
+
+// add appends a row. All rows must have the same shape.
+func (b *Batch) add(ints []int64, blobs ...[]byte) {
+	if b.Len == 0 {
+		b.Ints, b.Blobs = make([][]int64, len(ints)), make([][][]byte, len(blobs))
+	}
+	for i, n := range ints {
+		b.Ints[i] = append(b.Ints[i], n)
+	}
+	for i, blob := range blobs {
+		b.Blobs[i] = append(b.Blobs[i], blob)
+	}
+	b.Len++
+}
+
+func batchOf[T ~int64](ids []T) *Batch {
+	column := make([]int64, len(ids))
+	for i, id := range ids {
+		column[i] = int64(id)
+	}
+	return &Batch{Ints: [][]int64{column}, Len: len(ids)}
+}
+
+// A Lease is the right to do something that only one process may, such as to sync a source.
+// It ends with its process.
+type Lease interface {
+	// Check fails with ErrLeaseLost if the lease has ended. It is called in each transaction that
+	// relies on the lease.
+	Check(ctx context.Context, tx Runner) error
+	Release()
+}
+
+// The errors of leases.
+var (
+	ErrLeaseTaken = errors.New("another process holds the lease")
+	ErrLeaseLost  = errors.New("the lease was lost")
+)

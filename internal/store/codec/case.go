@@ -1,0 +1,37 @@
+package codec
+
+import (
+	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/model"
+)
+
+// EncodeCase returns the blob of a case, without its id.
+func EncodeCase(c *golden.Case) []byte {
+	return encode(256, func(w *wire) { caseParts(w, c) })
+}
+
+// DecodeCase undoes EncodeCase.
+func DecodeCase(id model.CaseID, blob []byte) (*golden.Case, error) {
+	c := &golden.Case{ID: id}
+	return c, decode(blob, func(w *wire) { caseParts(w, c) })
+}
+
+func caseParts(w *wire, c *golden.Case) {
+	text(w, &c.Cause)
+	text(w, &c.Reason)
+	w.time(&c.Opened)
+	integer(w, &c.Domain)
+	integer(w, &c.Mapping)
+	text(w, &c.Key)
+	integer(w, &c.Record)
+	integer(w, &c.Link)
+	integer(w, &c.Field)
+	list(w, &c.Candidates, integer)
+	list(w, &c.Data, func(w *wire, cell *golden.Cell) {
+		text(w, &cell.Column)
+		raw(w, &cell.Value)
+	})
+	text(w, &c.Outcome)
+	w.time(&c.Closed)
+	text(w, &c.By)
+}

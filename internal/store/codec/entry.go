@@ -1,0 +1,41 @@
+package codec
+
+import "github.com/syncline/syncline/internal/golden"
+
+// EncodeEntry returns the blob of a log entry, without its position, record, run and previous entry.
+func EncodeEntry(e *golden.Entry) []byte {
+	return encode(256, func(w *wire) { entry(w, e) })
+}
+
+// DecodeEntry undoes EncodeEntry, into e.
+func DecodeEntry(blob []byte, e *golden.Entry) error {
+	return decode(blob, func(w *wire) { entry(w, e) })
+}
+
+func entry(w *wire, e *golden.Entry) {
+	w.time(&e.At)
+	integer(w, &e.Op)
+	integer(w, &e.Version)
+	integer(w, &e.Mapping)
+	text(w, &e.Key)
+	text(w, &e.User)
+	integer(w, &e.LinkWas)
+	integer(w, &e.LinkIs)
+	integer(w, &e.Other)
+	list(w, &e.Changes, func(w *wire, c *golden.Change) {
+		integer(w, &c.Field)
+		value(w, &c.Old)
+		value(w, &c.New)
+		integer(w, &c.Rule)
+	})
+	list(w, &e.Refusals, func(w *wire, r *golden.Refusal) {
+		integer(w, &r.Field)
+		raw(w, &r.Value)
+		integer(w, &r.Rule)
+		text(w, &r.Reason)
+	})
+	list(w, &e.Unsaid, func(w *wire, s *golden.Statement) {
+		integer(w, &s.Field)
+		value(w, &s.Value)
+	})
+}

@@ -1,0 +1,109 @@
+package codec
+
+import (
+	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/model"
+)
+
+func link(w *wire, l *golden.Link, r *golden.Record) {
+	integer(w, &l.No)
+	integer(w, &l.Mapping)
+	text(w, &l.Key)
+	integer(w, &l.State)
+	integer(w, &l.SourceVersion)
+	integer(w, &l.Touched)
+	integer(w, &l.Stales)
+	hasFlight, hasTrouble := l.Flight != nil, l.Trouble != nil
+	w.flags(&hasFlight, &hasTrouble, &l.Unread, &l.Singly, &l.Cleanup, &l.Missing, &l.RowStays, &l.EndedRecord)
+	optional(w, hasFlight, &l.Flight, flight)
+	optional(w, hasTrouble, &l.Trouble, trouble)
+
+	var id model.FieldID
+	list(w, &l.Fields, func(w *wire, mem *golden.Memory) {
+		id++
+		memory(w, mem, r.Field(id).Value)
+	})
+	var column model.ColumnID
+	list(w, &l.Held, func(w *wire, held *connector.Value) {
+		column++
+		rawLike(w, held, goldenText(r, l, column))
+	})
+}
+
+// goldenText returns the golden value of the field that a link's column holds.
+func goldenText(r *golden.Record, l *golden.Link, column model.ColumnID) string {
+	for i := range l.Fields {
+		if l.Fields[i].Column == column {
+			return r.Field(model.FieldID(i + 1)).Value.Text()
+		}
+	}
+	return ""
+}
+
+func memory(w *wire, m *golden.Memory, gold model.Value) {
+	integer(w, &m.Column)
+	integer(w, &m.Base)
+	standsForGold, saidGold := m.StandsFor.Identical(gold), m.Said.Identical(gold)
+	hasSent, hasEdit, hasBounce, hasTrouble := m.Sent != nil, m.Edit != nil, m.Bounce != nil, m.Trouble != nil
+	w.flags(&standsForGold, &saidGold, &m.Refused, &hasSent, &hasEdit, &hasBounce, &hasTrouble)
+	valueOr(w, &m.StandsFor, standsForGold, gold)
+	valueOr(w, &m.Said, saidGold, gold)
+	optional(w, hasSent, &m.Sent, func(w *wire, s *golden.Sent) { sent(w, s, gold) })
+	optional(w, hasEdit, &m.Edit, edit)
+	optional(w, hasBounce, &m.Bounce, bounce)
+	optional(w, hasTrouble, &m.Trouble, trouble)
+}
+
+// valueOr handles a value, unless a flag has said that it is the golden one.
+func valueOr(w *wire, v *model.Value, isGold bool, gold model.Value) {
+	if !isGold {
+		value(w, v)
+	} else if w.reading {
+		*v = gold
+	}
+}
+
+func sent(w *wire, s *golden.Sent, gold model.Value) {
+	isGold := s.Value.Identical(gold)
+	w.flags(&isGold, &s.Landed)
+	valueOr(w, &s.Value, isGold, gold)
+	rawLike(w, &s.Raw, s.Value.Text())
+	integer(w, &s.Version)
+	integer(w, &s.Stage)
+	integer(w, &s.Tries)
+	list(w, &s.Aside, func(w *wire, a *golden.Aside) {
+		raw(w, &a.Raw)
+		text(w, &a.User)
+		w.flags(&a.Follows)
+	})
+}
+
+func edit(w *wire, e *golden.Edit) {
+	raw(w, &e.Raw)
+	raw(w, &e.Was)
+	text(w, &e.User)
+	integer(w, &e.Base)
+	w.flags(&e.Overwritten, &e.Passed)
+}
+
+func bounce(w *wire, b *golden.Bounce) {
+	integer(w, &b.Digest)
+	integer(w, &b.Count)
+	w.time(&b.At)
+}
+
+func flight(w *wire, f *golden.Flight) {
+	integer(w, &f.Ticket.Record)
+	integer(w, &f.Ticket.Link)
+	integer(w, &f.Purpose)
+	integer(w, &f.Version)
+	w.flags(&f.Lost)
+}
+
+func trouble(w *wire, t *golden.Trouble) {
+	text(w, &t.Cause)
+	text(w, &t.Reason)
+	integer(w, &t.Version)
+	w.flags(&t.Dismissed)
+}

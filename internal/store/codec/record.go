@@ -1,0 +1,76 @@
+package codec
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/model"
+)
+
+// EncodeRecord returns the blob of a record with its links, but without its id.
+// A remembered value that equals the golden one costs a flag.
+func EncodeRecord(rec *golden.Record) []byte {
+	return encode(512, func(w *wire) { record(w, rec) })
+}
+
+// DecodeRecord undoes EncodeRecord.
+func DecodeRecord(id model.RecordID, blob []byte) (*golden.Record, error) {
+	rec := &golden.Record{ID: id}
+	return rec, decode(blob, func(w *wire) { record(w, rec) })
+}
+
+func record(w *wire, r *golden.Record) {
+	integer(w, &r.Domain)
+	integer(w, &r.Version)
+	w.time(&r.Created)
+	w.time(&r.Updated)
+	w.flags(&r.Ended)
+	integer(w, &r.MergedInto)
+	integer(w, &r.LastLink)
+	integer(w, &r.LastEntry)
+	list(w, &r.Fields, field)
+	list(w, &r.Links, func(w *wire, l **golden.Link) {
+		optional(w, true, l, func(w *wire, l *golden.Link) { link(w, l, r) })
+	})
+	index(w, &r.Index)
+}
+
+func field(w *wire, f *golden.Field) {
+	value(w, &f.Value)
+	origin(w, &f.Origin)
+	var keys []string
+	if len(f.Items) > 0 {
+		keys = slices.Sorted(maps.Keys(f.Items))
+	}
+	list(w, &keys, func(w *wire, key *string) {
+		text(w, key)
+		o := f.Items[*key]
+		if origin(w, &o); w.reading {
+			if f.Items == nil {
+				f.Items = map[string]golden.Origin{}
+			}
+			f.Items[*key] = o
+		}
+	})
+}
+
+func origin(w *wire, o *golden.Origin) {
+	integer(w, &o.Version)
+	integer(w, &o.Mapping)
+	integer(w, &o.Link)
+	w.flags(&o.Edited)
+}
+
+func index(w *wire, x *golden.Index) {
+	list(w, &x.Marks, func(w *wire, m *golden.Mark) {
+		integer(w, &m.Mapping)
+		integer(w, &m.State)
+	})
+	list(w, &x.Matches, integer)
+	list(w, &x.Targets, integer)
+	list(w, &x.Losses, func(w *wire, l *golden.Loss) {
+		integer(w, &l.Mapping)
+		integer(w, &l.Hazard)
+	})
+}

@@ -1,0 +1,127 @@
+// Package codec turns records, log entries and cases into the compact blobs that a store keeps.
+//
+// A blob starts with the number of its format. Integers are varints, and text has its length in front.
+// It needs no model, so it keeps the fields and columns that a config no longer names.
+package codec
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"time"
+)
+
+const format = 1
+
+// ErrDamaged is returned for a blob that no encoder wrote.
+var ErrDamaged = errors.New("the stored data is damaged")
+
+// A wire either writes values to a blob or reads them from one. Each type has one function that
+// lists its parts for both, so the two directions cannot drift apart.
+type wire struct {
+	reading bool
+	out     []byte
+	// in is the rest of the blob. As a string, it lets all decoded text share one allocation.
+	in  string
+	err error
+}
+
+func encode(size int, parts func(*wire)) []byte {
+	w := &wire{out: append(make([]byte, 0, size), format)}
+	parts(w)
+	return w.out
+}
+
+func decode(blob []byte, parts func(*wire)) error {
+	if len(blob) == 0 {
+		return ErrDamaged
+	}
+	if blob[0] != format {
+		return fmt.Errorf("%w, or is of format %d, which needs a newer Syncline", ErrDamaged, blob[0])
+	}
+	w := &wire{reading: true, in: string(blob[1:])}
+	if parts(w); w.in != "" {
+		w.fail()
+	}
+	return w.err
+}
+
+// fail makes every further read yield zero.
+func (w *wire) fail() { w.in, w.err = "", ErrDamaged }
+
+// integer handles a number. A negative one takes ten bytes.
+func integer[T ~int | ~int64 | ~uint8 | ~uint32 | ~uint64](w *wire, n *T) {
+	if !w.reading {
+		w.out = binary.AppendUvarint(w.out, uint64(*n))
+		return
+	}
+	v, size := binary.Uvarint([]byte(w.in[:min(len(w.in), binary.MaxVarintLen64)]))
+	if size <= 0 {
+		w.fail()
+		return
+	}
+	*n, w.in = T(v), w.in[size:]
+}
+
+// length handles the count of things that take at least a byte each.
+func (w *wire) length(n int) int {
+	if integer(w, &n); w.reading && (n < 0 || n > len(w.in)) {
+		w.fail()
+		return 0
+	}
+	return n
+}
+
+func text[T ~string](w *wire, s *T) {
+	if n := w.length(len(*s)); w.reading {
+		*s, w.in = T(w.in[:n]), w.in[n:]
+	} else {
+		w.out = append(w.out, *s...)
+	}
+}
+
+// flags handles booleans as the bits of one number. A new one goes last.
+func (w *wire) flags(bools ...*bool) {
+	var bits uint64
+	for i, b := range bools {
+		if *b {
+			bits |= 1 << i
+		}
+	}
+	if integer(w, &bits); w.reading {
+		for i, b := range bools {
+			*b = bits&(1<<i) != 0
+		}
+	}
+}
+
+// time handles a time to the microsecond.
+func (w *wire) time(t *time.Time) {
+	var micros int64
+	if !t.IsZero() {
+		micros = t.UnixMicro()
+	}
+	if integer(w, &micros); w.reading && micros != 0 {
+		*t = time.UnixMicro(micros).UTC()
+	}
+}
+
+func list[T any](w *wire, l *[]T, element func(*wire, *T)) {
+	if n := w.length(len(*l)); w.reading && n > 0 {
+		*l = make([]T, n)
+	}
+	for i := range *l {
+		element(w, &(*l)[i])
+	}
+}
+
+// optional handles what a pointer points at, if a flag has said that it is there.
+func optional[T any](w *wire, present bool, p **T, parts func(*wire, *T)) {
+	if !present {
+		return
+	}
+	if w.reading {
+		*p = new(T)
+	}
+	parts(w, *p)
+}

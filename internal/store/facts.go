@@ -1,0 +1,94 @@
+package store
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/model"
+)
+
+// Load adds to facts what a decision needs, with the records that its keys and lookups lead to and
+// the open cases of both.
+func (r Reader) Load(ctx context.Context, facts *golden.Facts, needs golden.Needs) error {
+	ids := needs.Records
+	keys, err := r.KeyStates(ctx, needs.Keys)
+	if err != nil {
+		return err
+	}
+	for _, k := range needs.Keys {
+		facts.Keys[k] = keys[k]
+		ids = append(ids, keys[k].Record)
+	}
+
+	matches, err := r.matches(ctx, needs.Matches)
+	if err != nil {
+		return err
+	}
+	for _, k := range needs.Matches {
+		facts.Matches[k] = matches[k]
+		ids = append(ids, matches[k]...)
+	}
+
+	for _, m := range distinct(needs.Creates) {
+		facts.Creates[m], err = integers[model.RecordID](ctx, r,
+			"SELECT record FROM marks WHERE mapping = ? AND state IN (?, ?, ?) ORDER BY record",
+			int64(m), int64(golden.Creating), int64(golden.InDoubt), int64(golden.Disputed))
+		if err != nil {
+			return err
+		}
+		ids = append(ids, facts.Creates[m]...)
+	}
+
+	ids = slices.DeleteFunc(distinct(ids), func(id model.RecordID) bool {
+		_, loaded := facts.Records[id]
+		return loaded || id == 0
+	})
+	records, err := r.Records(ctx, ids)
+	if err != nil {
+		return err
+	}
+	for _, id := range ids {
+		facts.Records[id] = records[id]
+	}
+	return r.loadCases(ctx, facts, needs.Keys, ids)
+}
+
+func (r Reader) matches(ctx context.Context, keys []golden.MatchKey) (map[golden.MatchKey][]model.RecordID, error) {
+	found := map[golden.MatchKey][]model.RecordID{}
+	err := r.queryBatch(ctx, "SELECT hash, record FROM match_keys WHERE hash IN ({rows}) ORDER BY hash, record", nil,
+		batchOf(distinct(keys)), func(scan Scan) error {
+			var hash, record int64
+			err := scan(&hash, &record)
+			found[golden.MatchKey(hash)] = append(found[golden.MatchKey(hash)], model.RecordID(record))
+			return err
+		})
+	return found, err
+}
+
+func (r Reader) loadCases(ctx context.Context, facts *golden.Facts, keys []golden.RowKey, ids []model.RecordID) error {
+	// Most of the time there is no case at all, and one look saves a lookup for each key and record.
+	if some, err := r.count(ctx, "SELECT count(*) FROM (SELECT 1 FROM cases WHERE is_open = 1 LIMIT 1) AS one"); err != nil || some == 0 {
+		return err
+	}
+	byID := map[model.CaseID]*golden.Case{}
+	for _, c := range facts.Cases {
+		byID[c.ID] = c
+	}
+	keep := scanCase(func(c *golden.Case) { byID[c.ID] = c })
+	if err := r.queryBatch(ctx, "SELECT id, body FROM cases WHERE is_open = 1 AND (mapping, row_key) IN ({rows})", nil, keyBatch(keys), keep); err != nil {
+		return err
+	}
+	err := r.queryBatch(ctx, "SELECT id, body FROM cases WHERE id IN (SELECT case_id FROM case_records WHERE record IN ({rows}))", nil, batchOf(ids), keep)
+	facts.Cases = facts.Cases[:0]
+	for _, id := range slices.Sorted(maps.Keys(byID)) {
+		facts.Cases = append(facts.Cases, byID[id])
+	}
+	return err
+}
+
+// distinct returns a sorted copy of a list without repeats.
+func distinct[T ~int64 | ~int](list []T) []T {
+	return slices.Compact(slices.Sorted(slices.Values(list)))
+}

@@ -1,0 +1,76 @@
+package store
+
+import (
+	"context"
+
+	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/model"
+)
+
+// A Job is an effect without a bound. It is queued with its cause, and carried out in chunks.
+// There is at most one of a kind for a subject: queuing it again starts it over.
+type Job struct {
+	Kind JobKind
+	// Subject is what the kind says.
+	Subject int64
+	// After is the id of the last record or case that is done.
+	After int64
+	// Run is the run that caused the job, if that has been saved.
+	Run model.RunID
+}
+
+// A JobKind says what a job does. Jobs of a lower kind go first.
+type JobKind int
+
+// The kinds of job. Their numbers are stored, and never change.
+const (
+	// RevisitDomain revisits each record of a domain, or with zero of every domain.
+	RevisitDomain JobKind = iota + 1
+	// ForgetMapping closes the cases of a mapping that the config no longer has.
+	ForgetMapping
+	// ApplyLosses and RevertLosses release what a mapping's brake no longer holds.
+	ApplyLosses
+	RevertLosses
+	// RevisitReferrers revisits the records that refer to a target.
+	RevisitReferrers
+	// Resend sends a mapping every record again.
+	Resend
+)
+
+// NextJob returns the job whose turn it is, if there is one.
+func (r Reader) NextJob(ctx context.Context) (job Job, ok bool, err error) {
+	err = r.query(ctx, "SELECT kind, subject, done, run FROM jobs ORDER BY kind, subject LIMIT 1", nil, func(scan Scan) error {
+		var kind, run int64
+		err := scan(&kind, &job.Subject, &job.After, &run)
+		job.Kind, job.Run, ok = JobKind(kind), model.RunID(run), true
+		return err
+	})
+	return job, ok, err
+}
+
+// PutJob queues a job, or notes how far it has got.
+func (tx *Tx) PutJob(ctx context.Context, job Job) error {
+	return tx.exec(ctx, "INSERT INTO jobs (kind, subject, done, run) VALUES (?, ?, ?, ?) "+
+		"ON CONFLICT (kind, subject) DO UPDATE SET done = excluded.done, run = excluded.run",
+		int64(job.Kind), job.Subject, job.After, int64(job.Run))
+}
+
+// DropJob removes a job.
+func (tx *Tx) DropJob(ctx context.Context, job Job) error {
+	return tx.exec(ctx, "DELETE FROM jobs WHERE kind = ? AND subject = ?", int64(job.Kind), job.Subject)
+}
+
+// queueReferrers queues a job for those of a decision's targets that anything refers to.
+func (tx *Tx) queueReferrers(ctx context.Context, d golden.Decision) error {
+	var jobs []Job
+	err := tx.queryBatch(ctx, "SELECT DISTINCT target FROM refs WHERE target IN ({rows})", nil, batchOf(d.Targets), func(scan Scan) error {
+		jobs = append(jobs, Job{Kind: RevisitReferrers})
+		return scan(&jobs[len(jobs)-1].Subject)
+	})
+	for _, job := range jobs {
+		if err == nil {
+			err = tx.PutJob(ctx, job)
+		}
+	}
+	return err
+}

@@ -1,0 +1,85 @@
+package store
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/model"
+	"github.com/syncline/syncline/internal/store/codec"
+)
+
+// Records returns those of the named records that exist.
+func (r Reader) Records(ctx context.Context, ids []model.RecordID) (map[model.RecordID]*golden.Record, error) {
+	found := make(map[model.RecordID]*golden.Record, len(ids))
+	err := r.queryBatch(ctx, "SELECT id, body FROM records WHERE id IN ({rows})", nil, batchOf(ids),
+		scanRecord(func(rec *golden.Record) { found[rec.ID] = rec }))
+	return found, err
+}
+
+// RecordPage returns the next records of a domain after an id, in order, ended ones included.
+func (r Reader) RecordPage(ctx context.Context, d model.DomainID, after model.RecordID, limit int) ([]*golden.Record, error) {
+	var page []*golden.Record
+	err := r.query(ctx, "SELECT id, body FROM records WHERE id > ? AND domain = ? ORDER BY id LIMIT ?",
+		[]any{int64(after), int64(d), limit}, scanRecord(func(rec *golden.Record) { page = append(page, rec) }))
+	return page, err
+}
+
+// RecordIDs returns the next ids after one, in order: those of a domain, or with zero those of all.
+func (r Reader) RecordIDs(ctx context.Context, d model.DomainID, after model.RecordID, limit int) ([]model.RecordID, error) {
+	return integers[model.RecordID](ctx, r, "SELECT id FROM records WHERE id > ? AND ? IN (0, domain) ORDER BY id LIMIT ?", int64(after), int64(d), limit)
+}
+
+// CountRecords returns the number of live records in a domain.
+func (r Reader) CountRecords(ctx context.Context, d model.DomainID) (int, error) {
+	return r.count(ctx, "SELECT count(*) FROM records WHERE domain = ? AND ended = 0", int64(d))
+}
+
+// Referrers returns the next records after an id that refer to a target, in order.
+func (r Reader) Referrers(ctx context.Context, t golden.Target, after model.RecordID, limit int) ([]model.RecordID, error) {
+	return integers[model.RecordID](ctx, r, "SELECT record FROM refs WHERE target = ? AND record > ? ORDER BY record LIMIT ?", int64(t), int64(after), limit)
+}
+
+// Marked returns the next records after an id that have a mark, in order.
+func (r Reader) Marked(ctx context.Context, m golden.Mark, after model.RecordID, limit int) ([]model.RecordID, error) {
+	return integers[model.RecordID](ctx, r, "SELECT record FROM marks WHERE mapping = ? AND state = ? AND record > ? ORDER BY record LIMIT ?",
+		int64(m.Mapping), int64(m.State), int64(after), limit)
+}
+
+// CountMarks returns how many records have each mark.
+func (r Reader) CountMarks(ctx context.Context) (map[golden.Mark]int, error) {
+	counts := map[golden.Mark]int{}
+	err := r.query(ctx, "SELECT mapping, state, count(*) FROM marks GROUP BY mapping, state", nil, func(scan Scan) error {
+		var mapping, state, n int64
+		err := scan(&mapping, &state, &n)
+		counts[golden.Mark{Mapping: model.MappingID(mapping), State: golden.MarkState(state)}] = int(n)
+		return err
+	})
+	return counts, err
+}
+
+func scanRecord(keep func(*golden.Record)) func(Scan) error {
+	return func(scan Scan) error {
+		var id int64
+		var body []byte
+		if err := scan(&id, &body); err != nil {
+			return err
+		}
+		rec, err := codec.DecodeRecord(model.RecordID(id), body)
+		if err != nil {
+			return fmt.Errorf("record %s: %w", rec.ID, err)
+		}
+		keep(rec)
+		return nil
+	}
+}
+
+func (tx *Tx) saveRecords(ctx context.Context, d golden.Decision) error {
+	var b Batch
+	for _, rev := range d.Records {
+		rec := rev.After
+		b.add([]int64{int64(rec.ID), int64(rec.Domain), bit(rec.Ended)}, codec.EncodeRecord(rec))
+	}
+	return tx.execBatch(ctx, "INSERT INTO records (id, domain, ended, body) {rows} "+
+		"ON CONFLICT (id) DO UPDATE SET ended = excluded.ended, body = excluded.body", &b)
+}

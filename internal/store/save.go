@@ -1,0 +1,71 @@
+package store
+
+import (
+	"context"
+	"slices"
+
+	"github.com/syncline/syncline/internal/golden"
+)
+
+// Save writes a decision.
+func (tx *Tx) Save(ctx context.Context, d golden.Decision) error {
+	if d.Empty() {
+		return nil
+	}
+	tx.Head.NextID = d.NextID
+	tx.Head.NextPosition += golden.Position(len(d.Log))
+	for _, save := range []func(context.Context, golden.Decision) error{
+		tx.saveRecords, tx.saveIndexes, tx.saveKeys, tx.saveLog, tx.saveCases, tx.saveRereads, tx.queueReferrers,
+	} {
+		if err := save(ctx, d); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// An indexTable holds one part of every record's Index. Its last key column is the record.
+type indexTable struct {
+	name, columns string
+	added, gone   Batch
+}
+
+func (tx *Tx) saveIndexes(ctx context.Context, d golden.Decision) error {
+	marks := &indexTable{name: "marks", columns: "mapping, state, record"}
+	matches := &indexTable{name: "match_keys", columns: "hash, record"}
+	refs := &indexTable{name: "refs", columns: "target, record"}
+	losses := &indexTable{name: "losses", columns: "mapping, hazard, record"}
+	for _, rev := range d.Records {
+		var before golden.Index
+		if rev.Before != nil {
+			before = rev.Before.Index
+		}
+		after, id := rev.After.Index, int64(rev.After.ID)
+		diff(marks, before.Marks, after.Marks, func(m golden.Mark) []int64 { return []int64{int64(m.Mapping), int64(m.State), id} })
+		diff(matches, before.Matches, after.Matches, func(k golden.MatchKey) []int64 { return []int64{int64(k), id} })
+		diff(refs, before.Targets, after.Targets, func(t golden.Target) []int64 { return []int64{int64(t), id} })
+		diff(losses, before.Losses, after.Losses, func(l golden.Loss) []int64 { return []int64{int64(l.Mapping), int64(l.Hazard), id} })
+	}
+	for _, t := range []*indexTable{marks, matches, refs, losses} {
+		if err := tx.execBatch(ctx, "DELETE FROM "+t.name+" WHERE ("+t.columns+") IN ({rows})", &t.gone); err != nil {
+			return err
+		}
+		if err := tx.execBatch(ctx, "INSERT INTO "+t.name+" ("+t.columns+") {rows} ON CONFLICT DO NOTHING", &t.added); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func diff[T comparable](t *indexTable, before, after []T, row func(T) []int64) {
+	for _, x := range before {
+		if !slices.Contains(after, x) {
+			t.gone.add(row(x))
+		}
+	}
+	for _, x := range after {
+		if !slices.Contains(before, x) {
+			t.added.add(row(x))
+		}
+	}
+}

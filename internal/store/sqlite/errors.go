@@ -1,0 +1,34 @@
+package sqlite
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	driver "modernc.org/sqlite"
+	codes "modernc.org/sqlite/lib"
+)
+
+// explain says which store an error came from, and what to do about it.
+func (db *DB) explain(err error) error {
+	if err == nil || errors.Is(err, context.Canceled) {
+		return err
+	}
+	var code int
+	if cause := (*driver.Error)(nil); errors.As(err, &cause) {
+		code = cause.Code() & 0xff
+	}
+	remedy := ""
+	switch {
+	case code == codes.SQLITE_FULL, code == codes.SQLITE_IOERR:
+		remedy = "\n  check that its disk has room and works; nothing was acknowledged to a source"
+	case code == codes.SQLITE_READONLY, code == codes.SQLITE_CANTOPEN, errors.Is(err, fs.ErrPermission):
+		remedy = "\n  it must be a file that this user may write, in a folder that this user may write"
+	case code == codes.SQLITE_CORRUPT, code == codes.SQLITE_NOTADB:
+		remedy = "\n  the file is damaged or is no store; put back a copy, or change `store` in the config"
+	case code == codes.SQLITE_BUSY:
+		remedy = "\n  another program keeps it locked; end that program's transaction"
+	}
+	return fmt.Errorf("store %s: %w%s", db.path, err, remedy)
+}

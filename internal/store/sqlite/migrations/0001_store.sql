@@ -1,0 +1,112 @@
+-- +goose Up
+
+-- "SYNC" in ASCII. It tells a store from any other SQLite file.
+PRAGMA application_id = 1398361667;
+
+CREATE TABLE head (
+    one           INTEGER PRIMARY KEY CHECK (one = 1),
+    -- Tells this store's log positions from those of any other, or of a restored copy.
+    epoch         INTEGER NOT NULL,
+    tick          INTEGER NOT NULL,
+    next_id       INTEGER NOT NULL,
+    next_position INTEGER NOT NULL,
+    config        INTEGER NOT NULL,
+    catalog       INTEGER NOT NULL
+) STRICT;
+INSERT INTO head VALUES (1, random(), 0, 1, 1, 0, 0);
+
+CREATE TABLE catalog (one INTEGER PRIMARY KEY CHECK (one = 1), body BLOB NOT NULL) STRICT;
+
+CREATE TABLE mappings (id INTEGER PRIMARY KEY, body BLOB NOT NULL) STRICT;
+
+CREATE TABLE records (
+    id     INTEGER PRIMARY KEY,
+    domain INTEGER NOT NULL,
+    ended  INTEGER NOT NULL,
+    body   BLOB NOT NULL
+) STRICT;
+
+CREATE TABLE row_keys (
+    mapping INTEGER NOT NULL,
+    row_key BLOB NOT NULL,
+    record  INTEGER NOT NULL,
+    linked  INTEGER NOT NULL,
+    digest  INTEGER NOT NULL,
+    PRIMARY KEY (mapping, row_key)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE match_keys (
+    hash   INTEGER NOT NULL,
+    record INTEGER NOT NULL,
+    PRIMARY KEY (hash, record)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE refs (
+    target INTEGER NOT NULL,
+    record INTEGER NOT NULL,
+    PRIMARY KEY (target, record)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE marks (
+    mapping INTEGER NOT NULL,
+    state   INTEGER NOT NULL,
+    record  INTEGER NOT NULL,
+    PRIMARY KEY (mapping, state, record)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE losses (
+    mapping INTEGER NOT NULL,
+    hazard  INTEGER NOT NULL,
+    record  INTEGER NOT NULL,
+    state   INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (mapping, hazard, record)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX losses_by_state ON losses (mapping, state, record);
+
+CREATE TABLE rereads (
+    mapping INTEGER NOT NULL,
+    row_key BLOB NOT NULL,
+    tick    INTEGER NOT NULL,
+    PRIMARY KEY (mapping, row_key)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX rereads_by_age ON rereads (mapping, tick);
+
+CREATE TABLE log (
+    position INTEGER PRIMARY KEY,
+    previous INTEGER NOT NULL,
+    record   INTEGER NOT NULL,
+    run      INTEGER NOT NULL,
+    body     BLOB NOT NULL
+) STRICT;
+
+CREATE TABLE runs (
+    id      INTEGER PRIMARY KEY,
+    kind    TEXT NOT NULL,
+    mapping INTEGER NOT NULL,
+    at      INTEGER NOT NULL,
+    changed INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE cases (
+    id      INTEGER PRIMARY KEY,
+    is_open INTEGER NOT NULL,
+    mapping INTEGER NOT NULL,
+    row_key BLOB NOT NULL,
+    body    BLOB NOT NULL
+) STRICT;
+CREATE INDEX open_cases ON cases (mapping, row_key) WHERE is_open = 1;
+
+-- The records that open cases name.
+CREATE TABLE case_records (
+    record  INTEGER NOT NULL,
+    case_id INTEGER NOT NULL,
+    PRIMARY KEY (record, case_id)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE jobs (
+    kind    INTEGER NOT NULL,
+    subject INTEGER NOT NULL,
+    done    INTEGER NOT NULL,
+    run     INTEGER NOT NULL,
+    PRIMARY KEY (kind, subject)
+) STRICT, WITHOUT ROWID;

@@ -1,0 +1,150 @@
+// Package sqlite keeps a store in one SQLite file.
+//
+// The file is in WAL mode with synchronous=FULL and secure_delete. A process has one connection that
+// writes and a pool that reads. Leases are file locks in a folder beside it, so a killed process
+// frees its own at once.
+package sqlite
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"time"
+
+	_ "modernc.org/sqlite" // The driver.
+
+	"github.com/syncline/syncline/internal/store"
+)
+
+const (
+	readers = 4
+	// watchEvery is how often a process looks for the commits of others.
+	watchEvery = 50 * time.Millisecond
+)
+
+// A DB is a [store.Backend].
+type DB struct {
+	// path is empty for a store in memory.
+	path           string
+	writer, reader *pool
+}
+
+// Open opens the store in a file, and makes or migrates it as needed.
+func Open(ctx context.Context, path string) (*DB, error) {
+	if _, err := os.Stat(filepath.Dir(path)); err != nil {
+		return nil, fmt.Errorf("the store %s cannot be made: %w\n  make its folder, or change `store` in the config", path, errors.Unwrap(err))
+	}
+	// Two paths to one file must lead to the same locks.
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		path = resolved
+	}
+	file := (&url.URL{Scheme: "file", Opaque: (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()}).String() + "?_pragma=busy_timeout(30000)"
+	db := &DB{
+		path: path,
+		writer: newPool(1, file+"&_pragma=synchronous(FULL)&_pragma=secure_delete(ON)&_pragma=temp_store(MEMORY)"+
+			"&_pragma=wal_autocheckpoint(10000)&_pragma=journal_size_limit(67108864)&_pragma=cache_size(-32000)"),
+		reader: newPool(readers, file+"&_pragma=query_only(ON)&_pragma=temp_store(MEMORY)"),
+	}
+	return db.prepare(ctx)
+}
+
+// OpenMemory opens an empty store that is gone when it is closed. Its leases are always free.
+func OpenMemory(ctx context.Context) (*DB, error) {
+	only := newPool(1, ":memory:")
+	return (&DB{writer: only, reader: only}).prepare(ctx)
+}
+
+func (db *DB) prepare(ctx context.Context) (*DB, error) {
+	if err := db.migrate(ctx); err != nil {
+		return nil, errors.Join(db.explain(err), db.Close())
+	}
+	return db, nil
+}
+
+// Close closes the file.
+func (db *DB) Close() error { return errors.Join(db.reader.close(), db.writer.close()) }
+
+// Run runs a statement that only reads.
+func (db *DB) Run(ctx context.Context, stmt store.Statement, each func(store.Scan) error) error {
+	c, err := db.reader.take(ctx)
+	if err != nil {
+		return db.explain(err)
+	}
+	defer db.reader.put(c)
+	return db.explain(c.run(ctx, stmt, each))
+}
+
+// Begin takes SQLite's write lock.
+func (db *DB) Begin(ctx context.Context) (store.Transaction, error) {
+	c, err := db.writer.take(ctx)
+	if err != nil {
+		return nil, db.explain(err)
+	}
+	tx := &transaction{db, c}
+	if err := tx.Run(ctx, store.Statement{SQL: "BEGIN IMMEDIATE"}, nil); err != nil {
+		db.writer.put(c)
+		return nil, err
+	}
+	return tx, nil
+}
+
+type transaction struct {
+	db   *DB
+	conn *conn
+}
+
+func (tx *transaction) Run(ctx context.Context, stmt store.Statement, each func(store.Scan) error) error {
+	return tx.db.explain(tx.conn.run(ctx, stmt, each))
+}
+
+func (tx *transaction) Commit(ctx context.Context) error {
+	if err := tx.Run(ctx, store.Statement{SQL: "COMMIT"}, nil); err != nil {
+		tx.Rollback(ctx)
+		return err
+	}
+	tx.db.writer.put(tx.conn)
+	return nil
+}
+
+func (tx *transaction) Rollback(ctx context.Context) {
+	// This fails only where SQLite has rolled back by itself, as it does when the disk is full.
+	_ = tx.Run(ctx, store.Statement{SQL: "ROLLBACK"}, nil)
+	tx.db.writer.put(tx.conn)
+}
+
+// Watch polls the writer's data_version, which only the commits of other connections change.
+func (db *DB) Watch(ctx context.Context, changed func()) {
+	ticker := time.NewTicker(watchEvery)
+	defer ticker.Stop()
+	for last := int64(-1); ; {
+		if version, err := db.dataVersion(ctx); err == nil && version != last {
+			last = version
+			changed()
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+		}
+	}
+}
+
+func (db *DB) dataVersion(ctx context.Context) (version int64, err error) {
+	c, err := db.writer.take(ctx)
+	if err != nil {
+		return 0, err
+	}
+	defer db.writer.put(c)
+	err = c.run(ctx, store.Statement{SQL: "PRAGMA data_version"}, func(scan store.Scan) error { return scan(&version) })
+	return version, err
+}
+
+// open cannot fail: it only notes the name of a driver that is compiled in.
+func open(dsn string) *sql.DB {
+	db, _ := sql.Open("sqlite", dsn)
+	return db
+}

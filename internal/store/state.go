@@ -1,0 +1,131 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/model"
+)
+
+// MappingState is how the reading and writing of one mapping stand.
+type MappingState struct {
+	// Loaded is the fingerprint that the mapping had when it was last read whole.
+	Loaded uint64 `json:",omitzero"`
+	// Behind says that the source has not been read since its worker started, or since a read failed.
+	Behind bool   `json:",omitzero"`
+	Cursor []byte `json:",omitzero"`
+	// ReadAt is when the last read that caught up began, and Rows is how many rows it saw.
+	ReadAt     time.Time `json:",omitzero"`
+	Rows       int       `json:",omitzero"`
+	ComparedAt time.Time `json:",omitzero"`
+	// Written counts the applied requests of all time.
+	Written Written `json:",omitzero"`
+
+	// Asked counts the calls for a read. AskedFull is the last that was for a full comparison, and
+	// Answered the last that a read has served or given up on.
+	Asked     int `json:",omitzero"`
+	AskedFull int `json:",omitzero"`
+	Answered  int `json:",omitzero"`
+
+	ReadsPaused  bool `json:",omitzero"`
+	WritesPaused bool `json:",omitzero"`
+	// AcceptTypes lets the next read go on although a column has changed its type.
+	AcceptTypes bool `json:",omitzero"`
+
+	ReadFailure  *Failure `json:",omitzero"`
+	WriteFailure *Failure `json:",omitzero"`
+	// Braking says that the brake has an open case.
+	Braking bool `json:",omitzero"`
+	// Passed is what the brake has let through lately.
+	Passed []golden.Passage `json:",omitzero"`
+}
+
+// Written counts rows by what was done to them.
+type Written struct {
+	Created, Updated, Deleted int
+}
+
+// A Failure is why a source cannot be read or written just now.
+type Failure struct {
+	model.Finding
+	// Stopped says that the table no longer fits the mapping.
+	Stopped bool `json:",omitzero"`
+	// Throttled says that the source itself named RetryAt.
+	Throttled bool `json:",omitzero"`
+	// GaveUp says that whoever waits for the source should stop waiting. The worker goes on trying.
+	GaveUp  bool `json:",omitzero"`
+	Tries   int
+	Since   time.Time
+	RetryAt time.Time
+}
+
+// An Overview is the head and the state of every mapping at one moment.
+type Overview struct {
+	Head     Head
+	HasJobs  bool
+	Mappings map[model.MappingID]MappingOverview
+}
+
+// A MappingOverview is a mapping's state, and which kinds of work wait for it.
+type MappingOverview struct {
+	MappingState
+	HasDue, HasFlights, HasDoubts, HasRereads, HasWaitingLosses bool
+}
+
+// Overview reads all that a worker needs to pick its next step, in one statement.
+func (r Reader) Overview(ctx context.Context) (Overview, error) {
+	const sql = "SELECT " + headColumns + `, coalesce(m.id, 0), m.body,
+		CASE WHEN EXISTS (SELECT 1 FROM jobs) THEN 1 ELSE 0 END +
+		CASE WHEN EXISTS (SELECT 1 FROM marks WHERE mapping = m.id AND state = ?) THEN 2 ELSE 0 END +
+		CASE WHEN EXISTS (SELECT 1 FROM marks WHERE mapping = m.id AND state >= ?) THEN 4 ELSE 0 END +
+		CASE WHEN EXISTS (SELECT 1 FROM marks WHERE mapping = m.id AND state = ?) THEN 8 ELSE 0 END +
+		CASE WHEN EXISTS (SELECT 1 FROM rereads WHERE mapping = m.id) THEN 16 ELSE 0 END +
+		CASE WHEN EXISTS (SELECT 1 FROM losses WHERE mapping = m.id AND state = ?) THEN 32 ELSE 0 END
+		FROM head LEFT JOIN mappings AS m ON 1 = 1`
+	o := Overview{Mappings: map[model.MappingID]MappingOverview{}}
+	args := []any{int64(golden.Due), int64(golden.Writing), int64(golden.InDoubt), int64(Waiting)}
+	err := r.query(ctx, sql, args, func(scan Scan) error {
+		var head headRow
+		var id, has int64
+		var body []byte
+		if err := scan(append(head.targets(), &id, &body, &has)...); err != nil {
+			return err
+		}
+		o.Head, o.HasJobs = head.head(), has&1 != 0
+		if id == 0 {
+			return nil
+		}
+		m := MappingOverview{
+			HasDue: has&2 != 0, HasFlights: has&4 != 0, HasDoubts: has&8 != 0,
+			HasRereads: has&16 != 0, HasWaitingLosses: has&32 != 0,
+		}
+		err := unmarshal(body, &m.MappingState)
+		o.Mappings[model.MappingID(id)] = m
+		return err
+	})
+	return o, err
+}
+
+// ChangeState lets change modify the state of a mapping. It writes only if there is a difference,
+// or if the mapping had no state yet.
+func (tx *Tx) ChangeState(ctx context.Context, m model.MappingID, change func(*MappingState)) error {
+	var state MappingState
+	var before []byte
+	err := tx.query(ctx, "SELECT body FROM mappings WHERE id = ?", []any{int64(m)}, func(scan Scan) error {
+		if err := scan(&before); err != nil {
+			return err
+		}
+		return unmarshal(before, &state)
+	})
+	if err != nil {
+		return err
+	}
+	change(&state)
+	after, err := json.Marshal(state)
+	if err != nil || string(after) == string(before) {
+		return err
+	}
+	return tx.exec(ctx, "INSERT INTO mappings (id, body) VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET body = excluded.body", int64(m), after)
+}

@@ -1,0 +1,158 @@
+// Package store keeps the hub's state in SQL: records, the lookups that lead to them, cases, the log,
+// and the state of each mapping.
+//
+// It decides nothing. Its methods take batches, and its SQL is written once for every [Backend].
+package store
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+)
+
+// maxShare is how long a transaction goes on taking in the updates of waiting callers.
+const maxShare = 100 * time.Millisecond
+
+// A Store is an open store. Its Reader sees what is committed.
+type Store struct {
+	Reader
+	backend Backend
+
+	// writing is held for the whole of a transaction.
+	writing sync.Mutex
+
+	mu      sync.Mutex
+	waiting []*update
+	changed chan struct{}
+}
+
+// An update is one call of Update. Its result is set while the store's writing lock is held.
+type update struct {
+	do   func(context.Context, *Tx) error
+	done bool
+	err  error
+}
+
+// New returns the store that lives in a back end.
+func New(b Backend) *Store {
+	return &Store{Reader: Reader{b}, backend: b, changed: make(chan struct{})}
+}
+
+// Close closes the back end.
+func (s *Store) Close() error { return s.backend.Close() }
+
+// Acquire takes a lease, as [Backend] describes.
+func (s *Store) Acquire(ctx context.Context, name string, shared bool) (Lease, error) {
+	return s.backend.Acquire(ctx, name, shared)
+}
+
+// Changed returns a channel that is closed at the next commit that changes something.
+// It hears of other processes only while Watch runs.
+func (s *Store) Changed() <-chan struct{} {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.changed
+}
+
+// Watch passes the commits of other processes on to Changed, until ctx ends.
+func (s *Store) Watch(ctx context.Context) { s.backend.Watch(ctx, s.announce) }
+
+func (s *Store) announce() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	close(s.changed)
+	s.changed = make(chan struct{})
+}
+
+// Update runs do as the store's only writer, and returns once what it wrote is durable.
+// If do fails, nothing that it wrote is kept.
+//
+// Callers that wait for the lock share the next commit, so do may run on another's goroutine.
+// Once begun it is not cancelled, since it is short and others may depend on its transaction.
+func (s *Store) Update(ctx context.Context, do func(context.Context, *Tx) error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	u := &update{do: do}
+	s.mu.Lock()
+	s.waiting = append(s.waiting, u)
+	s.mu.Unlock()
+
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	for !u.done {
+		s.commitWaiting(context.WithoutCancel(ctx))
+	}
+	return u.err
+}
+
+// commitWaiting runs the oldest waiting updates, at least one, in one transaction.
+func (s *Store) commitWaiting(ctx context.Context) {
+	first := s.next()
+	tx, err := s.backend.Begin(ctx)
+	if err != nil {
+		first.err = err
+		return
+	}
+	began := time.Now()
+	wrote, err := runUpdate(ctx, tx, first)
+	group := []*update{first}
+	for err == nil && time.Since(began) < maxShare {
+		u := s.next()
+		if u == nil {
+			break
+		}
+		group = append(group, u)
+		var more bool
+		more, err = runShared(ctx, tx, u)
+		wrote = wrote || more
+	}
+	if err != nil || !wrote {
+		tx.Rollback(ctx)
+	} else if err = tx.Commit(ctx); err == nil {
+		s.announce()
+	}
+	for _, u := range group {
+		if u.err == nil {
+			u.err = err
+		}
+	}
+}
+
+func (s *Store) next() *update {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.waiting) == 0 {
+		return nil
+	}
+	u := s.waiting[0]
+	s.waiting, u.done = s.waiting[1:], true
+	return u
+}
+
+// runShared runs an update whose failure must not undo those before it.
+// Its error is for a transaction that cannot go on.
+func runShared(ctx context.Context, tx Transaction, u *update) (wrote bool, err error) {
+	if err := tx.Run(ctx, Statement{SQL: "SAVEPOINT shared"}, nil); err != nil {
+		return false, err
+	}
+	if wrote, u.err = runUpdate(ctx, tx, u); u.err != nil {
+		if err := tx.Run(ctx, Statement{SQL: "ROLLBACK TO SAVEPOINT shared"}, nil); err != nil {
+			return false, errors.Join(u.err, err)
+		}
+	}
+	return wrote, tx.Run(ctx, Statement{SQL: "RELEASE SAVEPOINT shared"}, nil)
+}
+
+func runUpdate(ctx context.Context, run Runner, u *update) (wrote bool, err error) {
+	tx := &Tx{Reader: Reader{run}}
+	if tx.Head, err = tx.ReadHead(ctx); err != nil {
+		return false, err
+	}
+	tx.Head.Tick++
+	if err := u.do(ctx, tx); err != nil || !tx.wrote {
+		return false, err
+	}
+	return true, tx.saveHead(ctx)
+}

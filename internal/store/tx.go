@@ -1,0 +1,149 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/model"
+	"github.com/syncline/syncline/internal/store/codec"
+)
+
+// A Reader reads a store, in a transaction or outside one.
+type Reader struct {
+	run Runner
+}
+
+// A Tx is one update of a store. It is only valid during the call that it is passed to.
+type Tx struct {
+	Reader
+	// Head is saved if the update writes anything. Its Tick is already that of this update.
+	Head  Head
+	wrote bool
+}
+
+// Head is the one row that every writer reads first.
+type Head struct {
+	Tick         golden.Tick
+	NextID       int64
+	NextPosition golden.Position
+	// Config is the fingerprint of the model that the store was last given.
+	Config uint64
+	// Catalog changes with the catalog.
+	Catalog uint64
+}
+
+const headColumns = "tick, next_id, next_position, config, catalog"
+
+// ReadHead returns the head.
+func (r Reader) ReadHead(ctx context.Context) (Head, error) {
+	var h headRow
+	found := false
+	err := r.query(ctx, "SELECT "+headColumns+" FROM head", nil, func(scan Scan) error {
+		found = true
+		return scan(h.targets()...)
+	})
+	if err == nil && !found {
+		err = fmt.Errorf("%w: the head row is missing", codec.ErrDamaged)
+	}
+	return h.head(), err
+}
+
+// headRow is a Head as it is scanned.
+type headRow [5]int64
+
+func (h *headRow) targets() []any { return []any{&h[0], &h[1], &h[2], &h[3], &h[4]} }
+
+func (h *headRow) head() Head {
+	return Head{Tick: golden.Tick(h[0]), NextID: h[1], NextPosition: golden.Position(h[2]), Config: uint64(h[3]), Catalog: uint64(h[4])}
+}
+
+func (tx *Tx) saveHead(ctx context.Context) error {
+	h := tx.Head
+	return tx.exec(ctx, "UPDATE head SET tick = ?, next_id = ?, next_position = ?, config = ?, catalog = ?",
+		int64(h.Tick), h.NextID, int64(h.NextPosition), int64(h.Config), int64(h.Catalog))
+}
+
+// CheckLease fails if a lease has ended.
+func (tx *Tx) CheckLease(ctx context.Context, l Lease) error { return l.Check(ctx, tx.run) }
+
+// Catalog returns the catalog, and the number that Head.Catalog has while it stands.
+func (r Reader) Catalog(ctx context.Context) (c model.Catalog, revision uint64, err error) {
+	err = r.query(ctx, "SELECT body FROM catalog", nil, func(scan Scan) error {
+		var body []byte
+		if err := scan(&body); err != nil {
+			return err
+		}
+		revision = xxhash.Sum64(body)
+		return unmarshal(body, &c)
+	})
+	return c, revision, err
+}
+
+// SaveCatalog replaces the catalog.
+func (tx *Tx) SaveCatalog(ctx context.Context, c model.Catalog) error {
+	body, err := json.Marshal(c)
+	if err != nil {
+		return err
+	}
+	tx.Head.Catalog = xxhash.Sum64(body)
+	return tx.exec(ctx, "INSERT INTO catalog (one, body) VALUES (1, ?) ON CONFLICT (one) DO UPDATE SET body = excluded.body", body)
+}
+
+func (r Reader) query(ctx context.Context, sql string, args []any, each func(Scan) error) error {
+	return r.run.Run(ctx, Statement{SQL: sql, Args: args}, each)
+}
+
+func (r Reader) queryBatch(ctx context.Context, sql string, args []any, b *Batch, each func(Scan) error) error {
+	if b.Len == 0 {
+		return nil
+	}
+	return r.run.Run(ctx, Statement{SQL: sql, Args: args, Batch: b}, each)
+}
+
+func (tx *Tx) exec(ctx context.Context, sql string, args ...any) error {
+	tx.wrote = true
+	return tx.query(ctx, sql, args, nil)
+}
+
+func (tx *Tx) execBatch(ctx context.Context, sql string, b *Batch, args ...any) error {
+	tx.wrote = tx.wrote || b.Len > 0
+	return tx.queryBatch(ctx, sql, args, b, nil)
+}
+
+// integers returns the one column of a query's rows.
+func integers[T ~int64 | ~int](ctx context.Context, r Reader, sql string, args ...any) ([]T, error) {
+	var list []T
+	err := r.query(ctx, sql, args, func(scan Scan) error {
+		var n int64
+		err := scan(&n)
+		list = append(list, T(n))
+		return err
+	})
+	return list, err
+}
+
+func (r Reader) count(ctx context.Context, sql string, args ...any) (int, error) {
+	counts, err := integers[int](ctx, r, sql, args...)
+	if err != nil {
+		return 0, err
+	}
+	return counts[0], nil
+}
+
+func unmarshal(body []byte, into any) error {
+	if err := json.Unmarshal(body, into); err != nil {
+		return fmt.Errorf("%w: %w", codec.ErrDamaged, err)
+	}
+	return nil
+}
+
+func bit(b bool) int64 {
+	if b {
+		return 1
+	}
+	return 0
+}
