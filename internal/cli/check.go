@@ -1,0 +1,109 @@
+package cli
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/syncline/syncline/internal/config"
+	"github.com/syncline/syncline/internal/hub"
+	"github.com/syncline/syncline/internal/ops"
+	"github.com/syncline/syncline/internal/query"
+)
+
+func (a *app) checkCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "check",
+		Short: "Check the config and every connection, right and column",
+		Long: `Check the config, the store, and each mapping's connection, rights and columns. Nothing is changed.
+
+Each problem comes with its line in the config and a remedy. The exit status is 2 for a mistake in the
+config, 1 for a store that cannot be used, and 3 for a source that would not sync. Warnings leave it 0.`,
+		Example: `  syncline check
+  syncline check -c next.yaml --json`,
+		Args: arguments(),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return a.withConfig(func(cfg *config.Config) error { return a.check(cmd.Context(), cfg) })
+		},
+	}
+}
+
+func (a *app) check(ctx context.Context, cfg *config.Config) error {
+	store, mappings, err := hub.Check(ctx, cfg, a.quietLog())
+	if err != nil {
+		return err
+	}
+	var problems []query.Problem
+	t := a.out.table()
+	err = printAll(a, append([]ops.Checked{store}, mappings...), func(c ops.Checked) {
+		t.row(c.Name, summary(c))
+		problems = append(problems, c.Problems...)
+	})
+	t.flush()
+	if len(problems) > 0 {
+		for line := range strings.SplitSeq("\n"+describeProblems(problems), "\n") {
+			a.out.linef("%s", line)
+		}
+	}
+	switch {
+	case !store.OK:
+		return exitError(exitFailed)
+	case slices.ContainsFunc(mappings, func(c ops.Checked) bool { return !c.OK }):
+		return exitError(exitHeldUp)
+	default:
+		return err
+	}
+}
+
+func summary(c ops.Checked) string {
+	warnings := 0
+	for _, p := range c.Problems {
+		if p.Warning {
+			warnings++
+		}
+	}
+	text := "ok"
+	if !c.OK {
+		text = count(len(c.Problems)-warnings, "error")
+	}
+	if warnings > 0 {
+		text += ", " + count(warnings, "warning")
+	}
+	return text
+}
+
+// describeProblems lists each problem once, errors first. Warnings that share a remedy are listed
+// together above it, since a table may have dozens of short columns.
+func describeProblems(problems []query.Problem) string {
+	var errs, warnings [][]query.Problem
+	seen := map[query.Problem]bool{}
+	for _, p := range problems {
+		alike := slices.IndexFunc(warnings, func(group []query.Problem) bool { return group[0].Remedy == p.Remedy })
+		switch {
+		case seen[p]:
+		case !p.Warning:
+			errs = append(errs, []query.Problem{p})
+		case alike < 0:
+			warnings = append(warnings, []query.Problem{p})
+		default:
+			warnings[alike] = append(warnings[alike], p)
+		}
+		seen[p] = true
+	}
+
+	var lines []string
+	for _, group := range slices.Concat(errs, warnings) {
+		for _, p := range group {
+			if p.Warning {
+				p.What = "warning: " + p.What
+			}
+			lines = append(lines, p.Place+": "+p.What)
+		}
+		if remedy := group[0].Remedy; remedy != "" {
+			lines = append(lines, "  "+remedy)
+		}
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,57 @@
+package cli
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+
+	"github.com/syncline/syncline/internal/hub"
+)
+
+// A bar shows the progress of long work on a terminal. The nil bar shows nothing.
+//
+// It drops its errors: work does not fail for want of a picture.
+type bar struct {
+	picture *progressbar.ProgressBar
+}
+
+// newBar returns nil unless standard error is a terminal.
+func (a *app) newBar() *bar {
+	if !isTerminal(a.stderr) {
+		return nil
+	}
+	return &bar{progressbar.NewOptions(-1,
+		progressbar.OptionSetWriter(a.stderr),
+		progressbar.OptionSetWidth(20),
+		progressbar.OptionThrottle(100*time.Millisecond),
+		progressbar.OptionSetSpinnerChangeInterval(0), // Any other starts a goroutine.
+		progressbar.OptionSetPredictTime(false),
+		progressbar.OptionSetElapsedTime(false),
+		progressbar.OptionShowDescriptionAtLineEnd(),
+	)}
+}
+
+// show draws done parts of a total, or a spinner while no total is known.
+func (b *bar) show(done, total int, text string) {
+	if b == nil {
+		return
+	}
+	if total > 0 {
+		// A full bar would never be drawn again, and the total may yet grow.
+		b.picture.ChangeMax(max(total, done) + 1)
+	}
+	b.picture.Describe(text)
+	_ = b.picture.Set(done)
+}
+
+func (b *bar) showSync(p hub.Progress) {
+	b.show(p.Written, p.Written+p.Owed, fmt.Sprintf("%d read, %d written, %d owed", p.Read, p.Written, p.Owed))
+}
+
+// clear takes the bar off the screen.
+func (b *bar) clear() {
+	if b != nil {
+		_ = b.picture.Clear()
+	}
+}

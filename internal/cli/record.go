@@ -1,0 +1,125 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/syncline/syncline/internal/query"
+)
+
+const recordHelp = `RECORD is a golden id, SOURCE:KEY or SOURCE/MAPPING:KEY. A composite key is a JSON array of strings.`
+
+func (a *app) getCommand() *cobra.Command {
+	var at string
+	cmd := &cobra.Command{
+		Use:   "get DOMAIN RECORD",
+		Short: "Show a golden record",
+		Long:  "Show a golden record with its links, or its values as they were at a version or a time.\n\n" + recordHelp,
+		Example: `  syncline get contact crm:1
+  syncline get order 'erp/orders:["SE","1001"]' --json
+  syncline get contact crm:1 --at 2
+  syncline get contact crm:1 --at 2026-01-31T09:30:00Z`,
+		Args: arguments("DOMAIN", "RECORD"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			get := (*query.Reader).Record
+			if cmd.Flags().Changed("at") {
+				moment, err := query.ParseMoment(at)
+				if err != nil {
+					return err
+				}
+				get = func(q *query.Reader, ctx context.Context, domain, name string) (query.Record, error) {
+					return q.RecordAt(ctx, domain, name, moment)
+				}
+			}
+			return a.read(cmd.Context(), func(q *query.Reader) error {
+				rec, err := get(q, cmd.Context(), args[0], args[1])
+				if err != nil {
+					return err
+				}
+				return printAll(a, []query.Record{rec}, a.printRecord)
+			})
+		},
+	}
+	cmd.Flags().StringVar(&at, "at", "", "show the record as it was at `V|TIME`; a time without a zone is in UTC")
+	return cmd
+}
+
+func (a *app) printRecord(rec query.Record) {
+	state := "updated"
+	if rec.Ended {
+		state = "ended"
+	}
+	a.out.linef("%s %s, version %d, %s %s", rec.Domain, rec.ID, rec.Version, state, rec.UpdatedAt.Format(exactTime))
+	t := a.out.table()
+	for _, f := range rec.Fields {
+		t.row("  "+f.Name, f.Value)
+	}
+	t.flush()
+	if len(rec.Links) > 0 {
+		a.out.linef("links")
+	}
+	for _, l := range rec.Links {
+		if l.Pending {
+			a.out.linef("  %s (pending)", l.MappingName)
+		} else {
+			a.out.linef("  %s", l.Row(l.Key))
+		}
+	}
+}
+
+func (a *app) historyCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "history DOMAIN RECORD",
+		Short: "Show all that has happened to a golden record",
+		Long: `Show a record's versions, oldest first: what changed, where it came from, and the rule that decided.
+A note made no version: a link changed, or a value was refused or overruled.
+
+` + recordHelp,
+		Example: `  syncline history contact crm:1
+  syncline history contact crm:1 --json | jq '.refused // empty'`,
+		Args: arguments("DOMAIN", "RECORD"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.read(cmd.Context(), func(q *query.Reader) error {
+				history, err := q.History(cmd.Context(), args[0], args[1])
+				if err != nil {
+					return err
+				}
+				return printAll(a, history, a.printEntry)
+			})
+		},
+	}
+}
+
+func (a *app) printEntry(e query.Entry) {
+	head := []string{fmt.Sprintf("v%d", e.Version), e.At.Format(exactTime), e.Op}
+	if e.Source != "" {
+		head = append(head, e.Row(e.Key))
+	}
+	if e.User != "" {
+		head = append(head, "by "+e.User)
+	}
+	a.out.linef("%s  run %s", strings.Join(head, "  "), e.Run)
+	if e.Link != "" {
+		a.out.linef("  the row is %s", e.Link)
+	}
+	if e.MergedWith != "" {
+		a.out.linef("  merged with %s", e.MergedWith)
+	}
+	for _, c := range e.Changes {
+		if c.Old.IsZero() {
+			a.out.linef("  %s: %s (%s)", c.Field, quoted(c.New), c.Rule)
+		} else {
+			a.out.linef("  %s: %s -> %s (%s)", c.Field, quoted(c.Old), quoted(c.New), c.Rule)
+		}
+	}
+	for _, r := range e.Refused {
+		if r.Field == "" {
+			a.out.linef("  %s (%s)", r.Reason, r.Rule)
+		} else {
+			a.out.linef("  %s: %s not taken: %s (%s)", r.Field, quoted(r.Value), r.Reason, r.Rule)
+		}
+	}
+}

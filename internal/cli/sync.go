@@ -1,0 +1,94 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+
+	"github.com/spf13/cobra"
+
+	"github.com/syncline/syncline/internal/hub"
+	"github.com/syncline/syncline/internal/query"
+)
+
+func (a *app) syncCommand() *cobra.Command {
+	var quick bool
+	cmd := &cobra.Command{
+		Use:   "sync",
+		Short: "Read, merge and deliver until all is settled, then exit",
+		Long: `Read every source, merge its edits into the golden records, and deliver what the others are owed.
+Beside a running serve, ask that to do the work, and wait for it.
+
+It is safe to interrupt: the next sync goes on where this one stopped.`,
+		Example: `  syncline sync
+  syncline sync --quick -c /etc/syncline/syncline.yaml`,
+		Args: arguments(),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return a.write(cmd.Context(), func(h *hub.Hub) error { return a.sync(cmd.Context(), h, quick) })
+		},
+	}
+	cmd.Flags().BoolVar(&quick, "quick", false, "skip the full comparison of mappings that can tell what changed")
+	return a.changing(cmd)
+}
+
+func (a *app) sync(ctx context.Context, h *hub.Hub, quick bool) error {
+	bar := a.newBar()
+	synced, err := h.Sync(ctx, hub.SyncOptions{Quick: quick, Progress: bar.showSync})
+	bar.clear()
+	if err != nil {
+		return err
+	}
+	return a.printSynced(ctx, h, synced)
+}
+
+// A syncResult is what a sync did with one mapping, and how that stands afterwards.
+type syncResult struct {
+	query.Status
+	Read    int `json:"read"`
+	Created int `json:"created"`
+	Updated int `json:"updated"`
+	Deleted int `json:"deleted"`
+}
+
+func (a *app) printSynced(ctx context.Context, h *hub.Hub, synced []hub.Synced) error {
+	statuses, err := h.Status(ctx)
+	if err != nil {
+		return err
+	}
+	results := make([]syncResult, len(synced))
+	for i, s := range synced { // Both are in config order.
+		results[i] = syncResult{Status: statuses[i], Read: s.Read, Created: s.Created, Updated: s.Updated, Deleted: s.Deleted}
+	}
+	t := a.out.table("MAPPING", "STATE", "READ", "CREATED", "UPDATED", "DELETED", "OWED", "PARKED", "CASES")
+	err = printAll(a, results, func(r syncResult) {
+		t.row(r.MappingName, r.State, r.Read, r.Created, r.Updated, r.Deleted, r.Owed, r.Parked, r.Cases)
+	})
+	t.flush()
+	return errors.Join(a.noteTroubles(statuses), err)
+}
+
+func (a *app) serveCommand() *cobra.Command {
+	return a.changing(&cobra.Command{
+		Use:   "serve",
+		Short: "Keep all sources in step until stopped",
+		Long: `Do what sync does, continuously, until Ctrl-C or SIGTERM. A source that fails is logged and
+tried again for as long as it takes. Every other command works beside it.`,
+		Example: `  syncline serve
+  syncline serve --json 2>> syncline.log`,
+		Args: arguments(),
+		RunE: func(cmd *cobra.Command, _ []string) error { return a.serve(cmd.Context()) },
+	})
+}
+
+func (a *app) serve(ctx context.Context) error {
+	log := a.log(slog.LevelInfo)
+	err := a.withHub(ctx, hub.ToWrite, log, func(h *hub.Hub) error {
+		log.InfoContext(ctx, "serving", "config", a.configPath)
+		return h.Serve(ctx)
+	})
+	if err != nil && (ctx.Err() == nil || !errors.Is(err, context.Canceled)) {
+		return err
+	}
+	log.InfoContext(ctx, "stopped")
+	return nil
+}

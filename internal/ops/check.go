@@ -1,0 +1,159 @@
+// Package ops holds the work on a whole hub that an operator asks for now and then, apart from syncing.
+package ops
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/config"
+	"github.com/syncline/syncline/internal/engine"
+	"github.com/syncline/syncline/internal/model"
+	"github.com/syncline/syncline/internal/query"
+)
+
+// A Checked is what a check found out about one thing.
+type Checked struct {
+	// Name is "store", or SOURCE/MAPPING.
+	Name string `json:"name"`
+	// OK says that all of its problems are warnings.
+	OK       bool            `json:"ok"`
+	Problems []query.Problem `json:"problems,omitempty"`
+}
+
+func checked(name string, problems []query.Problem) Checked {
+	return Checked{Name: name, Problems: problems, OK: !slices.ContainsFunc(problems, func(p query.Problem) bool { return !p.Warning })}
+}
+
+// CheckStore tells whether the store of a config can be used, given the error from reading it, if any.
+// A store that does not exist yet only needs its folder.
+func CheckStore(cfg *config.Config, readErr error) Checked {
+	p := query.Problem{Place: cfg.Path}
+	if readErr != nil {
+		p.What, p.Remedy, _ = strings.Cut(readErr.Error(), "\n  ")
+		return checked("store", []query.Problem{p})
+	}
+	if _, err := os.Stat(filepath.Dir(cfg.Store)); err != nil {
+		p.What = fmt.Sprintf("the store %s cannot be made: %v", cfg.Store, errors.Unwrap(err))
+		p.Remedy = "make its folder, or change `store` in the config"
+		return checked("store", []query.Problem{p})
+	}
+	return checked("store", nil)
+}
+
+// CheckMappings asks the sources what would stand in the way of each mapping, and changes nothing in them.
+// The result is in config order.
+func CheckMappings(ctx context.Context, cfg *config.Config, v engine.View) []Checked {
+	// Each source that is down takes a time-out to tell, so they are asked at once.
+	bySource := make([][]Checked, len(v.Model.Sources))
+	var wg sync.WaitGroup
+	for i, s := range v.Model.Sources {
+		wg.Go(func() {
+			for _, m := range s.Mappings {
+				var problems []query.Problem
+				for _, f := range inspect(ctx, cfg.Tables[m.String()], m, v) {
+					problems = append(problems, query.Locate(cfg, m, f))
+				}
+				bySource[i] = append(bySource[i], checked(m.String(), problems))
+			}
+		})
+	}
+	wg.Wait()
+	return slices.Concat(bySource...)
+}
+
+func inspect(ctx context.Context, table connector.Table, m *model.Mapping, v engine.View) []model.Finding {
+	obstacles, err := findObstacles(ctx, table, m)
+	if err != nil {
+		return []model.Finding{failure(m, err)}
+	}
+	misfits, err := findMisfits(ctx, table, m, v)
+	if err != nil && !slices.ContainsFunc(obstacles, func(f model.Finding) bool { return !f.Warning }) {
+		// Otherwise an obstacle, such as a missing right, is why.
+		return append(obstacles, failure(m, err))
+	}
+	// A connector may trip over a missing column too, but does not know its line or its nearest name.
+	obstacles = slices.DeleteFunc(obstacles, func(o model.Finding) bool {
+		return slices.ContainsFunc(misfits, func(f model.Finding) bool {
+			return !o.Warning && !f.Warning && strings.Contains(o.What, "no column "+strconv.Quote(f.Column))
+		})
+	})
+	return append(obstacles, misfits...)
+}
+
+// findObstacles returns what would keep the hub from reading or writing a table at all.
+func findObstacles(ctx context.Context, table connector.Table, m *model.Mapping) ([]model.Finding, error) {
+	var found []model.Finding
+	_, writes := table.(connector.Writer)
+	_, writesIf := table.(connector.ConditionalWriter)
+	if m.Direction.Writes() && !writes && !writesIf {
+		found = append(found, model.Finding{Problem: connector.Problem{
+			Setting: "direction",
+			What:    fmt.Sprintf("the connector of source %s cannot write to %s", m.Source.Name, m),
+			Remedy:  "give the mapping direction: read",
+		}})
+	}
+	checker, ok := table.(connector.Checker)
+	if !ok {
+		return found, nil
+	}
+	problems, err := checker.Check(ctx, operations(m))
+	for _, p := range problems {
+		found = append(found, model.Finding{Problem: p})
+	}
+	return found, err
+}
+
+// findMisfits compares a table's columns with its mapping. Of a table that cannot describe them, it reads
+// one page, which at least shows that it can be reached.
+func findMisfits(ctx context.Context, table connector.Table, m *model.Mapping, v engine.View) ([]model.Finding, error) {
+	describer, ok := table.(connector.Describer)
+	if !ok {
+		for _, err := range table.Scan(ctx) {
+			return nil, err
+		}
+		return nil, nil
+	}
+	schema, err := describer.Describe(ctx)
+	if err != nil {
+		return nil, err
+	}
+	found := m.MissingColumns(schema)
+	if v.Loaded(m) && !v.Mappings[m.ID].AcceptTypes {
+		found = append(found, m.RetypedColumns(schema)...)
+	}
+	return append(found, m.WriteHazards(schema)...), nil
+}
+
+// operations lists what a mapping may send.
+func operations(m *model.Mapping) []connector.Op {
+	if !m.Direction.Writes() {
+		return nil
+	}
+	ops := []connector.Op{connector.Create, connector.Update}
+	if m.DeletedFlag == nil {
+		ops = append(ops, connector.Delete)
+	}
+	if m.Correlate.Statement != "" {
+		ops = append(ops, connector.Cleanup)
+	}
+	return ops
+}
+
+func failure(m *model.Mapping, err error) model.Finding {
+	p := connector.Problem{What: err.Error()}
+	if known, ok := errors.AsType[*connector.Problem](err); ok {
+		p = *known
+	}
+	p.What = fmt.Sprintf("source %s cannot be read: %s", m.Source.Name, p.What)
+	p.Remedy = cmp.Or(p.Remedy, "see that it is up and can be reached from here")
+	return model.Finding{Problem: p}
+}

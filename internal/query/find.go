@@ -1,0 +1,168 @@
+package query
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/model"
+	"github.com/syncline/syncline/internal/suggest"
+)
+
+// neighbours bounds the search for what a mistyped id or key was meant to be.
+const neighbours = 1000
+
+const nothingRead = "nothing of it has been read yet; run `syncline sync`"
+
+// RecordID returns the id of the record that a golden id, SOURCE:KEY or SOURCE/MAPPING:KEY names.
+// It does not follow a merge.
+func (r *Reader) RecordID(ctx context.Context, domain, name string) (model.RecordID, error) {
+	d, err := r.Domain(domain)
+	if err != nil {
+		return 0, err
+	}
+	// The names of sources and mappings hold no colon, so any further one belongs to the key.
+	if source, key, byKey := strings.Cut(name, ":"); byKey {
+		return r.findByKey(ctx, d, source, key)
+	}
+	return r.findByID(ctx, d, name)
+}
+
+// find returns the record of a name, or the one that has taken its place.
+func (r *Reader) find(ctx context.Context, domain, name string) (*golden.Record, error) {
+	id, err := r.RecordID(ctx, domain, name)
+	if err != nil {
+		return nil, err
+	}
+	for {
+		found, err := r.store.Records(ctx, []model.RecordID{id})
+		switch rec := found[id]; {
+		case err != nil:
+			return nil, err
+		case rec == nil:
+			return nil, fmt.Errorf("the store has lost record %s, to which %s leads", id, name)
+		case rec.MergedInto == 0:
+			return rec, nil
+		default:
+			id = rec.MergedInto
+		}
+	}
+}
+
+func (r *Reader) findByID(ctx context.Context, d *model.Domain, name string) (model.RecordID, error) {
+	id, ok := model.ParseRecordID(name)
+	if !ok {
+		remedy := "give a golden id, SOURCE:KEY or SOURCE/MAPPING:KEY"
+		if len(d.Mappings) > 0 {
+			remedy += ", such as " + d.Mappings[0].Source.Name + ":" + name
+		}
+		return 0, &Error{What: fmt.Sprintf("%q does not name a record", name), Remedy: remedy}
+	}
+	found, err := r.store.Records(ctx, []model.RecordID{id})
+	if err != nil {
+		return 0, err
+	}
+	absent := &Error{What: fmt.Sprintf("domain %s has no record %s", d.Name, id), Remedy: nothingRead, NotFound: true}
+	if rec := found[id]; rec != nil {
+		if rec.Domain == d.ID {
+			return id, nil
+		}
+		absent.Remedy = "it is a record of domain " + r.knownDomain(rec.Domain).Name
+		return 0, absent
+	}
+	for _, after := range []model.RecordID{id - neighbours/2, 0} {
+		near, err := r.store.RecordIDs(ctx, d.ID, after, neighbours)
+		if err != nil {
+			return 0, err
+		}
+		if len(near) > 0 {
+			absent.Remedy = suggest.Remedy(name, namesOf(near, model.RecordID.String))
+			break
+		}
+	}
+	return 0, absent
+}
+
+func (r *Reader) findByKey(ctx context.Context, d *model.Domain, source, key string) (model.RecordID, error) {
+	rows, err := r.rowsOf(d, source, key)
+	if err != nil {
+		return 0, err
+	}
+	states, err := r.store.KeyStates(ctx, rows)
+	if err != nil {
+		return 0, err
+	}
+	hits := slices.DeleteFunc(slices.Clone(rows), func(row golden.RowKey) bool { return states[row].Record == 0 })
+	if len(hits) == 0 {
+		return 0, r.NoRecord(ctx, rows[0])
+	}
+	id := states[hits[0]].Record
+	if slices.ContainsFunc(hits, func(row golden.RowKey) bool { return states[row].Record != id }) {
+		return 0, &Error{
+			What:   fmt.Sprintf("key %q is in several mappings of source %s", key, source),
+			Remedy: "use one of: " + strings.Join(namesOf(hits, r.rowName), ", "),
+		}
+	}
+	return id, nil
+}
+
+// rowsOf returns the rows, at least one, that a key may mean in those of a source's mappings that feed a domain.
+func (r *Reader) rowsOf(d *model.Domain, source, text string) ([]golden.RowKey, error) {
+	mappings, err := r.Mappings(source)
+	if err != nil {
+		return nil, err
+	}
+	var rows []golden.RowKey
+	var misfits []error
+	for _, m := range mappings {
+		if m.Domain != d {
+			continue
+		}
+		if key, err := ParseKey(m, text); err != nil {
+			misfits = append(misfits, err)
+		} else {
+			rows = append(rows, golden.RowKey{Mapping: m.ID, Key: key})
+		}
+	}
+	switch {
+	case len(rows) > 0:
+		return rows, nil
+	case len(misfits) > 0:
+		return nil, errors.Join(misfits...)
+	default:
+		return nil, &Error{
+			What:   fmt.Sprintf("%s does not feed domain %s", source, d.Name),
+			Remedy: suggest.Remedy(source, namesOf(d.Mappings, (*model.Mapping).String)),
+		}
+	}
+}
+
+// NoRecord returns the error that says why a row has no record.
+func (r *Reader) NoRecord(ctx context.Context, row golden.RowKey) error {
+	cases, err := r.store.OpenCasesOf(ctx, row)
+	if err != nil {
+		return err
+	}
+	absent := &Error{What: "no record is linked to " + r.rowName(row), Remedy: nothingRead, NotFound: true}
+	if len(cases) > 0 {
+		absent.Remedy = fmt.Sprintf("the row waits in case %s: %s", cases[0].ID, cases[0].Reason)
+		return absent
+	}
+	// Keys are stored in order, so a slip in the second half of one is not far from it.
+	for _, from := range []int{len(row.Key) / 2, 0} {
+		near, err := r.store.KeyPage(ctx, golden.RowKey{Mapping: row.Mapping, Key: row.Key[:from]}, neighbours)
+		if err != nil {
+			return err
+		}
+		if near = slices.DeleteFunc(near, func(k golden.KeyChange) bool { return k.Record == 0 }); len(near) > 0 {
+			absent.Remedy = suggest.Remedy(string(row.Key), namesOf(near, func(k golden.KeyChange) string { return string(k.Key) }))
+			break
+		}
+	}
+	return absent
+}
+
+func (r *Reader) rowName(row golden.RowKey) string { return r.mappingName(row.Mapping).Row(row.Key) }

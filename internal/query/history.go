@@ -1,0 +1,92 @@
+package query
+
+import (
+	"context"
+	"time"
+
+	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/model"
+)
+
+// An Entry is one event in the life of a record.
+type Entry struct {
+	// Version is that of the record after the event. A note makes no new one.
+	Version golden.Version `json:"version"`
+	At      time.Time      `json:"at"`
+	// Op is create, update, delete, restore or note.
+	Op string `json:"op"`
+	// MappingName and Key name the row that the event came from, if one did.
+	MappingName
+	Key  connector.Key `json:"key,omitempty"`
+	Run  string        `json:"run"`
+	User string        `json:"user,omitempty"`
+	// Link is what became of that row's link, if it changed: pending, linked, deleted or unlinked.
+	Link string `json:"link,omitempty"`
+	// MergedWith is the other record of a merge.
+	MergedWith string    `json:"merged_with,omitempty"`
+	Changes    []Change  `json:"changes,omitempty"`
+	Refused    []Refusal `json:"refused,omitempty"`
+}
+
+// A Change gave a field a new golden value.
+type Change struct {
+	Field string `json:"field"`
+	Old   Value  `json:"old"`
+	New   Value  `json:"new"`
+	Rule  string `json:"rule"`
+}
+
+// A Refusal is a value that was refused or overruled, in its source's form. Field is empty for a whole row.
+type Refusal struct {
+	Field  string `json:"field,omitempty"`
+	Value  Value  `json:"value"`
+	Rule   string `json:"rule"`
+	Reason string `json:"reason"`
+}
+
+// History returns all that has happened to a record, oldest first.
+func (r *Reader) History(ctx context.Context, domain, name string) ([]Entry, error) {
+	rec, entries, err := r.findWithLog(ctx, domain, name)
+	if err != nil {
+		return nil, err
+	}
+	history := make([]Entry, len(entries))
+	for i := range entries {
+		history[i] = r.entry(rec.Domain, &entries[i])
+	}
+	return history, nil
+}
+
+func (r *Reader) findWithLog(ctx context.Context, domain, name string) (*golden.Record, []golden.Entry, error) {
+	rec, err := r.find(ctx, domain, name)
+	if err != nil {
+		return nil, nil, err
+	}
+	entries, err := r.store.History(ctx, rec)
+	return rec, entries, err
+}
+
+func (r *Reader) entry(d model.DomainID, e *golden.Entry) Entry {
+	shown := Entry{
+		Version: e.Version, At: e.At.UTC(), Op: e.Op.String(), MappingName: r.mappingName(e.Mapping), Key: e.Key,
+		Run: e.Run.String(), User: e.User, MergedWith: optionalID(e.Other),
+	}
+	if e.LinkIs != e.LinkWas {
+		shown.Link = linkState(e.LinkIs)
+	}
+	for _, c := range e.Changes {
+		f := r.field(d, c.Field)
+		shown.Changes = append(shown.Changes, Change{Field: f.Name, Old: r.value(f, c.Old), New: r.value(f, c.New), Rule: c.Rule.String()})
+	}
+	for _, x := range e.Refusals {
+		shown.Refused = append(shown.Refused, Refusal{
+			Field: r.field(d, x.Field).Name, Value: rawValue(x.Value), Rule: x.Rule.String(), Reason: x.Reason,
+		})
+	}
+	return shown
+}
+
+func linkState(s golden.LinkState) string {
+	return [...]string{golden.Pending: "pending", golden.Linked: "linked", golden.Deleted: "deleted", golden.Unlinked: "unlinked"}[s]
+}

@@ -1,0 +1,118 @@
+package query
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/model"
+	"github.com/syncline/syncline/internal/suggest"
+)
+
+// A MappingName names a mapping, which the config may no longer have. The zero value names none.
+type MappingName struct {
+	Source  string `json:"source,omitempty"`
+	Mapping string `json:"mapping,omitempty"`
+}
+
+// NameOf returns the name of a mapping.
+func NameOf(m *model.Mapping) MappingName { return MappingName{Source: m.Source.Name, Mapping: m.Name} }
+
+// String returns "source/mapping", or "" for the zero value.
+func (n MappingName) String() string {
+	if n.Source == "" {
+		return ""
+	}
+	return n.Source + "/" + n.Mapping
+}
+
+// Row returns the name of one of the mapping's rows, as Reader.Record takes it.
+// Without a key, that is the name of the mapping.
+func (n MappingName) Row(key connector.Key) string {
+	if key == "" {
+		return n.String()
+	}
+	return n.String() + ":" + string(key)
+}
+
+// Domain returns the domain of a name.
+func (r *Reader) Domain(name string) (*model.Domain, error) {
+	if d := r.view.Model.Domain(name); d != nil {
+		return d, nil
+	}
+	return nil, &Error{
+		What:   fmt.Sprintf("%s has no domain %q", r.config.Path, name),
+		Remedy: suggest.Remedy(name, namesOf(r.view.Model.Domains, func(d *model.Domain) string { return d.Name })),
+	}
+}
+
+// Mappings returns all mappings of a SOURCE, or the one that SOURCE/MAPPING names.
+func (r *Reader) Mappings(name string) ([]*model.Mapping, error) {
+	sourceName, mappingName, single := strings.Cut(name, "/")
+	source := r.view.Model.Source(sourceName)
+	if source == nil {
+		return nil, &Error{
+			What:   fmt.Sprintf("%s has no source %q", r.config.Path, sourceName),
+			Remedy: suggest.Remedy(sourceName, namesOf(r.view.Model.Sources, func(s *model.Source) string { return s.Name })),
+		}
+	}
+	if !single {
+		return source.Mappings, nil
+	}
+	if m := source.Mapping(mappingName); m != nil {
+		return []*model.Mapping{m}, nil
+	}
+	return nil, &Error{
+		What:   fmt.Sprintf("source %s has no mapping %q", source.Name, mappingName),
+		Remedy: suggest.Remedy(mappingName, namesOf(source.Mappings, func(m *model.Mapping) string { return m.Name })),
+	}
+}
+
+// ParseKey returns a key of a mapping as the store spells it, however a composite one was spaced.
+func ParseKey(m *model.Mapping, text string) (connector.Key, error) {
+	if parts, ok := connector.Key(text).Split(len(m.Key)); ok && text != "" {
+		return connector.JoinKey(parts...), nil
+	}
+	remedy := "give the value of its column " + m.Key[0]
+	if len(m.Key) > 1 {
+		remedy = "write it as a JSON array of strings: " + string(connector.JoinKey(m.Key...))
+	}
+	return "", &Error{What: fmt.Sprintf("%q is not a key of %s", text, m), Remedy: remedy}
+}
+
+func (r *Reader) mappingName(id model.MappingID) MappingName {
+	known := r.view.Catalog.Mapping(id)
+	return MappingName{Source: known.Source, Mapping: known.Name}
+}
+
+// field returns a field of a domain. One that the config no longer has is text, and zero has no name.
+func (r *Reader) field(domain model.DomainID, id model.FieldID) *model.Field {
+	if d := r.view.Model.DomainByID(domain); d != nil {
+		for _, f := range d.Fields {
+			if f.ID == id {
+				return f
+			}
+		}
+	}
+	former := &model.Field{ID: id, Type: model.TypeText}
+	if names := r.knownDomain(domain).Fields; id >= 1 && int(id) <= len(names) {
+		former.Name = names[id-1]
+	}
+	return former
+}
+
+// knownDomain is zero for a domain that another process has added since the view was read.
+func (r *Reader) knownDomain(id model.DomainID) model.KnownDomain {
+	if id < 1 || int(id) > len(r.view.Catalog.Domains) {
+		return model.KnownDomain{}
+	}
+	return r.view.Catalog.Domains[id-1]
+}
+
+func namesOf[T any](list []T, name func(T) string) []string {
+	names := make([]string, len(list))
+	for i, x := range list {
+		names[i] = name(x)
+	}
+	return names
+}

@@ -1,0 +1,30 @@
+package query
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"math"
+	"time"
+
+	"github.com/syncline/syncline/internal/store"
+)
+
+// A Run is one whole read, delivery or steward action, with everything that it caused.
+type Run struct {
+	ID string `json:"id"`
+	MappingName
+	At time.Time `json:"at"`
+	// Changed counts the versions and links that the run made.
+	Changed int           `json:"changed"`
+	Kind    store.RunKind `json:"kind"`
+}
+
+// Runs yields the runs that changed something, newest first.
+func (r *Reader) Runs(ctx context.Context) iter.Seq2[Run, error] {
+	return paged(func(last store.Run) ([]store.Run, error) {
+		return r.store.Runs(ctx, cmp.Or(last.ID, math.MaxInt64), pageSize)
+	}, func(run store.Run) (Run, bool) {
+		return Run{ID: run.ID.String(), MappingName: r.mappingName(run.Mapping), At: run.At.UTC(), Changed: run.Changed, Kind: run.Kind}, true
+	})
+}

@@ -1,0 +1,157 @@
+package query
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/model"
+	"github.com/syncline/syncline/internal/store"
+)
+
+// A Status is how one mapping stands.
+type Status struct {
+	MappingName
+	Domain string `json:"domain"`
+	State  State  `json:"state"`
+	// ReadAt is when the last read that caught up began, and LagSeconds how long ago that is.
+	// Both are unset before the first.
+	ReadAt     time.Time `json:"read_at,omitzero"`
+	LagSeconds *float64  `json:"lag_seconds,omitempty"`
+	// Linked counts rows. Owed counts the records that wait for a write here, and Parked those whose
+	// write the source has refused.
+	Linked int `json:"linked"`
+	Owed   int `json:"owed"`
+	Parked int `json:"parked"`
+	Cases  int `json:"open_cases"`
+	// Problems are what holds the mapping up. The failure of something that is paused is not among them.
+	Problems []Problem `json:"problems,omitempty"`
+}
+
+// A State sums up a Status in one word.
+type State string
+
+// The states. A mapping has the first that fits.
+const (
+	Paused State = "paused"
+	// Stopped is a table that no longer fits its mapping.
+	Stopped   State = "stopped"
+	Throttled State = "throttled"
+	// Unreachable is any other failure to read or write.
+	Unreachable  State = "unreachable"
+	Braked       State = "braked"
+	ReadsPaused  State = "reads_paused"
+	WritesPaused State = "writes_paused"
+	// Loading has not been read whole since the config last changed it.
+	Loading State = "loading"
+	OK      State = "ok"
+)
+
+// Status returns the status of every mapping, in config order.
+func (r *Reader) Status(ctx context.Context, now time.Time) ([]Status, error) {
+	marks, err := r.store.CountMarks(ctx)
+	if err != nil {
+		return nil, err
+	}
+	cases, err := r.store.CountCases(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var all []Status
+	for _, m := range r.view.Model.Mappings() {
+		s := Status{
+			MappingName: NameOf(m), Domain: m.Domain.Name, State: r.state(m),
+			Parked: marks[golden.Mark{Mapping: m.ID, State: golden.Parked}], Cases: cases[m.ID],
+		}
+		for _, state := range []golden.MarkState{golden.Due, golden.Disputed, golden.InDoubt, golden.Writing, golden.Creating} {
+			s.Owed += marks[golden.Mark{Mapping: m.ID, State: state}]
+		}
+		if at := r.view.Mappings[m.ID].ReadAt; !at.IsZero() {
+			s.ReadAt, s.LagSeconds = at.UTC(), new(float64(max(now.Sub(at).Milliseconds(), 0))/1000)
+		}
+		if s.Linked, err = r.store.CountLinked(ctx, m.ID, math.MaxInt); err != nil {
+			return nil, err
+		}
+		if s.Problems, err = r.problems(ctx, m); err != nil {
+			return nil, err
+		}
+		all = append(all, s)
+	}
+	return all, nil
+}
+
+func (r *Reader) state(m *model.Mapping) State {
+	failure := cmp.Or(r.failures(m))
+	switch reads, writes := r.view.ReadsPaused(m), r.view.WritesPaused(m); {
+	case reads && writes:
+		return Paused
+	case failure != nil && failure.Stopped:
+		return Stopped
+	case failure != nil && failure.Throttled:
+		return Throttled
+	case failure != nil:
+		return Unreachable
+	case r.view.Mappings[m.ID].Braking:
+		return Braked
+	case reads:
+		return ReadsPaused
+	case writes:
+		return WritesPaused
+	case !r.view.Loaded(m):
+		return Loading
+	default:
+		return OK
+	}
+}
+
+// failures leaves out those of what is paused: nothing tries that again, so they may be long mended.
+func (r *Reader) failures(m *model.Mapping) (read, write *store.Failure) {
+	s := r.view.Mappings[m.ID]
+	if !r.view.ReadsPaused(m) {
+		read = s.ReadFailure
+	}
+	if !r.view.WritesPaused(m) {
+		write = s.WriteFailure
+	}
+	return read, write
+}
+
+func (r *Reader) problems(ctx context.Context, m *model.Mapping) ([]Problem, error) {
+	var problems []Problem
+	read, write := r.failures(m)
+	if read != nil {
+		problems = append(problems, r.failureProblem(m, read, "read"))
+	}
+	if write != nil && (read == nil || read.What != write.What) {
+		problems = append(problems, r.failureProblem(m, write, "written"))
+	}
+	if !r.view.Mappings[m.ID].Braking {
+		return problems, nil
+	}
+	cases, err := r.store.OpenCasesOf(ctx, golden.RowKey{Mapping: m.ID})
+	for _, c := range cases {
+		if c.Cause == golden.Brake {
+			problems = append(problems, Problem{
+				Place:  r.config.Locate(m, "brake").String(),
+				What:   fmt.Sprintf("in %s, %s", m, c.Reason),
+				Remedy: fmt.Sprintf("run `syncline cases approve %s` or `syncline cases reject %[1]s`", c.ID),
+			})
+		}
+	}
+	return problems, err
+}
+
+func (r *Reader) failureProblem(m *model.Mapping, f *store.Failure, verb string) Problem {
+	p := Locate(r.config, m, f.Finding)
+	if !f.Stopped {
+		p.What = fmt.Sprintf("source %s cannot be %s: %s", m.Source.Name, verb, p.What)
+	}
+	if f.Throttled {
+		p.Remedy = "it is tried again from " + f.RetryAt.UTC().Format(time.RFC3339)
+	}
+	p.Remedy = cmp.Or(p.Remedy, "see that it is up and can be reached from here; the next sync, or a running serve, catches up")
+	return p
+}

@@ -1,0 +1,160 @@
+package query
+
+import (
+	"bytes"
+	"encoding/json"
+	"strings"
+
+	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/model"
+)
+
+// A Value is the content of a field or column. It keeps numbers as their digits, so none is ever rounded.
+// The zero Value is empty, and null in JSON.
+type Value struct {
+	form  form
+	text  string
+	items []Fields
+}
+
+// A form is how a Value is written.
+type form uint8
+
+const (
+	formNull form = iota
+	formText
+	// formDecimal is a number that goes into JSON as a string, since most parsers would make a float of it.
+	formDecimal
+	// formLiteral is a JSON number or boolean.
+	formLiteral
+	formItems
+)
+
+// IsZero reports whether v is empty.
+func (v Value) IsZero() bool { return v.form == formNull }
+
+// IsText reports whether v is text, as opposed to a number, a boolean, a collection or nothing.
+func (v Value) IsText() bool { return v.form == formText }
+
+// String returns a scalar as it is, a collection as JSON, and "" for nothing.
+func (v Value) String() string {
+	if v.form == formItems {
+		return string(v.appendJSON(nil))
+	}
+	return v.text
+}
+
+// MarshalJSON implements [json.Marshaler].
+func (v Value) MarshalJSON() ([]byte, error) { return v.appendJSON(nil), nil }
+
+func (v Value) appendJSON(b []byte) []byte {
+	switch v.form {
+	case formNull:
+		return append(b, "null"...)
+	case formLiteral:
+		return append(b, v.text...)
+	case formItems:
+		b = append(b, '[')
+		for i, item := range v.items {
+			if i > 0 {
+				b = append(b, ',')
+			}
+			b = item.appendJSON(b)
+		}
+		return append(b, ']')
+	default:
+		return appendString(b, v.text)
+	}
+}
+
+// A Field is a value and its name.
+type Field struct {
+	Name  string
+	Value Value
+}
+
+// Fields is a JSON object that keeps its order.
+type Fields []Field
+
+// Get returns the value of a name, which is empty if there is none.
+func (fs Fields) Get(name string) Value {
+	for _, f := range fs {
+		if f.Name == name {
+			return f.Value
+		}
+	}
+	return Value{}
+}
+
+// MarshalJSON implements [json.Marshaler].
+func (fs Fields) MarshalJSON() ([]byte, error) { return fs.appendJSON(nil), nil }
+
+func (fs Fields) appendJSON(b []byte) []byte {
+	b = append(b, '{')
+	for i, f := range fs {
+		if i > 0 {
+			b = append(b, ',')
+		}
+		b = f.Value.appendJSON(append(appendString(b, f.Name), ':'))
+	}
+	return append(b, '}')
+}
+
+// appendString leaves it to the caller's encoder whether to escape for HTML.
+func appendString(b []byte, s string) []byte {
+	buf := bytes.NewBuffer(b)
+	enc := json.NewEncoder(buf)
+	enc.SetEscapeHTML(false)
+	_ = enc.Encode(s) // Strings always encode, and a Buffer never fails.
+	return bytes.TrimSuffix(buf.Bytes(), []byte("\n"))
+}
+
+// value shows a golden value. One that no longer fits its field, whose type has changed since, is text.
+func (r *Reader) value(f *model.Field, v model.Value) Value {
+	switch kind := v.Kind(); {
+	case v.IsEmpty():
+		return Value{}
+	case kind == model.KindRef && v.Ref().Record != 0:
+		return Value{form: formText, text: v.Ref().Record.String()}
+	case kind == model.KindRef:
+		return Value{form: formText, text: r.mappingName(v.Ref().Mapping).Row(connector.Key(v.Ref().Key))}
+	case kind == model.KindItems:
+		return r.items(f, v.Items())
+	case kind == model.KindNumber && f.Type == model.TypeDecimal:
+		return Value{form: formDecimal, text: v.Text()}
+	case kind == model.KindNumber && f.Type == model.TypeFloat,
+		kind == model.KindNumber && f.Type == model.TypeInteger && !strings.Contains(v.Text(), "."),
+		kind == model.KindBool && f.Type == model.TypeBoolean:
+		return Value{form: formLiteral, text: v.Text()}
+	default:
+		return Value{form: formText, text: v.Text()}
+	}
+}
+
+func (r *Reader) items(f *model.Field, items []model.Item) Value {
+	shown := make([]Fields, len(items))
+	for i, item := range items {
+		for j, part := range f.Items[:min(len(f.Items), len(item.Values))] {
+			if v := r.value(part, item.Values[j]); !v.IsZero() {
+				shown[i] = append(shown[i], Field{part.Name, v})
+			}
+		}
+	}
+	return Value{form: formItems, items: shown}
+}
+
+// rawValue shows what a source held. No field vouches for it, so a number is kept as a decimal is.
+func rawValue(v connector.Value) Value {
+	switch v.Kind() {
+	case connector.KindAbsent, connector.KindNull:
+		return Value{}
+	case connector.KindBool:
+		return Value{form: formLiteral, text: v.Text()}
+	case connector.KindNumber:
+		return Value{form: formDecimal, text: v.Text()}
+	case connector.KindText:
+		return Value{form: formText, text: v.Text()}
+	default:
+		return Value{form: formText, text: v.String()}
+	}
+}
