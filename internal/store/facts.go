@@ -12,7 +12,7 @@ import (
 // Load adds to facts what a decision needs, with the records that its keys and lookups lead to and
 // the open cases of both.
 func (r Reader) Load(ctx context.Context, facts *golden.Facts, needs golden.Needs) error {
-	ids := needs.Records
+	ids := slices.Clone(needs.Records)
 	keys, err := r.KeyStates(ctx, needs.Keys)
 	if err != nil {
 		return err

@@ -49,7 +49,7 @@ func (tx *Tx) MoveLosses(ctx context.Context, m model.MappingID, from, to LossSt
 // It returns all those of a record or none.
 func (r Reader) Losses(ctx context.Context, m model.MappingID, state LossState, after model.RecordID, records int) ([]RecordLoss, error) {
 	const sql = `SELECT record, hazard FROM losses WHERE mapping = ? AND state = ? AND record IN (
-		SELECT record FROM losses WHERE mapping = ? AND state = ? AND record > ? ORDER BY record LIMIT ?
+		SELECT DISTINCT record FROM losses WHERE mapping = ? AND state = ? AND record > ? ORDER BY record LIMIT ?
 	) ORDER BY record, hazard`
 	var losses []RecordLoss
 	err := r.query(ctx, sql, []any{int64(m), int64(state), int64(m), int64(state), int64(after), records}, func(scan Scan) error {

@@ -5,6 +5,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -14,10 +15,13 @@ import (
 // maxShare is how long a transaction goes on taking in the updates of waiting callers.
 const maxShare = 100 * time.Millisecond
 
+var errAbandoned = errors.New("an update in the same transaction panicked")
+
 // A Store is an open store. Its Reader sees what is committed.
 type Store struct {
 	Reader
-	backend Backend
+	backend  Backend
+	shareFor time.Duration
 
 	// writing is held for the whole of a transaction.
 	writing sync.Mutex
@@ -36,7 +40,7 @@ type update struct {
 
 // New returns the store that lives in a back end.
 func New(b Backend) *Store {
-	return &Store{Reader: Reader{b}, backend: b, changed: make(chan struct{})}
+	return &Store{Reader: Reader{b}, backend: b, shareFor: maxShare, changed: make(chan struct{})}
 }
 
 // Close closes the back end.
@@ -89,35 +93,52 @@ func (s *Store) Update(ctx context.Context, do func(context.Context, *Tx) error)
 
 // commitWaiting runs the oldest waiting updates, at least one, in one transaction.
 func (s *Store) commitWaiting(ctx context.Context) {
-	first := s.next()
+	group := []*update{s.next()}
+	// Deferred, so that a panic which some caller recovers from leaves the others with an error.
+	outcome := errAbandoned
+	defer func() {
+		for _, u := range group {
+			u.err = cmp.Or(u.err, outcome)
+		}
+	}()
+	outcome = s.transact(ctx, func(tx Transaction) (bool, error) {
+		began := time.Now()
+		wrote, err := runUpdate(ctx, tx, group[0])
+		for err == nil && time.Since(began) < s.shareFor {
+			u := s.next()
+			if u == nil {
+				break
+			}
+			group = append(group, u)
+			var more bool
+			more, err = runShared(ctx, tx, u)
+			wrote = wrote || more
+		}
+		return wrote, err
+	})
+}
+
+// transact commits if do has written something and has not failed.
+func (s *Store) transact(ctx context.Context, do func(Transaction) (wrote bool, err error)) error {
 	tx, err := s.backend.Begin(ctx)
 	if err != nil {
-		first.err = err
-		return
+		return err
 	}
-	began := time.Now()
-	wrote, err := runUpdate(ctx, tx, first)
-	group := []*update{first}
-	for err == nil && time.Since(began) < maxShare {
-		u := s.next()
-		if u == nil {
-			break
+	keep := false
+	defer func() {
+		if !keep {
+			tx.Rollback(ctx)
 		}
-		group = append(group, u)
-		var more bool
-		more, err = runShared(ctx, tx, u)
-		wrote = wrote || more
+	}()
+	wrote, err := do(tx)
+	if keep = wrote && err == nil; !keep {
+		return err
 	}
-	if err != nil || !wrote {
-		tx.Rollback(ctx)
-	} else if err = tx.Commit(ctx); err == nil {
-		s.announce()
+	if err := tx.Commit(ctx); err != nil {
+		return err
 	}
-	for _, u := range group {
-		if u.err == nil {
-			u.err = err
-		}
-	}
+	s.announce()
+	return nil
 }
 
 func (s *Store) next() *update {

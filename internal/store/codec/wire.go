@@ -56,7 +56,7 @@ func integer[T ~int | ~int64 | ~uint8 | ~uint32 | ~uint64](w *wire, n *T) {
 		return
 	}
 	v, size := binary.Uvarint([]byte(w.in[:min(len(w.in), binary.MaxVarintLen64)]))
-	if size <= 0 {
+	if size <= 0 || uint64(T(v)) != v {
 		w.fail()
 		return
 	}

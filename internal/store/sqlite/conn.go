@@ -110,7 +110,7 @@ func (c *conn) runShape(ctx context.Context, s shape, columns int, args []any, e
 	stmt, ok := c.prepared[s]
 	if !ok {
 		var err error
-		if stmt, err = c.PrepareContext(ctx, s.expand(columns)); err != nil { //nolint:sqlclosecheck // The pool closes it.
+		if stmt, err = c.PrepareContext(ctx, s.expand(columns)); err != nil {
 			return err
 		}
 		c.prepared[s] = stmt

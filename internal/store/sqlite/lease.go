@@ -2,7 +2,8 @@ package sqlite
 
 import (
 	"context"
-	"net/url"
+	"crypto/sha256"
+	"fmt"
 	"os"
 	"path/filepath"
 
@@ -16,7 +17,7 @@ func (db *DB) Acquire(_ context.Context, name string, shared bool) (store.Lease,
 	if db.path == "" {
 		return freeLease{}, nil
 	}
-	lock, err := db.lockFile(name)
+	lock, err := db.lockFile(leaseFile(name))
 	if err != nil {
 		return nil, db.explain(err)
 	}
@@ -37,9 +38,17 @@ func (db *DB) Acquire(_ context.Context, name string, shared bool) (store.Lease,
 	return l, nil
 }
 
+// leaseFile is a digest, since a file system may ignore case, limit length or give ".." a meaning.
+func leaseFile(name string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(name))) }
+
 func (db *DB) lockFile(name string) (*flock.Flock, error) {
-	dir := db.path + "-locks"
-	return flock.New(filepath.Join(dir, url.QueryEscape(name))), os.MkdirAll(dir, 0o750)
+	// All paths to one file must lead to the same locks.
+	path, err := filepath.EvalSymlinks(db.path)
+	if err != nil {
+		return nil, err
+	}
+	dir := path + "-locks"
+	return flock.New(filepath.Join(dir, name)), os.MkdirAll(dir, 0o750)
 }
 
 type fileLease struct {

@@ -57,7 +57,7 @@ func (db *DB) format(ctx context.Context) (int, error) {
 	switch {
 	case err != nil:
 		return 0, err
-	case id != applicationID && foreignTables > 0:
+	case id != applicationID && (id != 0 || foreignTables > 0):
 		return 0, errors.New("it is some other database\n  set `store` in the config to a file of the hub's own")
 	case id != applicationID:
 		return 0, nil

@@ -38,9 +38,10 @@ func Open(ctx context.Context, path string) (*DB, error) {
 	if _, err := os.Stat(filepath.Dir(path)); err != nil {
 		return nil, fmt.Errorf("the store %s cannot be made: %w\n  make its folder, or change `store` in the config", path, errors.Unwrap(err))
 	}
-	// Two paths to one file must lead to the same locks.
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved
+	// SQLite gives some relative names a meaning of its own.
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
 	}
 	file := (&url.URL{Scheme: "file", Opaque: (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()}).String() + "?_pragma=busy_timeout(30000)"
 	db := &DB{

@@ -1,0 +1,15 @@
+package store
+
+import "time"
+
+// Queued returns how many updates wait for a transaction.
+func (s *Store) Queued() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.waiting)
+}
+
+// ShareFor replaces maxShare, so that no test depends on the speed of its machine.
+func (s *Store) ShareFor(d time.Duration) { s.shareFor = d }
+
+var ErrAbandoned = errAbandoned
