@@ -135,6 +135,19 @@ func sortForReplies(m *model.Mapping, reqs []golden.Request) {
 	})
 }
 
+// hideUnwritten keeps the receipts of updates from bringing in the edits of a source whose reads are paused.
+func (x *exchange) hideUnwritten() {
+	for i, req := range x.requests {
+		if stored := x.receipts[i].Row.Values; req.Op == connector.Update && stored != nil {
+			for c := range stored {
+				if req.Values[c].IsAbsent() {
+					stored[c] = connector.Value{}
+				}
+			}
+		}
+	}
+}
+
 // tally adds the applied requests to a count, and reports whether there were any.
 func (x *exchange) tally(w *store.Written) (applied bool) {
 	for i, r := range x.receipts {

@@ -81,7 +81,7 @@ func (w *Worker) attend(ctx context.Context, v engine.View, m *model.Mapping) (t
 	checks, sends := state.HasRereads && v.MayCheck(m), state.HasDue && v.MayWrite(m)
 	if !checks && !sends {
 		delete(w.rounds, m.ID)
-		if state.WriteFailure != nil && !state.HasRereads && !state.HasDue && !state.HasDoubts {
+		if v.WriteFailureIsPast(m) {
 			return time.Time{}, w.port.ChangeState(ctx, m.ID, func(s *store.MappingState) { s.WriteFailure = nil })
 		}
 		return time.Time{}, nil
@@ -94,7 +94,7 @@ func (w *Worker) attend(ctx context.Context, v engine.View, m *model.Mapping) (t
 			return now, err
 		}
 	}
-	if more, err := w.send(ctx, m, state.HasDoubts); err != nil || more || checks {
+	if more, err := w.send(ctx, v, m); err != nil || more || checks {
 		return now, err
 	}
 	return time.Time{}, nil
@@ -114,7 +114,7 @@ func (w *Worker) check(ctx context.Context, m *model.Mapping) error {
 }
 
 // send writes the next batch of a round, and reports whether to go on.
-func (w *Worker) send(ctx context.Context, m *model.Mapping, inDoubt bool) (bool, error) {
+func (w *Worker) send(ctx context.Context, v engine.View, m *model.Mapping) (bool, error) {
 	r := w.rounds[m.ID]
 	reqs, last, err := w.port.Claim(ctx, r.run, r.after)
 	if err != nil {
@@ -122,12 +122,15 @@ func (w *Worker) send(ctx context.Context, m *model.Mapping, inDoubt bool) (bool
 	}
 	if r.after = last; last == 0 {
 		// While a create is in doubt, those that are due stay so, and going round again would spin.
-		again := r.sent || !inDoubt
+		again := r.sent || !v.Mappings[m.ID].HasDoubts
 		r.sent = false
 		return again, nil
 	}
 	if len(reqs) > 0 {
 		r.sent, w.unsettled = true, exchangeWith(ctx, w.tables[m.String()], m, reqs)
+		if v.ReadsPaused(m) {
+			w.unsettled.hideUnwritten()
+		}
 	}
 	return true, w.settle(ctx)
 }

@@ -99,6 +99,12 @@ func (v View) NotBefore(s *model.Source, after *store.Failure) time.Time {
 	return t
 }
 
+// WriteFailureIsPast reports whether a mapping still shows a failed write though nothing is left to write.
+func (v View) WriteFailureIsPast(m *model.Mapping) bool {
+	s := v.Mappings[m.ID]
+	return s.WriteFailure != nil && !s.HasRereads && !s.HasDue && !s.HasDoubts && !s.HasFlights
+}
+
 // TooLongToWait reports whether a source has asked to be left alone for longer than a command waits.
 func (v View) TooLongToWait(s *model.Source, now time.Time) bool {
 	return v.NotBefore(s, nil).Sub(now) > patience
@@ -111,7 +117,7 @@ func (v View) Settled(now time.Time) bool {
 
 func (v View) busy(m *model.Mapping, now time.Time) bool {
 	s := v.Mappings[m.ID]
-	if s.HasFlights || v.Asked(m) {
+	if s.HasFlights || v.Asked(m) || v.WriteFailureIsPast(m) {
 		return true
 	}
 	if v.TooLongToWait(m.Source, now) {

@@ -29,6 +29,7 @@ func (ev *event) check(e *model.Entry, held, raw connector.Value) {
 		mem.Sent = nil
 	case unchanged && sent.Stage == Again:
 	case sent.Tries >= maxTries:
+		ev.dropAside(e.Field.ID, sent.Aside, "a newer value took its place in the row")
 		mem.Sent, mem.StandsFor, mem.Base = nil, sent.Value, max(mem.Base, sent.Version)
 		mem.Edit = &Edit{Raw: raw, Was: sent.Raw, User: ev.entry.User}
 		mem.Trouble = &Trouble{Cause: Flapping, Reason: e.Field.Name + " is frozen here: the source stores something else each time it is written"}
@@ -47,6 +48,8 @@ func (ev *event) checkLeftOut(e *model.Entry, raw connector.Value) {
 	ev.closeWrite(e, raw)
 	if !e.Bound().HasDefault {
 		ev.readChange(e, connector.Null(), raw)
+	} else if raw.Text() != "" {
+		ev.refuse(e.Field.ID, raw, TakenForDefault, "the create left the column out, and no receipt told what the source put there")
 	}
 }
 
@@ -68,15 +71,37 @@ func (ev *event) closeWrite(e *model.Entry, stored connector.Value) {
 	sent, oldBase := mem.Sent, mem.Base
 	mem.Sent, mem.Trouble, mem.Refused = nil, nil, false
 	mem.StandsFor, mem.Base = sent.Value, max(mem.Base, sent.Version)
-	for _, aside := range slices.Backward(sent.Aside) {
-		if e.Same(aside.Raw, stored) {
-			continue
-		}
-		mem.Edit = &Edit{Raw: aside.Raw, User: aside.User, Overwritten: true, Base: oldBase}
-		if aside.Follows {
+	edits := slices.DeleteFunc(slices.Clone(sent.Aside), func(a Aside) bool { return e.Same(a.Raw, stored) })
+	if newest, ok := ev.newestAside(e, edits); ok {
+		mem.Edit = &Edit{Raw: newest.Raw, User: newest.User, Overwritten: true, Base: oldBase}
+		if newest.Follows {
 			mem.Edit.Base = mem.Base
 		}
-		ev.countBounce(e, aside.Raw)
-		return
+		ev.countBounce(e, newest.Raw)
+	}
+}
+
+// newestAside returns the one of some values set aside that is judged, and logs the others.
+func (ev *event) newestAside(e *model.Entry, aside []Aside) (Aside, bool) {
+	if len(aside) == 0 {
+		return Aside{}, false
+	}
+	ev.dropAside(e.Field.ID, aside[:len(aside)-1], "a newer value took its place in the row")
+	return aside[len(aside)-1], true
+}
+
+func (ev *event) dropAside(id model.FieldID, aside []Aside, reason string) {
+	for _, a := range aside {
+		ev.refuse(id, a.Raw, Replaced, reason)
+	}
+}
+
+// dropUnjudged logs the values that only the hub still has, before it forgets them.
+func (ev *event) dropUnjudged(id model.FieldID, mem *Memory, reason string) {
+	if mem.Sent != nil {
+		ev.dropAside(id, mem.Sent.Aside, reason)
+	}
+	if mem.Edit != nil {
+		ev.refuse(id, mem.Edit.Raw, Replaced, reason)
 	}
 }

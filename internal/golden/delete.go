@@ -64,8 +64,12 @@ func (ev *event) leave(state LinkState) {
 	for i := range l.Fields {
 		// With a write or an edit unsettled, it is not known what the column stands for.
 		if mem := &l.Fields[i]; mem.Sent != nil || mem.Edit != nil || mem.Trouble != nil {
+			ev.dropUnjudged(model.FieldID(i+1), mem, "the row left before the value was judged")
 			*mem = Memory{}
 		}
+	}
+	if ev.mapping != nil {
+		ev.announce(ev.mapping, ev.rec, l)
 	}
 	if l.Key != "" {
 		state, _ := ev.key(l.rowKey())

@@ -100,12 +100,16 @@ const (
 	Resolved
 	// SourceRefused is a write that the source would not take.
 	SourceRefused
+	// Replaced is a value that gave way to a newer one, or to a delete, in its own row before it was judged.
+	Replaced
+	// TakenForDefault is a value that a created row has in a column which the source fills by itself.
+	TakenForDefault
 )
 
 func (r Rule) String() string {
 	return [...]string{
 		"", "first_value", "latest", "authority", "accepted_first", "full_value", "invalid",
-		"write_only", "steward", "merged", "resolved", "source_refused",
+		"write_only", "steward", "merged", "resolved", "source_refused", "replaced", "taken_for_default",
 	}[r]
 }
 

@@ -10,6 +10,8 @@ type Observation struct {
 	connector.Row
 	Presence Presence
 	Digest   Digest
+	// Got says that the row was asked for by its key. Only such a read can check what became of a write.
+	Got bool
 	// MergedInto is the row that the source merged a Gone one into, if it did.
 	MergedInto connector.Key
 	// Began is the store's tick from before the source was asked.
@@ -95,7 +97,7 @@ func (s *Set) Observe(m *model.Mapping, obs Observation) {
 
 // outdates reports whether a read may show the row as it was before something that the hub knows.
 func (l *Link) outdates(obs Observation) bool {
-	return l.flying() || l.Touched > obs.Began || obs.Version != 0 && obs.Version < l.SourceVersion
+	return l.flying() || l.Unread && !obs.Got || l.Touched > obs.Began || obs.Version != 0 && obs.Version < l.SourceVersion
 }
 
 // observe ends an event with what the source holds for its link.

@@ -59,6 +59,7 @@ func (ev *event) readChange(e *model.Entry, held, raw connector.Value) {
 		mem.accept()
 		return
 	}
+	ev.dropUnjudged(e.Field.ID, mem, "a newer value took its place in the row")
 	mem.Edit = &Edit{Raw: raw, Was: held, User: ev.entry.User}
 	ev.countBounce(e, raw)
 }

@@ -86,7 +86,7 @@ func (s *Set) awaitsParent(rec *Record, m *model.Mapping) bool {
 	return false
 }
 
-// announce has the referrers of a record revisited, now that it has a new link.
+// announce has the referrers of a record revisited, now that a link has come or gone.
 func (s *Set) announce(m *model.Mapping, rec *Record, l *Link) {
 	if m.Domain.Referenced {
 		s.targets.put(targetOf(model.Ref{Record: rec.ID}), struct{}{})

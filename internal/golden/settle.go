@@ -23,7 +23,10 @@ func (s *Set) Settle(t Ticket, r connector.Receipt) {
 		ev.applied(r.Row)
 		return
 	case r.Status == connector.Refused:
-		ev.refused(r.Reason)
+		if ev.refused(r.Reason); l.State != Pending && !l.Singly {
+			// The request has voided the row's digest, which only a read can make good.
+			ev.reread(l.rowKey())
+		}
 	case r.Status == connector.Stale && l.Stales >= maxStales:
 		ev.refused("the source keeps saying that the row has changed, but shows no change")
 	case r.Status == connector.Stale && l.State != Pending:
@@ -68,7 +71,7 @@ func (s *Set) resume(t Ticket) *event {
 // applied ends the event with a receipt that says so.
 func (ev *event) applied(row connector.Row) {
 	l := ev.link
-	l.Stales = 0
+	l.Stales, l.SourceVersion = 0, max(l.SourceVersion, row.Version)
 	ev.eachInFlight(func(_ *model.Entry, mem *Memory) {
 		sent := *mem.Sent
 		sent.Stage, sent.Landed = Acknowledged, true
@@ -161,8 +164,8 @@ func (ev *event) refused(reason string) {
 	}
 	e, mem := entries[0], l.memory(entries[0])
 	sent := mem.Sent
-	if mem.Sent = nil; len(sent.Aside) > 0 {
-		newest := sent.Aside[len(sent.Aside)-1]
+	mem.Sent = nil
+	if newest, ok := ev.newestAside(e, sent.Aside); ok {
 		mem.Edit = &Edit{Raw: newest.Raw, User: newest.User}
 		ev.judgeEdits()
 	}

@@ -20,6 +20,9 @@ type Verdict struct {
 // ErrDecided is returned for a case that is no longer open.
 var ErrDecided = errors.New("it is already decided")
 
+// ErrOutdated is returned for a verdict that names a record which has ended since the case was opened.
+var ErrOutdated = errors.New("its record has been deleted meanwhile; retry the case")
+
 // Resolve carries out a verdict. What the brake holds is too much for one decision, so the caller
 // must Release it.
 func (s *Set) Resolve(loaded *Case, v Verdict) error {
@@ -94,7 +97,7 @@ func (s *Set) resolveRow(m *model.Mapping, c *Case, v Verdict) error {
 	case lost != nil && lost.Flight != nil && c.Cause == UncertainCreate:
 		s.adoptRow(lost.Flight.Ticket, obs)
 	case rec.Ended:
-		return fmt.Errorf("record %s has been deleted meanwhile; retry the case", rec.ID)
+		return ErrOutdated
 	default:
 		s.linkRow(m, rec, obs)
 	}

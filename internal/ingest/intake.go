@@ -113,6 +113,7 @@ func (in *intake) get(ctx context.Context, keys []connector.Key, began golden.Ti
 		default:
 			observations[i] = in.ofSeveral(rows, began)
 		}
+		observations[i].Got = true
 	}
 	return observations, nil
 }

@@ -1,0 +1,122 @@
+package sim
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/model"
+)
+
+// An audit is what the hub has to show for a run: its records and their history, by customer.
+type audit struct {
+	model     *model.Model
+	customers []string
+	live      map[string][]*golden.Record
+	log       map[string][]golden.Entry
+}
+
+func (r *run) audit(ctx context.Context) audit {
+	catalog, _, err := r.auditor.Catalog(ctx)
+	if err != nil {
+		panic(err)
+	}
+	a := audit{live: map[string][]*golden.Record{}, log: map[string][]golden.Entry{}}
+	a.model, _ = r.spec.Bind(catalog)
+	records, err := r.auditor.RecordPage(ctx, a.model.Domains[0].ID, 0, 1<<20)
+	if err != nil {
+		panic(err)
+	}
+	for _, rec := range records {
+		entries, err := r.auditor.History(ctx, rec)
+		if err != nil {
+			panic(err)
+		}
+		customer := customerOf(rec)
+		if a.log[customer] == nil {
+			a.customers = append(a.customers, customer)
+		}
+		a.log[customer] = append(a.log[customer], entries...)
+		slices.SortFunc(a.log[customer], func(x, y golden.Entry) int { return cmp.Compare(x.Position, y.Position) })
+		if !rec.Ended {
+			a.live[customer] = append(a.live[customer], rec)
+		}
+		for _, e := range entries {
+			r.tracef("entry %d: %s %s from mapping %d key %q, link %d to %d%s", e.Position, e.Op, customer, e.Mapping, e.Key, e.LinkWas, e.LinkIs, a.describe(e))
+		}
+	}
+	return a
+}
+
+// customerOf relies on the e-mail address being the first field.
+func customerOf(rec *golden.Record) string { return rec.Field(1).Value.Text() }
+
+func (a audit) describe(e golden.Entry) (s string) {
+	for _, c := range e.Changes {
+		s += "; " + a.column(c.Field) + "=" + c.New.Text() + " by " + c.Rule.String()
+	}
+	for _, lost := range e.Refusals {
+		s += "; not " + a.column(lost.Field) + "=" + lost.Value.Text() + " by " + lost.Rule.String()
+	}
+	return s
+}
+
+func (a audit) column(id model.FieldID) string {
+	if id == 0 {
+		return "row"
+	}
+	return a.model.Domains[0].Fields[id-1].Name
+}
+
+func (a audit) value(rec *golden.Record, column string) string {
+	return rec.Field(a.model.Domains[0].Field(column).ID).Value.Text()
+}
+
+// from reports whether an entry came from a row.
+func (a audit) from(e golden.Entry, row *rowStory) bool {
+	return e.Key == row.key && a.in(e, row.system)
+}
+
+func (a audit) in(e golden.Entry, s *system) bool {
+	return e.Mapping == a.model.Source(s.mapping.Source.Name).Mappings[0].ID
+}
+
+// tells reports whether the log says, from a position on, that a row's value won or lost.
+func (a audit) tells(row *rowStory, column string, v connector.Value, from golden.Position) bool {
+	return slices.ContainsFunc(a.log[row.customer], func(e golden.Entry) bool {
+		return e.Position >= from && a.from(e, row) &&
+			(slices.ContainsFunc(e.Changes, func(c golden.Change) bool { return a.column(c.Field) == column && c.New.Text() == v.Text() }) ||
+				slices.ContainsFunc(e.Refusals, func(lost golden.Refusal) bool {
+					return a.column(lost.Field) == column && lost.Value.Text() == v.Text() && lost.Rule != golden.SourceRefused
+				}))
+	})
+}
+
+// goldenSince lists the values that a field had at a position, and has had since.
+func (a audit) goldenSince(customer, column string, from golden.Position) []string {
+	values := []string{""}
+	for _, e := range a.log[customer] {
+		for _, c := range e.Changes {
+			if a.column(c.Field) != column {
+				continue
+			}
+			if e.Position < from {
+				values = values[:0]
+			}
+			values = append(values, c.New.Text())
+		}
+	}
+	return values
+}
+
+func (a audit) takenForDefault(row *rowStory, column string, v connector.Value) bool {
+	return row.creation != nil && (row.creation.lost || row.system.Terse) && !row.system.Defaults[column].IsAbsent() && a.tells(row, column, v, 0)
+}
+
+// unlinkedDuplicate reports whether a system may lack a customer because a user deleted one of two
+// rows that it had for them, which only unlinks.
+func (a audit) unlinkedDuplicate(customer string, s *system) bool {
+	return slices.ContainsFunc(a.log[customer], func(e golden.Entry) bool { return a.in(e, s) && e.LinkIs == golden.Unlinked })
+}

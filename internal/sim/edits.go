@@ -1,0 +1,127 @@
+package sim
+
+import (
+	"slices"
+
+	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/golden"
+)
+
+// An Excuse is a way to lose an edit that no hub can tell from no edit at all.
+type Excuse string
+
+// The excuses. The docs list each under what is not promised.
+const (
+	UndoAfterLostReply Excuse = "an undo after a lost reply"
+	EditInBlindGap     Excuse = "an edit just before an unconditional write"
+	TypedTwice         Excuse = "the same value typed before two checks"
+	TypedWhatIsSent    Excuse = "typing the value that is being sent"
+	TypedOverDefault   Excuse = "an edit to a default before the created row is first seen"
+)
+
+// checkEdits wants each edit to have won or to be logged as overruled, unless its own user replaced
+// it before the hub wrote there.
+func (r *run) checkEdits(a audit) {
+	for _, row := range r.ledger.rows {
+		for _, column := range editable() {
+			c := cell{a, row, column, row.cells[column]}
+			for i, ev := range c.events {
+				if ev.call != nil || ev.deleted || i+1 < len(c.events) && c.events[i+1].call == nil {
+					continue
+				}
+				if r.result.Edits++; c.isAccounted(i) || c.isNoChange(i) {
+					continue
+				}
+				if excuse := c.excuse(i); excuse != "" {
+					r.result.Excuses[excuse]++
+					continue
+				}
+				r.violate(NoLostEdit, "%s=%v in %s:%s neither won nor is logged", column, ev.after, row.system.Name, row.key)
+			}
+		}
+	}
+}
+
+// A cell is the story of one column of one row.
+type cell struct {
+	audit
+	row    *rowStory
+	column string
+	events []cellEvent
+}
+
+func (c cell) isLogged(i int) bool {
+	return c.tells(c.row, c.column, c.events[i].after, c.events[i].position)
+}
+
+// isAccounted is also true of a value that is golden anyway.
+func (c cell) isAccounted(i int) bool {
+	return c.isLogged(i) || slices.Contains(c.goldenSince(c.row.customer, c.column, c.events[i].position), c.events[i].after.Text())
+}
+
+// isNoChange reports whether an edit only took back others that the hub never saw, and so left the
+// cell as the hub knew it.
+func (c cell) isNoChange(i int) bool {
+	for j := i - 1; j >= 0; j-- {
+		ev := c.events[j]
+		switch same := ev.after.Equal(c.events[i].after); {
+		case ev.deleted:
+		case ev.call != nil:
+			return same
+		case same && (c.isAccounted(j) || c.isNoChange(j)):
+			return true
+		case c.isLogged(j):
+			return false
+		}
+	}
+	return c.events[i].after.Text() == ""
+}
+
+func (c cell) excuse(i int) Excuse {
+	s, ev := c.row.system, c.events[i]
+	var previous, next *cellEvent
+	for j := range c.events {
+		if other := &c.events[j]; other.call != nil && j < i {
+			previous = other
+		} else if other.call != nil && next == nil {
+			next = other
+		}
+	}
+	unsure := previous != nil && (previous.call.lost || s.Terse)
+	switch {
+	case s.Blind && next != nil && ev.at > next.call.read:
+		return EditInBlindGap
+	case previous != nil && previous.call.lost && previous.before.Equal(ev.after):
+		return UndoAfterLostReply
+	case unsure && previous.before.Equal(ev.after):
+		return TypedTwice
+	case slices.ContainsFunc(c.goldenSince(c.row.customer, c.column, ev.position), func(text string) bool {
+		return s.Stored(c.column, connector.Text(text)).Equal(ev.after)
+	}):
+		return TypedWhatIsSent
+	default:
+		return ""
+	}
+}
+
+// checkDeletes wants a row that a user deleted for good to be logged as gone, if the hub ever had it.
+func (r *run) checkDeletes(a audit) {
+	for _, row := range r.ledger.rows {
+		if row.live || len(row.deletes) == len(row.undeletes) {
+			continue
+		}
+		var last golden.LinkState
+		for _, e := range a.log[row.customer] {
+			if a.from(e, row) {
+				last = e.LinkIs
+			}
+		}
+		switch {
+		case last == golden.Deleted || last == golden.Unlinked || last == 0 && row.creation == nil:
+		case last == 0 && row.creation.lost:
+			r.result.Excuses[UndoAfterLostReply]++
+		default:
+			r.violate(NoLostEdit, "the delete of %s:%s is not logged", row.system.Name, row.key)
+		}
+	}
+}

@@ -1,0 +1,97 @@
+package fake
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/syncline/syncline/connector"
+)
+
+// ErrDown is an error for a Gate. Before a write it is answered with Retry, as a refused connection is.
+// So is a ThrottledError. Any other error leaves the hub not knowing what became of its write.
+var ErrDown = errors.New("the source is down")
+
+type conditionalWriter struct{ v *view }
+
+func (w conditionalWriter) WriteIf(ctx context.Context, reqs []connector.Request) ([]connector.Receipt, error) {
+	return w.v.write(ctx, reqs, true)
+}
+
+type writer struct{ v *view }
+
+func (w writer) Write(ctx context.Context, reqs []connector.Request) ([]connector.Receipt, error) {
+	return w.v.write(ctx, reqs, false)
+}
+
+func (v *view) write(ctx context.Context, reqs []connector.Request, conditional bool) ([]connector.Receipt, error) {
+	if err := v.pass(ctx, BeforeWrite); err != nil {
+		retry := connector.Receipt{Status: connector.Retry, Reason: err.Error()}
+		if throttled, ok := errors.AsType[*connector.ThrottledError](err); ok {
+			retry.RetryAfter = throttled.RetryAfter
+		} else if !errors.Is(err, ErrDown) {
+			return nil, err
+		}
+		return slices.Repeat([]connector.Receipt{retry}, len(reqs)), nil
+	}
+	receipts := make([]connector.Receipt, len(reqs))
+	for i, req := range reqs {
+		receipts[i] = v.apply(req, conditional)
+	}
+	if err := v.pass(ctx, AfterWrite); err != nil {
+		return nil, err
+	}
+	return receipts, nil
+}
+
+func (v *view) apply(req connector.Request, conditional bool) connector.Receipt {
+	t, key := v.table, req.Key
+	var before, after Cells
+	r := t.find(key)
+	if req.Op == connector.Create {
+		key = t.NextKey()
+	} else if r == nil || conditional && !v.row(r).Meets(req.Expect) {
+		return connector.Receipt{Status: connector.Stale}
+	} else {
+		before = r.cells
+	}
+
+	changes := Cells{}
+	for i, value := range req.Values {
+		if !value.IsAbsent() {
+			changes[v.spec.Columns[i]] = value
+		}
+	}
+	switch req.Op {
+	case connector.Create:
+		after = t.merged(t.Defaults, changes)
+	case connector.Update, connector.Cleanup:
+		if after = t.merged(before, changes); t.Trigger != nil {
+			t.Trigger(after)
+		}
+	}
+	if t.Refuse != nil {
+		if reason := t.Refuse(key, after); reason != "" {
+			return connector.Receipt{Status: connector.Refused, Reason: reason}
+		}
+	}
+
+	receipt := connector.Receipt{Status: connector.Applied, Row: connector.Row{Key: key}}
+	if req.Op == connector.Delete {
+		t.Delete(key)
+	} else {
+		if req.Op == connector.Create {
+			r = t.add(key)
+		}
+		t.store(r, after)
+		r.echo = &row{key: key, cells: after, version: r.version}
+		if receipt.Row = v.row(r); t.Terse {
+			receipt.Row.Values = nil
+		}
+	}
+	if t.OnWrite != nil {
+		t.OnWrite(req, key, maps.Clone(before), maps.Clone(after))
+	}
+	return receipt
+}

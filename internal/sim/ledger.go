@@ -1,0 +1,149 @@
+package sim
+
+import (
+	"slices"
+
+	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/sim/fake"
+)
+
+// A ledger is all that really happened in the sources. The hub has no part in keeping it.
+type ledger struct {
+	rows []*rowStory
+	now  moment
+	// writes counts the hub's changes to rows, and lastWritten is the cell of the latest.
+	writes      int
+	lastWritten struct {
+		row    *rowStory
+		column string
+	}
+	// calls holds the latest write call to each system.
+	calls map[*system]*writeCall
+}
+
+// A moment orders what happens in a run.
+type moment int
+
+// A rowStory is the life of one row.
+type rowStory struct {
+	system   *system
+	key      connector.Key
+	customer string
+	live     bool
+	// creation is the call in which the hub made the row, or nil if a user did.
+	creation *writeCall
+	// last is what the row held when a user deleted it.
+	last  fake.Cells
+	cells map[string][]cellEvent
+	// deletes and undeletes are the log positions at which users did so.
+	deletes, undeletes []golden.Position
+}
+
+// A cellEvent is one change to one cell. A delete of the row is one for each of its cells.
+type cellEvent struct {
+	at moment
+	// position is the first of the hub's log that can tell of a user's event.
+	position      golden.Position
+	before, after connector.Value
+	deleted       bool
+	// call is nil for a user's event.
+	call *writeCall
+}
+
+// A writeCall is one call by the hub that writes to a system.
+type writeCall struct {
+	// read is when the worker that made it had last read that system.
+	read moment
+	// lost says that the reply was lost, or that the hub crashed before its next write here, and so
+	// perhaps before it had stored the reply.
+	lost bool
+}
+
+func (l *ledger) tick() moment {
+	l.now++
+	return l.now
+}
+
+func (l *ledger) addRow(s *system, key connector.Key, customer string) *rowStory {
+	row := &rowStory{system: s, key: key, customer: customer, live: true, cells: map[string][]cellEvent{}}
+	l.rows = append(l.rows, row)
+	return row
+}
+
+func (l *ledger) rowsWhere(is func(*rowStory) bool) []*rowStory {
+	return slices.DeleteFunc(slices.Clone(l.rows), func(row *rowStory) bool { return !is(row) })
+}
+
+func (l *ledger) rowsOf(s *system, live bool) []*rowStory {
+	return l.rowsWhere(func(row *rowStory) bool { return row.system == s && row.live == live })
+}
+
+func (l *ledger) rowsFor(customer string) []*rowStory {
+	return l.rowsWhere(func(row *rowStory) bool { return row.customer == customer })
+}
+
+func (l *ledger) noteEdit(row *rowStory, column string, before connector.Value, p golden.Position) {
+	if after := row.system.Row(row.key).Get(column); !after.Equal(before) {
+		row.cells[column] = append(row.cells[column], cellEvent{at: l.tick(), position: p, before: before, after: after})
+	}
+}
+
+func (l *ledger) noteDelete(row *rowStory, p golden.Position) {
+	row.deletes = append(row.deletes, p)
+	l.end(row, row.last, nil)
+}
+
+func (l *ledger) end(row *rowStory, last fake.Cells, call *writeCall) {
+	row.live = false
+	for _, column := range editable() {
+		v := last.Get(column)
+		row.cells[column] = append(row.cells[column], cellEvent{at: l.tick(), before: v, after: v, deleted: true, call: call})
+	}
+}
+
+func (l *ledger) noteUndelete(row *rowStory, p golden.Position) {
+	row.live, row.last, row.undeletes = true, nil, append(row.undeletes, p)
+}
+
+func (l *ledger) beginWrite(s *system) {
+	if l.calls == nil {
+		l.calls = map[*system]*writeCall{}
+	}
+	l.calls[s] = &writeCall{}
+}
+
+func (l *ledger) loseReplies(s *system) {
+	if call := l.calls[s]; call != nil {
+		call.lost = true
+	}
+}
+
+// noteWrite keeps the ledger of a request that the hub has had applied.
+func (r *run) noteWrite(s *system, req connector.Request, key connector.Key, before, after fake.Cells) {
+	l, call := &r.ledger, r.ledger.calls[s]
+	call.read = r.running.lastRead
+	l.writes++
+	r.tracef("the hub's %s leaves %s:%s %v", req.Op, s.Name, key, after)
+
+	if req.Op == connector.Create {
+		r.checkCreate(s, after.Get(email).Text())
+		l.addRow(s, key, after.Get(email).Text()).creation = call
+	}
+	rows := l.rowsWhere(func(row *rowStory) bool { return row.system == s && row.key == key })
+	row := rows[len(rows)-1]
+	switch flagged := after.Get(gone).Equal(connector.Bool(true)); {
+	case after == nil || flagged && row.live:
+		r.checkDelete(row)
+		l.end(row, before, call)
+		return
+	case !flagged:
+		row.live, row.last = true, nil
+	}
+	for i, column := range s.mapping.ColumnNames() {
+		if slices.Contains(editable(), column) && (req.Op == connector.Create || req.Op == connector.Update && !req.Values[i].IsAbsent()) {
+			row.cells[column] = append(row.cells[column], cellEvent{at: l.tick(), before: before.Get(column), after: after.Get(column), call: call})
+			l.lastWritten.row, l.lastWritten.column = row, column
+		}
+	}
+}

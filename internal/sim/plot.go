@@ -1,0 +1,134 @@
+package sim
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/model"
+	"github.com/syncline/syncline/internal/sim/fake"
+)
+
+// The columns of every simulated source. Users never edit the e-mail address, so it tells the
+// checkers which customer a row is, whatever the hub thinks.
+const (
+	email = "email"
+	name  = "name"
+	city  = "city"
+	note  = "note"
+	// gone marks a deleted row, and token carries a sync key, in the sources that use them.
+	gone  = "gone"
+	token = "ref"
+)
+
+const (
+	pollEvery    = 20 * time.Second
+	compareEvery = time.Minute
+	cutAt        = 8
+)
+
+func editable() []string { return []string{name, city, note} }
+
+// A system is one simulated source.
+type system struct {
+	*fake.Table
+	mapping *model.Mapping
+	// downUntil is when an outage ends, and quietUntil when a throttle does.
+	downUntil, quietUntil time.Time
+}
+
+func (s *system) deaf() bool { return !s.mapping.Direction.Writes() }
+
+// dice are all the chance there is in a run.
+type dice struct{ *rand.Rand }
+
+func (d dice) percent(p float64) bool { return d.Float64()*100 < p }
+
+func pick[T any](d dice, list []T) T { return list[d.IntN(len(list))] }
+
+// plot draws the sources and the config of a run.
+func (r *run) plot() {
+	domain := &model.Domain{Name: "contact"}
+	for _, f := range append([]string{email}, editable()...) {
+		domain.Fields = append(domain.Fields, &model.Field{Name: f, Type: model.TypeText})
+	}
+	if r.dice.percent(80) {
+		domain.Match = []model.MatchRule{{Exact: []string{email}}}
+	}
+	r.spec = &model.Model{Domains: []*model.Domain{domain}}
+	for i := range 2 + r.dice.IntN(3) {
+		source := &model.Source{Name: fmt.Sprint("s", i), Zone: time.UTC, Poll: pollEvery, Authority: r.dice.IntN(3) / 2}
+		m := r.drawMapping(source, domain, i > 1 && r.dice.percent(40))
+		source.Mappings = []*model.Mapping{m}
+		r.spec.Sources = append(r.spec.Sources, source)
+
+		s := &system{Table: r.table(m.String()), mapping: m}
+		r.drawQuirks(s)
+		s.OnWrite = func(req connector.Request, key connector.Key, before, after fake.Cells) {
+			r.noteWrite(s, req, key, before, after)
+		}
+		r.systems = append(r.systems, s)
+		r.tracef("%s: authority=%d deaf=%t blind=%t terse=%t feed=%t versions=%t reuses=%t flag=%t correlate=%d match=%d limit=%d",
+			s.Name, source.Authority, s.deaf(), s.Blind, s.Terse, s.Feed, s.Versions, s.ReusesKeys, m.DeletedFlag != nil,
+			m.Correlate.By, len(domain.Match), s.Columns[name].MaxLength)
+	}
+}
+
+func (r *run) drawMapping(source *model.Source, domain *model.Domain, deaf bool) *model.Mapping {
+	m := &model.Mapping{
+		Name: domain.Name, Source: source, Domain: domain, Key: []string{"id"},
+		Brake: model.DefaultBrake(), CompareEvery: compareEvery,
+	}
+	if deaf {
+		m.Direction, m.WhenDeleted = model.ReadOnly, model.Unlink
+	}
+	for _, f := range domain.Fields {
+		m.Entries = append(m.Entries, &model.Entry{Field: f, Column: f.Name, Direction: m.Direction})
+	}
+	if r.dice.percent(20) {
+		m.DeletedFlag = &model.DeletedFlag{Column: gone, Value: connector.Bool(true)}
+	}
+	// Without a match rule, only a token can tell a created row once a user has edited it.
+	if !deaf && (len(domain.Match) == 0 || r.dice.percent(30)) {
+		m.Correlate = model.Correlate{By: model.BySyncKey, Column: token, Blank: r.dice.percent(50)}
+	}
+	return m
+}
+
+func (r *run) drawQuirks(s *system) {
+	d := r.dice
+	sometimes := func(p float64) func() bool { return func() bool { return r.stormy && d.percent(p) } }
+	s.Alter = map[string]func(connector.Value) connector.Value{}
+	if d.percent(50) {
+		if s.Alter[name] = fake.Cut(cutAt); d.percent(50) {
+			s.Columns = map[string]connector.Column{name: {MaxLength: cutAt}}
+		}
+	}
+	if d.percent(40) {
+		s.Alter[city] = fake.Upper
+	}
+	if d.percent(30) {
+		s.Defaults = fake.Cells{note: connector.Text("default")}
+	}
+	s.Blind, s.Terse, s.Versions = d.percent(20), d.percent(30), d.percent(40)
+	if s.Feed = d.percent(60); s.Feed {
+		s.FeedDeletes, s.Late = d.percent(50), sometimes(15)
+		s.Replay = func() int { return d.IntN(3) }
+		if s.Versions {
+			s.OldEcho = sometimes(20)
+		}
+	}
+	skips := sometimes(3)
+	s.Skips = func(connector.Key) bool { return skips() }
+	if d.percent(30) {
+		// Like a constraint, it takes or refuses a value whenever it is sent.
+		s.Refuse = func(key connector.Key, after fake.Cells) string {
+			v := after.Get(city)
+			if text := v.Text(); r.stormy && text != "" && text[len(text)-1]%4 == 0 && !v.Equal(s.Row(key).Get(city)) {
+				return "a constraint forbids it"
+			}
+			return ""
+		}
+	}
+}

@@ -1,0 +1,152 @@
+package sim
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/model"
+	"github.com/syncline/syncline/internal/store"
+)
+
+// Options say which run to make.
+type Options struct {
+	// Seed decides everything: the sources, the users, the faults and whose turn it is.
+	Seed uint64
+	// Turns is how long the storm lasts, in turns of the scheduler.
+	Turns int
+	// Fault, if set, is the only failure of a call.
+	Fault *Fault
+}
+
+// A Result is what a run showed.
+type Result struct {
+	Violations []Violation
+	// Excuses counts the edits that were lost in a way that no hub can help.
+	Excuses map[Excuse]int
+	// Edits counts the edits that were checked, and Points the places where a call could have failed.
+	Edits, Points int
+	Trace         []string
+}
+
+// A Violation is a broken promise.
+type Violation struct {
+	Promise Promise
+	Detail  string
+}
+
+func (v Violation) String() string { return fmt.Sprintf("%s is broken: %s", v.Promise, v.Detail) }
+
+// A run is one simulation. First comes a storm, in which users edit and everything fails. Then both
+// stop, a steward clears the cases, and the promises are checked.
+type run struct {
+	*world
+	opts    Options
+	dice    dice
+	weather weather
+	stormy  bool
+
+	spec    *model.Model
+	systems []*system
+	tasks   []*task
+	// running is the task whose turn it is, if any, and last the one that had the last.
+	running, last *task
+
+	// auditor reads the store past all faults.
+	auditor           store.Reader
+	ledger            ledger
+	customers, values int
+	result            Result
+}
+
+// Run makes one run on an empty store.
+func Run(ctx context.Context, b store.Backend, opts Options) (result Result) {
+	r := &run{
+		world: newWorld(b), opts: opts, dice: dice{rand.New(rand.NewPCG(opts.Seed, 0))},
+		auditor: store.New(b).Reader, result: Result{Excuses: map[Excuse]int{}},
+	}
+	r.weather, r.gate, r.backend.gate = drawWeather(r.dice), r.sourceGate, r.storeGate
+	defer func() {
+		if failure := recover(); failure != nil {
+			r.violate(Sound, "%v", failure)
+		} else {
+			r.halt()
+		}
+		result = r.result
+	}()
+
+	r.plot()
+	r.populate(ctx)
+	r.storm(ctx)
+	if r.calm(ctx) {
+		r.checkAll(ctx)
+	}
+	return r.result
+}
+
+func (r *run) storm(ctx context.Context) {
+	r.stormy = true
+	r.boot(ctx)
+	for range r.opts.Turns {
+		if r.dice.percent(r.weather.acting) {
+			r.act(ctx)
+		}
+		r.advance(ctx, r.now.Add(pollEvery))
+	}
+	r.stormy = false
+	r.tracef("the storm ends")
+}
+
+// calm lets the hub run until it rests with no case open, and reports whether it does.
+func (r *run) calm(ctx context.Context) bool {
+	const maxRounds = 12
+	// Long enough for any throttle or back-off to end, under any skew.
+	r.now = r.now.Add(5 * time.Minute)
+	for range maxRounds {
+		if !r.rest(ctx) {
+			return false
+		}
+		if r.decideCases(ctx) == 0 {
+			return true
+		}
+	}
+	r.violate(Converges, "cases keep opening")
+	return false
+}
+
+// rest runs the hub until it has compared every source and written nothing since.
+func (r *run) rest(ctx context.Context) bool {
+	const maxTurns = 20_000
+	const stillness = compareEvery + pollEvery + time.Second
+	work, until := -1, r.now
+	for range maxTurns {
+		if done := r.ledger.writes + r.backend.dataWrites; done != work {
+			work, until = done, r.now.Add(stillness)
+		}
+		if !r.now.Before(until) {
+			return true
+		}
+		r.advance(ctx, until)
+	}
+	r.violate(FallsSilent, "the hub is still at work after %d turns", maxTurns)
+	return false
+}
+
+// position returns that of the hub's next log entry.
+func (r *run) position(ctx context.Context) golden.Position {
+	head, err := r.auditor.ReadHead(ctx)
+	if err != nil {
+		panic(err)
+	}
+	return head.NextPosition
+}
+
+func (r *run) tracef(format string, args ...any) {
+	r.result.Trace = append(r.result.Trace, r.now.Format("Jan 2 15:04:05.000 ")+fmt.Sprintf(format, args...))
+}
+
+func (r *run) violate(p Promise, format string, args ...any) {
+	r.result.Violations = append(r.result.Violations, Violation{p, fmt.Sprintf(format, args...)})
+}

@@ -1,0 +1,237 @@
+package sim
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/goccy/go-yaml"
+
+	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/config"
+	"github.com/syncline/syncline/internal/model"
+	"github.com/syncline/syncline/internal/sim/fake"
+)
+
+// A draft is the config of a scenario, as its lines have built it so far.
+type draft struct {
+	root  yaml.MapSlice
+	polls bool
+	// retype gives fields the types that the config cannot express, by "domain.field".
+	retype map[string]model.Field
+}
+
+func newDraft() draft {
+	d := draft{retype: map[string]model.Field{}}
+	if err := d.merge(`{version: 1, domains: {contact: {fields: {name: text, email: email, city: text, credit: integer}, match: [{exact: [email]}]}}}`); err != nil {
+		panic(err)
+	}
+	return d
+}
+
+// merge lays YAML over the part of the config at a path. A null removes its key.
+func (d *draft) merge(text string, path ...string) error {
+	var patch any
+	if err := yaml.UnmarshalWithOptions([]byte(text), &patch, yaml.UseOrderedMap()); err != nil {
+		return err
+	}
+	for _, key := range slices.Backward(path) {
+		patch = yaml.MapSlice{{Key: key, Value: patch}}
+	}
+	d.root, _ = overlay(d.root, patch).(yaml.MapSlice)
+	return nil
+}
+
+func overlay(base, patch any) any {
+	items, isMap := patch.(yaml.MapSlice)
+	if !isMap {
+		return patch
+	}
+	merged, _ := base.(yaml.MapSlice)
+	for _, item := range items {
+		i := slices.IndexFunc(merged, func(have yaml.MapItem) bool { return have.Key == item.Key })
+		switch {
+		case item.Value == nil && i >= 0:
+			merged = slices.Delete(merged, i, i+1)
+		case i >= 0:
+			merged[i].Value = overlay(merged[i].Value, item.Value)
+		default:
+			merged = append(merged, item)
+		}
+	}
+	return merged
+}
+
+// load passes the draft through the real config loader.
+func (d *draft) load(dir string) (*model.Model, error) {
+	text, err := yaml.Marshal(d.root)
+	if err != nil {
+		return nil, err
+	}
+	path := filepath.Join(dir, "syncline.yaml")
+	if err := os.WriteFile(path, text, 0o600); err != nil {
+		return nil, err
+	}
+	open := func(connector.SourceSpec) (connector.Source, error) { return unopened{}, nil }
+	cfg, err := config.Load(path, map[string]connector.Connector{"fake": open}, os.LookupEnv)
+	if err != nil {
+		return nil, err
+	}
+	for _, domain := range cfg.Model.Domains {
+		for _, f := range domain.Fields {
+			if typed, ok := d.retype[domain.Name+"."+f.Name]; ok {
+				*f = typed
+			}
+		}
+	}
+	return cfg.Model, nil
+}
+
+// unopened is the source that the config loader sees. The world opens the tables itself.
+type unopened struct{}
+
+func (unopened) Table(spec connector.TableSpec) (connector.Table, error) {
+	return new(fake.Table).Open(spec), nil
+}
+func (unopened) Close() error { return nil }
+
+// split reads "source" or "source/domain".
+func split(name string) (source, domain string) {
+	source, domain, ok := strings.Cut(name, "/")
+	if !ok {
+		domain = "contact"
+	}
+	return source, domain
+}
+
+func (p *play) tableOf(name string) *fake.Table {
+	source, domain := split(name)
+	return p.table(source + "/" + domain)
+}
+
+func (p *play) setupSteps() steps {
+	change := func(text string, path ...string) error {
+		p.stale = true
+		return p.config.merge(text, path...)
+	}
+	return steps{
+		"config": func(a []string) error { return change(a[0]) },
+		"field":  func(a []string) error { return change(a[1], "domains", "contact", "fields", a[0]) },
+		"map": func(a []string) error {
+			source, domain := split(a[0])
+			return change(a[1], "sources", source, "mappings", domain)
+		},
+		"reference": func(a []string) error {
+			p.config.retype["contact."+a[0]] = model.Field{Name: a[0], Type: model.TypeRef, To: a[1]}
+			return change("text", "domains", "contact", "fields", a[0])
+		},
+		"collection": func(a []string) error {
+			f := model.Field{Name: a[0], Type: model.TypeCollection, ItemKey: a[1:2]}
+			for _, name := range a[1:] {
+				f.Items = append(f.Items, &model.Field{Name: name, Type: model.TypeText})
+			}
+			p.config.retype["contact."+a[0]] = f
+			return change("text", "domains", "contact", "fields", a[0])
+		},
+		"serve": func([]string) error {
+			p.config.polls, p.stale = true, true
+			return nil
+		},
+		"source": func(a []string) error {
+			source, domain := split(a[0])
+			t := p.tableOf(a[0])
+			if t.OnWrite == nil {
+				t.OnWrite = func(req connector.Request, key connector.Key, _, _ fake.Cells) { p.noteWrite(t, req, key) }
+				t.Alter, t.Columns = map[string]func(connector.Value) connector.Value{}, map[string]connector.Column{}
+				if err := change("{connector: fake, mappings: {"+domain+": {key: id}}}", "sources", source); err != nil {
+					return err
+				}
+			}
+			for quirk := range strings.SplitSeq(strings.Join(a[1:], " "), ", ") {
+				if err := p.quirk(t, word.FindAllString(quirk, -1)); err != nil {
+					return err
+				}
+			}
+			return nil
+		},
+	}
+}
+
+func (p *play) quirk(t *fake.Table, w []string) (err error) {
+	if len(w) == 0 {
+		return nil
+	}
+	last := w[len(w)-1]
+	n, _ := strconv.Atoi(last)
+	switch strings.Join(w, " ") {
+	case "is blind":
+		t.Blind = true
+	case "is terse":
+		t.Terse = true
+	case "has a feed":
+		t.Feed = true
+	case "reuses keys":
+		t.ReusesKeys = true
+	case "loses its cursor":
+		t.ForgetChanges()
+	case "is down":
+		p.outage[t] = fake.ErrDown
+	case "is up":
+		delete(p.outage, t)
+	case "refuses nothing":
+		t.Refuse = nil
+	case "refuses deletes":
+		t.Refuse = func(_ connector.Key, after fake.Cells) string { return reasonIf(after == nil) }
+	case "drops nothing":
+		t.Dropped = nil
+	case "cuts " + w[1] + " " + last:
+		t.Alter[w[1]] = fake.Cut(n)
+	case "limits " + w[1] + " " + last:
+		t.Alter[w[1]], t.Columns[w[1]] = fake.Cut(n), connector.Column{MaxLength: n}
+	case "shouts " + last:
+		t.Alter[last] = fake.Upper
+	case "numbers " + last:
+		t.Alter[last] = fake.OnText(func(s string) string { n++; return fmt.Sprintf("%s #%d", s, n) })
+	case "types " + w[1] + " " + last:
+		t.Columns[w[1]] = connector.Column{Type: connector.Type(last)}
+	case "drops " + last:
+		t.Dropped = append(t.Dropped, last)
+	case "skips " + last:
+		t.Skips = func(k connector.Key) bool { return string(k) == last }
+	case "throttles " + last:
+		throttled := &connector.ThrottledError{}
+		throttled.RetryAfter, err = time.ParseDuration(last)
+		p.hooks[hook{t, fake.BeforeWrite}] = []func() error{func() error { return throttled }}
+	case "defaults " + last:
+		t.Defaults, err = parseCells(w[1:], "")
+	case "triggers " + last:
+		var cells fake.Cells
+		cells, err = parseCells(w[1:], "")
+		t.Trigger = func(row fake.Cells) {
+			for column, v := range cells {
+				row[column] = v
+			}
+		}
+	case "refuses " + last:
+		var cells fake.Cells
+		cells, err = parseCells(w[1:], "")
+		t.Refuse = func(_ connector.Key, after fake.Cells) string {
+			return reasonIf(after != nil && differences(after, cells) == nil)
+		}
+	default:
+		return errors.New("no such quirk")
+	}
+	return err
+}
+
+func reasonIf(refuse bool) string {
+	if refuse {
+		return "a constraint forbids it"
+	}
+	return ""
+}

@@ -1,0 +1,111 @@
+package sim
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"maps"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/syncline/syncline/internal/store/sqlite"
+)
+
+const stormTurns = 700
+
+var (
+	seeds = flag.Uint64("seeds", 6, "how many seeds to run")
+	first = flag.Uint64("first", 1, "the first seed to run")
+	seed  = flag.Uint64("seed", 0, "run this seed alone, and print its trace")
+	every = flag.Int("every", 150, "fail only every so many of the calls of a run")
+)
+
+func inMemory(ctx context.Context, opts Options) (Result, error) {
+	db, err := sqlite.OpenMemory(ctx)
+	if err != nil {
+		return Result{}, err
+	}
+	result := Run(ctx, db, opts)
+	return result, db.Close()
+}
+
+// runAll makes runs on all cores, and sums them up. It fails the test for each that breaks a promise.
+func runAll(t *testing.T, all []Options, replay func(Options) string) Result {
+	t.Helper()
+	const maxReports = 10
+	sum, reports := Result{Excuses: map[Excuse]int{}}, 0
+	var mu sync.Mutex
+	g, ctx := errgroup.WithContext(t.Context())
+	g.SetLimit(runtime.GOMAXPROCS(0))
+	for _, opts := range all {
+		if ctx.Err() != nil {
+			break
+		}
+		g.Go(func() error {
+			result, err := inMemory(t.Context(), opts)
+			mu.Lock()
+			defer mu.Unlock()
+			sum.Edits += result.Edits
+			for excuse, n := range result.Excuses {
+				sum.Excuses[excuse] += n
+			}
+			if len(result.Violations) > 0 {
+				t.Errorf("%v\n  %s", result.Violations[0], replay(opts))
+				if reports++; reports == maxReports {
+					return fmt.Errorf("stopped after %d failures", maxReports)
+				}
+			}
+			return err
+		})
+	}
+	if err := g.Wait(); err != nil {
+		t.Error(err)
+	}
+	return sum
+}
+
+func TestPromisesHold(t *testing.T) {
+	if *seed != 0 {
+		result, err := inMemory(t.Context(), Options{Seed: *seed, Turns: stormTurns})
+		if t.Log("\n" + strings.Join(result.Trace, "\n")); err != nil || len(result.Violations) > 0 {
+			t.Fatal(err, result.Violations)
+		}
+		return
+	}
+	var all []Options
+	for n := range *seeds {
+		all = append(all, Options{Seed: *first + n, Turns: stormTurns})
+	}
+	sum := runAll(t, all, func(o Options) string {
+		return fmt.Sprintf("replay it with: go test ./internal/sim -run PromisesHold -v -seed %d", o.Seed)
+	})
+	if sum.Edits == 0 {
+		t.Error("no edit was checked")
+	}
+	t.Logf("%d seeds, %d edits checked", *seeds, sum.Edits)
+	for _, excuse := range slices.Sorted(maps.Keys(sum.Excuses)) {
+		t.Logf("excused %d times: %s", sum.Excuses[excuse], excuse)
+	}
+}
+
+func TestASeedGivesTheSameTraceTwice(t *testing.T) {
+	trace := func(seed uint64) []string {
+		result, err := inMemory(t.Context(), Options{Seed: seed, Turns: stormTurns})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return result.Trace
+	}
+	once := trace(7)
+	if again := trace(7); !slices.Equal(once, again) {
+		t.Errorf("the traces differ:\n%s\n\n%s", strings.Join(once, "\n"), strings.Join(again, "\n"))
+	}
+	if slices.Equal(once, trace(8)) {
+		t.Error("another seed gives that trace too")
+	}
+}

@@ -1,0 +1,138 @@
+package sim
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/sim/fake"
+)
+
+const maxCustomers = 5
+
+// populate gives the sources the rows that they have before the hub first starts. With a match rule,
+// several may have one customer.
+func (r *run) populate(ctx context.Context) {
+	for range 1 + r.dice.IntN(3) {
+		customer, home := r.newCustomer(), pick(r.dice, r.systems)
+		for _, s := range r.systems {
+			if s == home || len(r.spec.Domains[0].Match) > 0 && r.dice.percent(40) {
+				r.insert(ctx, s, customer)
+			}
+		}
+	}
+}
+
+// act is one thing that a user, a steward or time does.
+func (r *run) act(ctx context.Context) {
+	s := pick(r.dice, r.systems)
+	rows, roll := r.ledger.rowsOf(s, true), r.dice.IntN(100)
+	switch {
+	case roll < 6:
+		r.now = r.now.Add(pick(r.dice, []time.Duration{time.Second, pollEvery, compareEvery, 96 * time.Hour}))
+		r.tracef("time passes")
+	case roll < 10:
+		s.CommitLate()
+	case roll < 11:
+		s.ForgetChanges()
+	case roll < 15:
+		r.decideCases(ctx)
+	case roll < 19:
+		r.undelete(ctx, s)
+	case roll < 27 && r.customers < maxCustomers:
+		r.insert(ctx, s, r.newCustomer())
+	case len(rows) == 0:
+	case roll < 33:
+		r.remove(ctx, pick(r.dice, rows))
+	default:
+		row := pick(r.dice, rows)
+		column := pick(r.dice, editable())
+		// People go for the cell that the hub has just written more often than chance would have it.
+		if last := r.ledger.lastWritten; last.row != nil && last.row.live && r.dice.percent(40) {
+			row, column = last.row, last.column
+		}
+		r.edit(ctx, row, column, r.drawValue(row, column))
+	}
+}
+
+func (r *run) newCustomer() string {
+	r.customers++
+	return fmt.Sprintf("c%d@example.test", r.customers)
+}
+
+// freshValue differs from all others even when it is cut or folded, and is changed by both.
+func (r *run) freshValue() connector.Value {
+	r.values++
+	return connector.Text(fmt.Sprintf("v%03d-long%d", r.values, r.values))
+}
+
+// drawValue is mostly a new value, and otherwise a clear, an undo, or a copy from another system.
+func (r *run) drawValue(row *rowStory, column string) connector.Value {
+	switch roll := r.dice.IntN(100); {
+	case roll < 10:
+		return connector.Null()
+	case roll < 28 && len(row.cells[column]) > 0:
+		return row.cells[column][max(len(row.cells[column])-1-r.dice.IntN(2), 0)].before
+	case roll < 35:
+		other := pick(r.dice, r.ledger.rowsFor(row.customer))
+		return other.system.Row(other.key).Get(column)
+	default:
+		return r.freshValue()
+	}
+}
+
+func (r *run) insert(ctx context.Context, s *system, customer string) {
+	cells := fake.Cells{email: connector.Text(customer)}
+	for _, column := range editable() {
+		if r.dice.percent(70) {
+			cells[column] = r.freshValue()
+		}
+	}
+	key := s.NextKey()
+	s.Insert(key, cells)
+	r.tracef("a user inserts %s:%s %v", s.Name, key, s.Row(key))
+	row := r.ledger.addRow(s, key, customer)
+	for _, column := range editable() {
+		r.ledger.noteEdit(row, column, connector.Null(), r.position(ctx))
+	}
+}
+
+func (r *run) edit(ctx context.Context, row *rowStory, column string, v connector.Value) {
+	s := row.system
+	before := s.Row(row.key).Get(column)
+	s.Put(row.key, fake.Cells{column: v})
+	r.tracef("a user edits %s:%s %s=%v", s.Name, row.key, column, s.Row(row.key).Get(column))
+	r.ledger.noteEdit(row, column, before, r.position(ctx))
+}
+
+func (r *run) remove(ctx context.Context, row *rowStory) {
+	s := row.system
+	row.last = s.Row(row.key)
+	if s.mapping.DeletedFlag != nil {
+		s.Put(row.key, fake.Cells{gone: connector.Bool(true)})
+	} else {
+		s.Delete(row.key)
+	}
+	r.tracef("a user deletes %s:%s", s.Name, row.key)
+	r.ledger.noteDelete(row, r.position(ctx))
+}
+
+// undelete brings back a row as it was, unless its system has the customer again.
+func (r *run) undelete(ctx context.Context, s *system) {
+	deleted := slices.DeleteFunc(r.ledger.rowsOf(s, false), func(row *rowStory) bool {
+		return row.last == nil || slices.ContainsFunc(r.ledger.rowsOf(s, true), func(live *rowStory) bool { return live.customer == row.customer })
+	})
+	if len(deleted) == 0 {
+		return
+	}
+	row := pick(r.dice, deleted)
+	if s.mapping.DeletedFlag != nil {
+		s.Put(row.key, fake.Cells{gone: connector.Null()})
+	} else {
+		s.Insert(row.key, row.last)
+	}
+	r.tracef("a user brings back %s:%s", s.Name, row.key)
+	r.ledger.noteUndelete(row, r.position(ctx))
+}
