@@ -57,7 +57,7 @@ func TestASharedLeaseEndsWithItsLastHolder(t *testing.T) {
 func TestEachNameIsALeaseOfItsOwn(t *testing.T) {
 	onEachBackend(t, func(t *testing.T, f *fixture) {
 		for _, name := range []string{"crm", "CRM", ".", "..", "a/b", "a%2Fb", "hub:config", "migration", "Müller & Söhne"} {
-			f.acquire(name, alone)
+			check(t, f.checkLease(f.acquire(name, alone)))
 			f.wantTaken(name, alone)
 		}
 	})

@@ -1,0 +1,51 @@
+package main
+
+import (
+	"database/sql"
+	"errors"
+	"io"
+	"path/filepath"
+	"testing"
+	"time"
+)
+
+func TestOnlyIntactDataIsAccepted(t *testing.T) {
+	for statement, intact := range map[string]bool{
+		"UPDATE customer SET id = -id":                                        true,
+		"DELETE FROM customer WHERE id = 7":                                   false,
+		"INSERT INTO customer DEFAULT VALUES":                                 false,
+		"UPDATE customer SET credit_limit = credit_limit || '0' WHERE id = 7": false,
+	} {
+		path := filepath.Join(t.TempDir(), "crm.db")
+		db, err := sql.Open("sqlite", path)
+		if err := errors.Join(err, createSource(t.Context(), path, 20)); err != nil {
+			t.Fatal(err)
+		}
+		_, err = db.ExecContext(t.Context(), statement)
+		if err := errors.Join(err, db.Close()); err != nil {
+			t.Fatal(err)
+		}
+		if err := verifySource(t.Context(), path, 20); (err == nil) != intact {
+			t.Errorf("after %s: %v", statement, err)
+		}
+	}
+}
+
+func TestTheMedianMustMeetEachTarget(t *testing.T) {
+	good := result{rows: 150_000, first: usage{wall: 50 * time.Second}, unchanged: usage{wall: 3 * time.Second, peakRSS: 300e6}, storeBytes: 225e6}
+	for about, worsen := range map[string]func(*result){
+		"first sync": func(r *result) { r.first.wall++ },
+		"unchanged":  func(r *result) { r.unchanged.wall++ },
+		"memory":     func(r *result) { r.unchanged.peakRSS++ },
+		"store":      func(r *result) { r.storeBytes++ },
+	} {
+		bad := good
+		worsen(&bad)
+		if err := report(io.Discard, []result{good, bad, good}); err != nil {
+			t.Errorf("%s, one bad run of three: %v", about, err)
+		}
+		if err := report(io.Discard, []result{bad, good, bad}); !errors.Is(err, errMissed) {
+			t.Errorf("%s, two bad runs of three: %v", about, err)
+		}
+	}
+}

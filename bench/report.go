@@ -1,0 +1,63 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"text/tabwriter"
+)
+
+var errMissed = errors.New("a target was missed")
+
+// A figure is one line of the report. It has one limit or none.
+type figure struct {
+	name, unit      string
+	of              func(result) float64
+	atLeast, atMost float64
+}
+
+// Each rate counts a customer once, although both sources hold it.
+func figures() []figure {
+	return []figure{
+		{name: "first sync", unit: "rows/s", atLeast: 3_000, of: func(r result) float64 { return float64(r.rows) / r.first.wall.Seconds() }},
+		{name: "  its CPU time", unit: "ms", of: func(r result) float64 { return float64(r.first.cpu.Milliseconds()) }},
+		{name: "unchanged sync", unit: "rows/s", atLeast: 50_000, of: func(r result) float64 { return float64(r.rows) / r.unchanged.wall.Seconds() }},
+		{name: "  its CPU time", unit: "ms", of: func(r result) float64 { return float64(r.unchanged.cpu.Milliseconds()) }},
+		{name: "peak memory", unit: "MB", atMost: 300, of: func(r result) float64 { return float64(max(r.first.peakRSS, r.unchanged.peakRSS)) / 1e6 }},
+		{name: "store", unit: "bytes/record", atMost: 1_500, of: func(r result) float64 { return float64(r.storeBytes) / float64(r.rows) }},
+	}
+}
+
+// report prints each figure, and fails if its median misses its target.
+func report(out io.Writer, results []result) error {
+	var missed error
+	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(w, "%d rows\tmedian of %d\trange\ttarget\n", results[0].rows, len(results))
+	for _, f := range figures() {
+		values := make([]float64, len(results))
+		for i, r := range results {
+			values[i] = f.of(r)
+		}
+		slices.Sort(values)
+		n := len(values)
+		median := (values[(n-1)/2] + values[n/2]) / 2
+		target, met := f.judge(median)
+		if !met {
+			target, missed = target+": MISSED", errMissed
+		}
+		fmt.Fprintf(w, "%s\t%.0f %s\t%.0f to %.0f\t%s\n", f.name, median, f.unit, values[0], values[n-1], target)
+	}
+	return errors.Join(w.Flush(), missed)
+}
+
+func (f figure) judge(value float64) (target string, met bool) {
+	switch {
+	case f.atLeast > 0:
+		return fmt.Sprintf("at least %.0f", f.atLeast), value >= f.atLeast
+	case f.atMost > 0:
+		return fmt.Sprintf("at most %.0f", f.atMost), value <= f.atMost
+	default:
+		return "none", true
+	}
+}

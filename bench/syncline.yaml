@@ -1,0 +1,27 @@
+version: 1
+domains:
+  customer:
+    fields:
+      first_name: text
+      last_name: text
+      email: email
+      phone: phone
+      company: text
+      street: text
+      city: text
+      born: date
+      credit_limit: decimal
+      last_order: datetime
+    match:
+      - exact: [email]
+sources:
+  crm:
+    connector: sqlite
+    dsn: crm.db
+    mappings:
+      customer: {table: customer, key: id}
+  erp:
+    connector: sqlite
+    dsn: erp.db
+    mappings:
+      customer: {table: customer, key: id}

@@ -1,0 +1,104 @@
+package main
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"syscall"
+	"time"
+)
+
+//go:embed syncline.yaml
+var config []byte
+
+// A trial is one measurement, in a new folder.
+type trial struct {
+	binary, dir string
+	rows        int
+}
+
+type result struct {
+	rows             int
+	first, unchanged usage
+	storeBytes       int64
+}
+
+// usage is what one process took, from its start to its exit.
+type usage struct {
+	wall, cpu time.Duration
+	peakRSS   int64
+}
+
+func (u usage) String() string {
+	return fmt.Sprintf("%.2f s (CPU %.2f s)", u.wall.Seconds(), u.cpu.Seconds())
+}
+
+func (t trial) run(ctx context.Context) (r result, err error) {
+	r.rows = t.rows
+	if err := t.prepare(ctx); err != nil {
+		return r, err
+	}
+	if r.first, err = t.sync(ctx); err != nil {
+		return r, err
+	}
+	if r.storeBytes, err = t.storeSize(); err != nil {
+		return r, err
+	}
+	if r.unchanged, err = t.sync(ctx); err != nil {
+		return r, err
+	}
+	return r, errors.Join(t.verify(ctx), os.RemoveAll(t.dir))
+}
+
+func (t trial) prepare(ctx context.Context) error {
+	if err := os.Mkdir(t.dir, 0o700); err != nil {
+		return err
+	}
+	return errors.Join(
+		os.WriteFile(t.path("syncline.yaml"), config, 0o600),
+		createSource(ctx, t.path("crm.db"), t.rows),
+		createSource(ctx, t.path("erp.db"), 0),
+	)
+}
+
+func (t trial) verify(ctx context.Context) error {
+	return errors.Join(verifySource(ctx, t.path("crm.db"), t.rows), verifySource(ctx, t.path("erp.db"), t.rows))
+}
+
+func (t trial) sync(ctx context.Context) (usage, error) {
+	cmd := exec.CommandContext(ctx, t.binary, "sync", "-c", t.path("syncline.yaml"))
+	began := time.Now()
+	if out, err := cmd.CombinedOutput(); err != nil {
+		return usage{}, fmt.Errorf("syncline sync: %w\n%s", err, out)
+	}
+	p := cmd.ProcessState
+	u := usage{wall: time.Since(began), cpu: p.UserTime() + p.SystemTime(), peakRSS: p.SysUsage().(*syscall.Rusage).Maxrss}
+	if runtime.GOOS != "darwin" {
+		u.peakRSS *= 1024
+	}
+	return u, nil
+}
+
+// storeSize counts the write-ahead log too, if the process has left one.
+func (t trial) storeSize() (int64, error) {
+	file, err := os.Stat(t.path("hub.db"))
+	if err != nil {
+		return 0, err
+	}
+	log, err := os.Stat(t.path("hub.db-wal"))
+	if errors.Is(err, fs.ErrNotExist) {
+		return file.Size(), nil
+	}
+	if err != nil {
+		return 0, err
+	}
+	return file.Size() + log.Size(), nil
+}
+
+func (t trial) path(name string) string { return filepath.Join(t.dir, name) }
