@@ -61,7 +61,7 @@ or stopped, or the brake holds something.`,
 	root.PersistentFlags().StringVarP(&a.configPath, "config", "c", "syncline.yaml", "read the config from `FILE`")
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print JSON, one object a line")
 
-	addGroup(root, "Start", a.checkCommand())
+	addGroup(root, "Start", a.demoCommand(), a.checkCommand())
 	addGroup(root, "Sync", a.syncCommand(), a.serveCommand())
 	addGroup(root, "Look", a.statusCommand(), a.getCommand(), a.historyCommand(), a.exportCommand(), a.runsCommand())
 	addGroup(root, "Steer", a.casesCommand(), a.pauseCommand(), a.resumeCommand(), a.refreshCommand())

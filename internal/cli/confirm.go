@@ -27,7 +27,7 @@ func (a *app) confirm(ctx context.Context, harm string) error {
 	if !isTerminal(a.stdin) {
 		return &usageError{"nothing was done: there is no terminal to ask on", remedy}
 	}
-	_, _ = fmt.Fprint(a.stderr, "Go ahead? [y/N] ") // Who cannot see the question does not answer yes.
+	fmt.Fprint(a.stderr, "Go ahead? [y/N] ")
 	answer, err := a.readLine(ctx)
 	if !strings.HasSuffix(answer, "\n") {
 		a.note("")

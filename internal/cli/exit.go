@@ -65,5 +65,5 @@ func isMisuse(err error) bool {
 func (a *app) note(text string) {
 	// The results so far come first. A failure to write them is reported at the exit.
 	_ = a.out.Flush()
-	_, _ = fmt.Fprintln(a.stderr, printableLines(text)) // There is nowhere left to complain.
+	fmt.Fprintln(a.stderr, printableLines(text))
 }

@@ -119,7 +119,7 @@ func (t *table) row(cells ...any) {
 }
 
 // The errors of write and flush stay with the output.
-func (t *table) write(cells []string) { _, _ = fmt.Fprintln(t.w, strings.Join(cells, "\t")) }
+func (t *table) write(cells []string) { fmt.Fprintln(t.w, strings.Join(cells, "\t")) }
 func (t *table) flush()               { _ = t.w.Flush() }
 
 // count returns a number with its noun.

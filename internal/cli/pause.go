@@ -40,8 +40,8 @@ type pauseSwitch func(h *hub.Hub, ctx context.Context, names []string, ways engi
 func (a *app) switchCommand(set pauseSwitch, cmd *cobra.Command) *cobra.Command {
 	var all bool
 	var only string
-	cmd.Flags().BoolVar(&all, "all", false, "take every source")
-	cmd.Flags().StringVar(&only, "only", "", "take only its `reads|writes`")
+	cmd.Flags().BoolVar(&all, "all", false, "every source")
+	cmd.Flags().StringVar(&only, "only", "", "just one way: `reads|writes`")
 	cmd.Args = func(cmd *cobra.Command, names []string) error {
 		switch {
 		case all == (len(names) > 0):

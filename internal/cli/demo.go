@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/syncline/syncline/internal/demo"
+	"github.com/syncline/syncline/internal/hub"
+)
+
+func (a *app) demoCommand() *cobra.Command {
+	var inCRM, inERP string
+	cmd := &cobra.Command{
+		Use:   "demo [DIR]",
+		Short: "Make two sample systems, and keep them in step",
+		Long: `Make a CRM and an ERP as SQLite files in a new folder, by default syncline-demo, with a config.
+Then sync them, print what to try, and go on serving until Ctrl-C. In its own folder it goes on where it was.
+
+Without the sqlite3 program, --crm and --erp let you play a user of either system.`,
+		Example: `  syncline demo
+  syncline demo /tmp/tryout
+  syncline demo --erp "SELECT * FROM debtor LIMIT 5"`,
+		Args: arguments("[DIR]"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			dir := "syncline-demo"
+			if len(args) > 0 {
+				dir = args[0]
+			}
+			switch crm, erp := cmd.Flags().Changed("crm"), cmd.Flags().Changed("erp"); {
+			case crm && erp:
+				return misuse(cmd, "give only one of --crm and --erp")
+			case crm:
+				return a.demoSQL(cmd.Context(), dir, demo.CRM, inCRM)
+			case erp:
+				return a.demoSQL(cmd.Context(), dir, demo.ERP, inERP)
+			}
+			if cmd.Flags().Changed("config") {
+				a.note("the demo has a config of its own, so " + a.configPath + " is not used")
+			}
+			return a.demo(cmd.Context(), dir)
+		},
+	}
+	cmd.Flags().StringVar(&inCRM, "crm", "", "run `SQL` in the demo's CRM, and exit")
+	cmd.Flags().StringVar(&inERP, "erp", "", "run `SQL` in the demo's ERP, and exit")
+	return a.changing(cmd)
+}
+
+func (a *app) demo(ctx context.Context, dir string) error {
+	d, err := demo.Prepare(ctx, dir)
+	if err != nil {
+		return err
+	}
+	a.configPath = d.Config()
+	if !a.json {
+		a.out.linef("A CRM and an ERP with different schemas share some of their customers. %s maps them.", d.Config())
+		a.out.linef("")
+	}
+	if err := a.out.Flush(); err != nil {
+		return err
+	}
+	// What an earlier visit has left held up is no reason not to serve.
+	err = a.write(ctx, func(h *hub.Hub) error { return a.sync(ctx, h, false) })
+	if err != nil && !errors.Is(err, exitError(exitHeldUp)) {
+		return err
+	}
+	if err := a.printTour(d); err != nil {
+		return err
+	}
+	return a.serve(ctx)
+}
+
+func (a *app) printTour(d demo.Demo) error {
+	paragraph := func(text string) {
+		if !a.json {
+			a.out.linef("")
+			a.out.linef("%s", text)
+		}
+	}
+	paragraph("Try these one at a time, in another terminal in this folder.")
+	if err := printAll(a, d.Tour(demo.FindShell()), func(s demo.Step) {
+		paragraph(s.Text)
+		for _, command := range s.Commands {
+			a.out.linef("    %s", command)
+		}
+	}); err != nil {
+		return err
+	}
+	paragraph("Both systems are kept in step until Ctrl-C.")
+	return a.out.Flush()
+}
+
+func (a *app) demoSQL(ctx context.Context, dir string, system demo.System, statement string) error {
+	d, err := demo.Open(dir)
+	if err != nil {
+		return err
+	}
+	rows, err := d.Run(ctx, system, statement)
+	if err != nil {
+		return err
+	}
+	return printAll(a, rows, func(row []string) { a.out.linef("%s", strings.Join(row, "|")) })
+}

@@ -1,0 +1,92 @@
+package demo
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"path/filepath"
+
+	_ "modernc.org/sqlite" // The driver.
+)
+
+// Run runs SQL in one of the systems, as a user of that system would, and returns the rows of its result.
+// It stands in for the sqlite3 program, which not every machine has.
+func (d Demo) Run(ctx context.Context, s System, statement string) (result [][]string, err error) {
+	err = withDatabase(d.database(s), "rw", func(db *sql.DB) error {
+		result, err = queryText(ctx, db, statement)
+		return err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", d.database(s), err)
+	}
+	return result, nil
+}
+
+func queryText(ctx context.Context, db *sql.DB, statement string) ([][]string, error) {
+	rows, err := db.QueryContext(ctx, statement)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = rows.Close() }() // Err has told what Close could.
+	columns, err := rows.Columns()
+	if err != nil {
+		return nil, err
+	}
+	cells, into := make([]sql.NullString, len(columns)), make([]any, len(columns))
+	for i := range cells {
+		into[i] = &cells[i]
+	}
+	var result [][]string
+	for rows.Next() {
+		if err := rows.Scan(into...); err != nil {
+			return nil, err
+		}
+		row := make([]string, len(cells))
+		for i, cell := range cells {
+			row[i] = cell.String
+		}
+		result = append(result, row)
+	}
+	return result, rows.Err()
+}
+
+// generate makes a database with one table. It is in WAL mode, so that nobody's read waits for the hub's write.
+func generate(ctx context.Context, path string, t table) error {
+	return withDatabase(path, "rwc", func(db *sql.DB) error {
+		tx, err := db.BeginTx(ctx, nil)
+		if err != nil {
+			return err
+		}
+		if err := t.fill(ctx, tx); err != nil {
+			return errors.Join(err, tx.Rollback())
+		}
+		if err := tx.Commit(); err != nil {
+			return err
+		}
+		_, err = db.ExecContext(ctx, "PRAGMA journal_mode = WAL")
+		return err
+	})
+}
+
+func (t table) fill(ctx context.Context, tx *sql.Tx) error {
+	if _, err := tx.ExecContext(ctx, t.create); err != nil {
+		return err
+	}
+	for _, row := range t.rows {
+		if _, err := tx.ExecContext(ctx, t.insert, row...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func withDatabase(path, mode string, do func(*sql.DB) error) error {
+	file := (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()
+	db, err := sql.Open("sqlite", "file:"+file+"?mode="+mode+"&_pragma=busy_timeout(5000)")
+	if err != nil {
+		return err
+	}
+	return errors.Join(do(db), db.Close())
+}
