@@ -53,6 +53,8 @@ const (
 	Duplicate Cause = "duplicate"
 	// UncertainCreate is a new row that a create whose reply was lost may have made.
 	UncertainCreate Cause = "uncertain_create"
+	// AwaitsDelete is a new row that matches an ended record whose delete has not reached every source.
+	AwaitsDelete Cause = "awaits_delete"
 	// MissingKey is the rows of a mapping that have no key.
 	MissingKey Cause = "missing_key"
 	// RepeatedKey is a key that several rows share.
@@ -98,7 +100,7 @@ func (c *Case) Actions() []Action {
 		return []Action{LinkTo, Reject, Retry, Dismiss}
 	case RequiredMissing, RepeatedKey, WriteRefused:
 		return []Action{Retry, Dismiss}
-	case BadValue:
+	case BadValue, AwaitsDelete:
 		return []Action{Reject, Retry, Dismiss}
 	case RequiredCleared, Flapping:
 		return []Action{Approve, Reject, Dismiss}

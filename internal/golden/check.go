@@ -19,16 +19,18 @@ func (ev *event) check(e *model.Entry, held, raw connector.Value) {
 	sent := *mem.Sent
 	unchanged := raw.Equal(held)
 	switch {
+	case sent.Stage == reported:
+		ev.closeWrite(e, raw)
 	case sent.Raw.IsAbsent():
 		ev.checkLeftOut(e, raw)
 	case e.Same(raw, sent.Raw):
 		ev.closeWrite(e, raw)
 	case unchanged && sent.Stage == Acknowledged && len(sent.Aside) > 0:
 		ev.closeWrite(e, raw)
-	case unchanged && sent.Stage == InFlight && len(sent.Aside) == 0:
+	case unchanged && sent.Stage == Unanswered && len(sent.Aside) == 0:
 		mem.Sent = nil
 	case unchanged && sent.Stage == Again:
-	case sent.Tries >= maxTries:
+	case sent.isHopeless(raw):
 		ev.dropAside(e.Field.ID, sent.Aside, "a newer value took its place in the row")
 		mem.Sent, mem.StandsFor, mem.Base = nil, sent.Value, max(mem.Base, sent.Version)
 		mem.Edit = &Edit{Raw: raw, Was: sent.Raw, User: ev.entry.User}
@@ -40,6 +42,13 @@ func (ev *event) check(e *model.Entry, held, raw connector.Value) {
 		sent.Stage = Again
 		mem.Sent = &sent
 	}
+}
+
+// isHopeless reports whether to give up on a write whose check shows raw. A value that has been seen
+// before is likely to be the alteration, between the edits of a busy user, and earns more tries.
+func (s Sent) isHopeless(raw connector.Value) bool {
+	seen := slices.ContainsFunc(s.Aside, func(a Aside) bool { return a.Raw.Equal(raw) })
+	return s.Tries >= maxTries && !seen || s.Tries >= 4*maxTries
 }
 
 // checkLeftOut takes in a column that a create left out. There is nothing to send again, so what it
@@ -96,8 +105,8 @@ func (ev *event) dropAside(id model.FieldID, aside []Aside, reason string) {
 	}
 }
 
-// dropUnjudged logs the values that only the hub still has, before it forgets them.
-func (ev *event) dropUnjudged(id model.FieldID, mem *Memory, reason string) {
+// logUnjudged logs the values that only the hub still has, and that it may never judge.
+func (ev *event) logUnjudged(id model.FieldID, mem *Memory, reason string) {
 	if mem.Sent != nil {
 		ev.dropAside(id, mem.Sent.Aside, reason)
 	}

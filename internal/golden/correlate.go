@@ -135,7 +135,7 @@ func (s *Set) openCreates(m *model.Mapping) *openCreates {
 func (s *Set) adoptRow(t Ticket, obs Observation) {
 	if ev := s.resume(t); ev != nil {
 		ev.created(obs.Key)
-		ev.observe(obs, false)
+		ev.observe(obs)
 	}
 }
 

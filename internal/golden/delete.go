@@ -57,16 +57,14 @@ func crossed(what string, v Version) *Trouble {
 	return &Trouble{Cause: CrossedDelete, Reason: what + "; approve to restore the record, or reject to delete it here too", Version: v}
 }
 
-// leave ends a link's part in the record. It keeps its memory, in case the row comes back.
+// leave ends a link's part in the record. It keeps its memory, open writes included: were the row
+// to come back to a link without it, what the hub wrote there would pass for the source's own.
 func (ev *event) leave(state LinkState) {
 	l := ev.link
 	l.State, l.Missing, l.Singly, l.Cleanup, l.Trouble = state, false, false, false, nil
 	for i := range l.Fields {
-		// With a write or an edit unsettled, it is not known what the column stands for.
-		if mem := &l.Fields[i]; mem.Sent != nil || mem.Edit != nil || mem.Trouble != nil {
-			ev.dropUnjudged(model.FieldID(i+1), mem, "the row left before the value was judged")
-			*mem = Memory{}
-		}
+		ev.logUnjudged(model.FieldID(i+1), &l.Fields[i], "the row left before the value was judged")
+		l.Fields[i].Trouble = nil
 	}
 	if ev.mapping != nil {
 		ev.announce(ev.mapping, ev.rec, l)
@@ -110,7 +108,7 @@ func (ev *event) comeBack(obs Observation) {
 	case rec.Ended && !ownRestore && ev.mapping.Direction == model.Both:
 		l.Trouble = crossed("this row came back after the record was deleted elsewhere", rec.Version)
 	}
-	ev.observe(obs, false)
+	ev.observe(obs)
 	if restores {
 		ev.judgeAllEdits(rec)
 	}

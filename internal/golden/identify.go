@@ -29,19 +29,62 @@ func (s *Set) identify(m *model.Mapping, obs Observation) {
 			return
 		}
 		s.linkRow(m, s.edit(hits[0]), obs)
-	case ended != 0:
-		rec := s.edit(ended)
-		link := rec.endedIn(m.ID)
-		s.rekey(rec, link, obs.Key)
-		s.begin(rec, link).comeBack(obs)
 	case m.Direction.Reads():
-		s.createRecord(m, obs)
+		s.identifyAmongEnded(m, obs, ended)
+	default:
+		s.leaveStray(RowKey{m.ID, obs.Key})
 	}
 }
 
+// identifyAmongEnded deals with a row that matches no live record, and perhaps some ended ones.
+func (s *Set) identifyAmongEnded(m *model.Mapping, obs Observation, ended []model.RecordID) {
+	// While a record has rows left, a second one would be created beside them, and both might live on.
+	if i := slices.IndexFunc(ended, func(id model.RecordID) bool {
+		return s.view(id).endedIn(m.ID) == nil && s.isBeingDeleted(s.view(id))
+	}); i >= 0 {
+		s.holdRow(m, obs, AwaitsDelete, "the row matches a deleted record that still has rows elsewhere, and waits until they are gone", ended[i:i+1])
+		return
+	}
+	for _, id := range slices.Backward(ended) {
+		if s.view(id).endedIn(m.ID) != nil {
+			rec := s.edit(id)
+			link := rec.endedIn(m.ID)
+			s.rekey(rec, link, obs.Key)
+			s.begin(rec, link).comeBack(obs)
+			return
+		}
+	}
+	s.createRecord(m, obs)
+}
+
+// isBeingDeleted reports whether an ended record has a row that is still to be deleted or decided on.
+func (s *Set) isBeingDeleted(rec *Record) bool {
+	return rec.findLink(func(l *Link) bool {
+		m := s.model.MappingByID(l.Mapping)
+		return m != nil && (l.State == Linked || l.State == Pending) && (m.Direction.Writes() || l.Trouble != nil || l.hasEdits(m))
+	}) != nil
+}
+
+// isSucceeded reports whether a row of an ended record matches a live one, which has taken its place.
+func (s *Set) isSucceeded(m *model.Mapping, rec *Record, obs Observation) bool {
+	if !rec.Ended || obs.Presence != Present {
+		return false
+	}
+	hits, _ := s.match(m, obs.Values)
+	return len(hits) > 0
+}
+
+// leaveStray keeps nothing of a row that gives no values and has no record, so that every comparison
+// matches it again.
+func (s *Set) leaveStray(k RowKey) {
+	s.freeKey(k, nil)
+	s.closeRowCase(k, CauseGone)
+	s.keys.put(k, KeyState{})
+}
+
 // match returns the live records that the first rule with a hit finds for a row.
-// Failing that, it returns a matching record that was ended by a delete in this very mapping.
-func (s *Set) match(m *model.Mapping, values []connector.Value) (hits []model.RecordID, ended model.RecordID) {
+// Failing that, it returns the ended records that any rule finds.
+func (s *Set) match(m *model.Mapping, values []connector.Value) (hits, ended []model.RecordID) {
 	value := s.rowValues(m, values)
 	for _, rule := range m.Domain.Match {
 		text, ok := m.Domain.MatchText(rule, value)
@@ -57,14 +100,14 @@ func (s *Set) match(m *model.Mapping, values []connector.Value) (hits []model.Re
 			if has, _ := m.Domain.MatchText(rule, rec.value); has != text {
 				continue
 			}
-			if !rec.Ended {
+			if rec.Ended {
+				ended = appendNew(ended, id)
+			} else {
 				hits = appendNew(hits, id)
-			} else if ended == 0 && rec.endedIn(m.ID) != nil {
-				ended = id
 			}
 		}
 		if len(hits) > 0 {
-			return hits, 0
+			return hits, nil
 		}
 	}
 	return nil, ended
@@ -156,7 +199,7 @@ func (s *Set) linkRow(m *model.Mapping, rec *Record, obs Observation) {
 	}
 	s.rekey(rec, link, obs.Key)
 	link.State = Linked
-	ev.observe(obs, false)
+	ev.observe(obs)
 }
 
 // rekey gives a link a key, and takes it from the link that had it.
@@ -174,11 +217,15 @@ func (s *Set) rekey(rec *Record, link *Link, key connector.Key) {
 // freeKey takes a key from its link, unless that is keep. A source that gives a key out again has
 // deleted the row that had it, whether or not the hub has noticed.
 func (s *Set) freeKey(k RowKey, keep *Link) {
-	_, old := s.linkOf(k)
+	rec, old := s.linkOf(k)
 	if old == nil || old == keep {
 		return
 	}
-	old.Missing = old.State == Linked
+	if old.Missing = old.State == Linked; old.Missing && rec.Ended {
+		ev := s.begin(rec, old)
+		ev.leave(Deleted)
+		ev.commit()
+	}
 	old.Key, old.RowStays, old.Flight, old.Unread = "", false, nil, false
 }
 

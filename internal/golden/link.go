@@ -134,12 +134,16 @@ type Stage uint8
 
 // The stages. Their numbers are stored, and never change.
 const (
-	// InFlight has no receipt, and stays so if the reply is lost.
+	// InFlight is part of the request that is under way.
 	InFlight Stage = iota + 1
+	// Unanswered was part of a request that ended without a receipt.
+	Unanswered
 	// Acknowledged was applied, but what the source stored is not known yet.
 	Acknowledged
 	// Again is to be sent once more, to see how the source stores it.
 	Again
+	// reported has a receipt that tells what the source stored. It is closed at once, and never saved.
+	reported
 )
 
 // An Aside is a value that may be the source's alteration of a write, or a user's edit.

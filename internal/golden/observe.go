@@ -81,9 +81,11 @@ func (s *Set) Observe(m *model.Mapping, obs Observation) {
 	case obs.Presence == Repeated || obs.Presence == Keyless:
 		s.observeBadKey(m, rec, link, obs)
 	case obs.Presence == Present && s.correlate(m, link, obs):
+	case link != nil && s.isSucceeded(m, rec, obs):
+		s.identify(m, obs)
 	case link != nil && (link.State == Linked || obs.Presence != Present):
 		s.closeRowCase(key, CauseGone)
-		s.begin(rec, link).observe(obs, false)
+		s.begin(rec, link).observe(obs)
 	case link != nil && s.isComeback(m, rec, link, obs):
 		s.closeRowCase(key, CauseGone)
 		s.begin(rec, link).comeBack(obs)
@@ -101,14 +103,13 @@ func (l *Link) outdates(obs Observation) bool {
 }
 
 // observe ends an event with what the source holds for its link.
-// With stored set, that comes from the receipt of the link's request.
-func (ev *event) observe(obs Observation, stored bool) {
+func (ev *event) observe(obs Observation) {
 	l := ev.link
 	ev.entry.User = ev.mapping.User(obs.Values)
 	switch obs.Presence {
 	case Present:
 		l.Missing, l.RowStays = false, false
-		ev.read(obs, stored)
+		ev.read(obs)
 	case Outside:
 		l.RowStays = true
 		ev.leave(Unlinked)

@@ -8,7 +8,7 @@ import (
 )
 
 // read compares a row with what its link holds, column by column, and judges the edits that it finds.
-func (ev *event) read(obs Observation, stored bool) {
+func (ev *event) read(obs Observation) {
 	l := ev.link
 	if l.Fields == nil {
 		l.Fields = make([]Memory, 0, len(ev.mapping.Domain.Fields))
@@ -21,8 +21,6 @@ func (ev *event) read(obs Observation, stored bool) {
 			continue
 		}
 		switch known := l.recall(e); {
-		case known.Sent != nil && stored && known.Sent.Stage == Acknowledged:
-			ev.closeWrite(e, raw)
 		case known.Sent != nil:
 			ev.check(e, held, raw)
 		case known.Column == 0 || held.IsAbsent():
@@ -59,7 +57,7 @@ func (ev *event) readChange(e *model.Entry, held, raw connector.Value) {
 		mem.accept()
 		return
 	}
-	ev.dropUnjudged(e.Field.ID, mem, "a newer value took its place in the row")
+	ev.logUnjudged(e.Field.ID, mem, "a newer value took its place in the row")
 	mem.Edit = &Edit{Raw: raw, Was: held, User: ev.entry.User}
 	ev.countBounce(e, raw)
 }

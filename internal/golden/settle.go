@@ -72,9 +72,15 @@ func (s *Set) resume(t Ticket) *event {
 func (ev *event) applied(row connector.Row) {
 	l := ev.link
 	l.Stales, l.SourceVersion = 0, max(l.SourceVersion, row.Version)
+	obs, stage := Observation{}, Acknowledged
+	if row.Values != nil {
+		if obs = Seen(ev.mapping, row, ev.now.Tick); obs.Presence == Present {
+			stage = reported
+		}
+	}
 	ev.eachInFlight(func(_ *model.Entry, mem *Memory) {
 		sent := *mem.Sent
-		sent.Stage, sent.Landed = Acknowledged, true
+		sent.Stage, sent.Landed = stage, true
 		sent.Tries++
 		mem.Sent = &sent
 	})
@@ -83,7 +89,7 @@ func (ev *event) applied(row connector.Row) {
 		ev.created(row.Key)
 	case ToDelete:
 		if ev.mapping.DeletedFlag == nil {
-			ev.observe(Unusable(connector.Row{Key: l.Key}, Gone, ev.now.Tick), true)
+			ev.observe(Unusable(connector.Row{Key: l.Key}, Gone, ev.now.Tick))
 			return
 		}
 	case ToRestore:
@@ -100,14 +106,13 @@ func (ev *event) applied(row connector.Row) {
 		ev.commit()
 		return
 	}
-	obs := Seen(ev.mapping, row, ev.now.Tick)
 	if undone := l.Flight.Purpose == ToDelete && obs.Presence == Present || l.Flight.Purpose == ToRestore && obs.Presence == Flagged; undone {
 		ev.refused("the source does not keep what is written to " + ev.mapping.DeletedFlag.Column)
 		if obs.Presence == Flagged {
 			l.State = Deleted
 		}
 	}
-	ev.observe(obs, true)
+	ev.observe(obs)
 }
 
 // lost notes that the request may or may not have been applied. A lost create has no key to read
@@ -116,6 +121,11 @@ func (ev *event) lost() {
 	flight := *ev.link.Flight
 	flight.Lost = true
 	ev.link.Flight = &flight
+	ev.eachInFlight(func(_ *model.Entry, mem *Memory) {
+		sent := *mem.Sent
+		sent.Stage = Unanswered
+		mem.Sent = &sent
+	})
 	if ev.link.State != Pending {
 		ev.awaitRead()
 	}

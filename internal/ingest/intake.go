@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/syncline/syncline/connector"
 	"github.com/syncline/syncline/internal/engine"
@@ -20,6 +21,8 @@ type intake struct {
 	run     *engine.Run
 	// news says that anything was handed on.
 	news bool
+	// storing is the time that took.
+	storing time.Duration
 }
 
 func newIntake(port *engine.Port, table connector.Table, m *model.Mapping) *intake {
@@ -145,6 +148,8 @@ func (in *intake) filter(ctx context.Context, all []golden.Observation) ([]golde
 
 // submit commits observations in batches, and progress with the last of them.
 func (in *intake) submit(ctx context.Context, news []golden.Observation, progress func(*store.MappingState)) error {
+	began := in.port.Now()
+	defer func() { in.storing += in.port.Now().Sub(began) }()
 	for len(news) > 0 {
 		n := min(len(news), engine.BatchSize)
 		batch := engine.Intake{Observations: news[:n]}

@@ -43,7 +43,7 @@ func (p *pass) run(ctx context.Context) error {
 		return err
 	}
 	s := p.state
-	full := p.feed == nil || s.HasDoubts || p.answers && s.AskedFull > s.Answered || p.started.Sub(s.ComparedAt) >= p.mapping.CompareEvery
+	full := p.feed == nil || s.HasDoubts || p.answers && s.AskedFull > s.Answered || p.started.Sub(s.ComparedAt).Abs() >= p.mapping.CompareEvery
 
 	anew := !p.loaded || p.feed != nil && p.reader.cursor == ""
 	if p.feed != nil && !anew {
@@ -96,7 +96,7 @@ func (p *pass) verifySchema(ctx context.Context) error {
 func (p *pass) finish(ctx context.Context, cursor connector.Cursor, full, anew bool) error {
 	s := p.state
 	idle := !p.news && !anew && !p.answers && !s.Behind && !s.Braking && !s.HasWaitingLosses && (!full || p.feed == nil)
-	if idle && p.started.Sub(s.ReadAt) < heartbeat {
+	if idle && p.started.Sub(s.ReadAt).Abs() < heartbeat {
 		return nil
 	}
 	if err := p.port.Weigh(ctx, p.intake.run, func(state *store.MappingState) {

@@ -17,6 +17,7 @@ import (
 )
 
 // restFactor is how many times as long as a comparison took the next poll by comparison waits.
+// Storing what it found does not count, or a first load would leave the source unread for long.
 const restFactor = 20
 
 // Options are the settings of a Worker.
@@ -121,7 +122,7 @@ func (w *Worker) read(ctx context.Context, v engine.View, m *model.Mapping) erro
 	if err == nil {
 		rest := m.Source.Poll
 		if p.feed == nil {
-			rest = max(rest, restFactor*now.Sub(p.started))
+			rest = max(rest, min(restFactor*(now.Sub(p.started)-p.storing), m.CompareEvery))
 		}
 		if p.reader.nextPoll = now.Add(rest); before != nil {
 			w.opts.Log.InfoContext(ctx, "the source can be read again", "mapping", m.String())

@@ -93,15 +93,32 @@ func (c cell) excuse(i int) Excuse {
 		return EditInBlindGap
 	case previous != nil && previous.call.lost && previous.before.Equal(ev.after):
 		return UndoAfterLostReply
-	case unsure && previous.before.Equal(ev.after):
+	case unsure && previous.before.Equal(ev.after), c.isTypedAgain(i):
 		return TypedTwice
-	case slices.ContainsFunc(c.goldenSince(c.row.customer, c.column, ev.position), func(text string) bool {
+	case unsure && previous.after.Equal(ev.after), slices.ContainsFunc(c.goldenSince(c.row.customer, c.column, ev.position), func(text string) bool {
 		return s.Stored(c.column, connector.Text(text)).Equal(ev.after)
 	}):
 		return TypedWhatIsSent
 	default:
 		return ""
 	}
+}
+
+// isTypedAgain reports whether an edit was overwritten without a receipt to say what was stored, and
+// a user typed its value again before the next write.
+func (c cell) isTypedAgain(i int) bool {
+	if i+1 == len(c.events) || !c.row.system.Terse {
+		return false
+	}
+	for _, ev := range c.events[i+2:] {
+		if ev.call != nil {
+			break
+		}
+		if ev.after.Equal(c.events[i].after) {
+			return true
+		}
+	}
+	return false
 }
 
 // checkDeletes wants a row that a user deleted for good to be logged as gone, if the hub ever had it.

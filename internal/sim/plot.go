@@ -3,6 +3,7 @@ package sim
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/syncline/syncline/connector"
@@ -120,7 +121,10 @@ func (r *run) drawQuirks(s *system) {
 		}
 	}
 	skips := sometimes(3)
-	s.Skips = func(connector.Key) bool { return skips() }
+	// A scan must be whole to show that a create did not land, so it only skips rows that users made.
+	s.Skips = func(key connector.Key) bool {
+		return skips() && !slices.ContainsFunc(r.ledger.rowsOf(s, true), func(row *rowStory) bool { return row.key == key && row.creation != nil })
+	}
 	if d.percent(30) {
 		// Like a constraint, it takes or refuses a value whenever it is sent.
 		s.Refuse = func(key connector.Key, after fake.Cells) string {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/syncline/syncline/connector"
 	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/model"
 )
 
 // A Promise is one of the hub's guarantees, by its name in the docs.
@@ -78,6 +79,7 @@ func (r *run) checkEnds(a audit) {
 // lets no edit count twice: an old value that comes round again is invented too.
 func (r *run) checkValues(a audit) {
 	type typed struct {
+		record model.RecordID
 		row    *rowStory
 		column string
 		text   string
@@ -95,7 +97,7 @@ func (r *run) checkValues(a audit) {
 					r.violate(NoInventedValue, "%s gets %s=%q from no row of its own", customer, column, c.New.Text())
 					continue
 				}
-				t := typed{rows[0], column, c.New.Text()}
+				t := typed{e.Record, rows[0], column, c.New.Text()}
 				if used[t]++; used[t] > timesTyped(t.row, column, t.text, e.Position) {
 					r.violate(NoInventedValue, "%s gets %s=%q from %s:%s at entry %d, where no user typed that",
 						customer, column, t.text, t.row.system.Name, t.row.key, e.Position)
@@ -182,7 +184,11 @@ func (r *run) checkLoneEdits(ctx context.Context) {
 	before := r.audit(ctx)
 	want := map[[2]string]string{}
 	for _, customer := range before.customers {
-		rows := r.ledger.rowsWhere(func(row *rowStory) bool { return row.live && row.customer == customer })
+		// A deaf row may still belong to an ended record, and would meet the live one in a first link.
+		ended := slices.ContainsFunc(before.log[customer], func(e golden.Entry) bool { return e.Op == golden.Ended })
+		rows := r.ledger.rowsWhere(func(row *rowStory) bool {
+			return row.live && row.customer == customer && (!ended || !row.system.deaf())
+		})
 		if len(before.live[customer]) != 1 || len(rows) == 0 {
 			continue
 		}

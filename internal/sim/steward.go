@@ -19,8 +19,10 @@ func (r *run) decideCases(ctx context.Context) int {
 	for _, c := range cases {
 		v := golden.Verdict{Action: pick(r.dice, []golden.Action{golden.Approve, golden.Reject})}
 		switch c.Cause {
-		case golden.WriteRefused:
+		case golden.WriteRefused, golden.AwaitsDelete:
 			v.Action = golden.Retry
+		case golden.Flapping:
+			v.Action = golden.Reject
 		case golden.Duplicate, golden.AmbiguousMatch, golden.UncertainCreate:
 			v = r.identify(ctx, c)
 		}
