@@ -15,11 +15,13 @@ import (
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"syncline": main}) }
 
-// TestScripts runs the program as a user would. Each script starts with the config and the two databases
-// of testdata, in which Bob is in both, Ann only in the CRM, and Cleo only in the ERP.
-func TestScripts(t *testing.T) {
-	testscript.Run(t, testscript.Params{
-		Dir:                 filepath.Join("testdata", "script"),
+func TestScripts(t *testing.T) { testscript.Run(t, scripts("script")) }
+
+// scripts run the program as a user would. Each starts with the config and the two databases of
+// testdata, in which Bob is in both, Ann only in the CRM, and Cleo only in the ERP.
+func scripts(dir string) testscript.Params {
+	return testscript.Params{
+		Dir:                 filepath.Join("testdata", dir),
 		RequireExplicitExec: true,
 		Setup:               setUp,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
@@ -35,14 +37,13 @@ func TestScripts(t *testing.T) {
 			"start":   positive(start),
 			"unlock":  positive(unlock),
 		},
-	})
+	}
 }
 
 // A stage is what a script has running in the background.
 type stage struct {
 	process *process
 	unlock  func()
-	env     *testscript.Env
 }
 
 type stageKey struct{}
@@ -50,7 +51,7 @@ type stageKey struct{}
 func stageOf(ts *testscript.TestScript) *stage { return ts.Value(stageKey{}).(*stage) }
 
 func setUp(env *testscript.Env) error {
-	env.Values[stageKey{}] = &stage{env: env}
+	env.Values[stageKey{}] = &stage{}
 	// The race detector otherwise sleeps for a second at each exit.
 	env.Setenv("GORACE", "atexit_sleep_ms=0")
 	for _, name := range []string{"crm", "erp"} {

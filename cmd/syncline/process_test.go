@@ -35,7 +35,7 @@ func start(ts *testscript.TestScript, args []string) {
 	ts.Check(err)
 	ctx, kill := context.WithCancel(context.Background())
 	p := &process{cmd: exec.CommandContext(ctx, program, args...), done: make(chan struct{})}
-	p.cmd.Dir, p.cmd.Env = ts.MkAbs("."), append(stageOf(ts).env.Vars, "PATH="+ts.Getenv("PATH"))
+	p.cmd.Dir, p.cmd.Env = ts.MkAbs("."), []string{"PATH=" + ts.Getenv("PATH"), "GORACE=" + ts.Getenv("GORACE"), "GOCOVERDIR=" + ts.Getenv("GOCOVERDIR")}
 	p.cmd.Stdout, p.cmd.Stderr = create(ts, "out"), create(ts, "err")
 	unread, pipe, err := os.Pipe()
 	ts.Check(err)

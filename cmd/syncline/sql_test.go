@@ -55,24 +55,18 @@ func query(path, statement string) (out string, err error) {
 	}
 	var b strings.Builder
 	for rows.Next() {
-		cells, into := make([]string, len(columns)), make([]any, len(columns))
+		cells, into := make([]sql.NullString, len(columns)), make([]any, len(columns))
 		for i := range cells {
-			into[i] = (*text)(&cells[i])
+			into[i] = &cells[i]
 		}
 		if err := rows.Scan(into...); err != nil {
 			return "", err
 		}
-		fmt.Fprintln(&b, strings.Join(cells, "|"))
+		texts := make([]string, len(cells))
+		for i, cell := range cells {
+			texts[i] = cell.String
+		}
+		fmt.Fprintln(&b, strings.Join(texts, "|"))
 	}
 	return b.String(), rows.Err()
-}
-
-// A text takes any value, and stays empty for null.
-type text string
-
-func (t *text) Scan(value any) error {
-	if value != nil {
-		*t = text(fmt.Sprint(value))
-	}
-	return nil
 }

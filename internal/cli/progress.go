@@ -46,7 +46,11 @@ func (b *bar) show(done, total int, text string) {
 }
 
 func (b *bar) showSync(p hub.Progress) {
-	b.show(p.Written, p.Written+p.Owed, fmt.Sprintf("%d read, %d written, %d owed", p.Read, p.Written, p.Owed))
+	total := 0
+	if p.Written > 0 { // Until then the sources are being read, and nobody knows how long they are.
+		total = p.Written + p.Owed
+	}
+	b.show(p.Written, total, fmt.Sprintf("%d read, %d written, %d owed", p.Read, p.Written, p.Owed))
 }
 
 // clear takes the bar off the screen.

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"fmt"
 	"strings"
 
@@ -24,18 +23,15 @@ func (a *app) getCommand() *cobra.Command {
   syncline get contact crm:1 --at 2026-01-31T09:30:00Z`,
 		Args: arguments("DOMAIN", "RECORD"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			get := (*query.Reader).Record
+			var moment query.Moment
 			if cmd.Flags().Changed("at") {
-				moment, err := query.ParseMoment(at)
-				if err != nil {
+				var err error
+				if moment, err = query.ParseMoment(at); err != nil {
 					return err
-				}
-				get = func(q *query.Reader, ctx context.Context, domain, name string) (query.Record, error) {
-					return q.RecordAt(ctx, domain, name, moment)
 				}
 			}
 			return a.read(cmd.Context(), func(q *query.Reader) error {
-				rec, err := get(q, cmd.Context(), args[0], args[1])
+				rec, err := q.Record(cmd.Context(), args[0], args[1], moment)
 				if err != nil {
 					return err
 				}

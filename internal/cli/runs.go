@@ -22,7 +22,8 @@ action, with all that it caused. CHANGED counts the versions and links that it m
 				t := a.out.table("RUN", "AT", "KIND", "MAPPING", "CHANGED")
 				defer t.flush()
 				n, err := printList(a, q.Runs(cmd.Context()), func(r query.Run) {
-					t.row(r.ID, r.At.Format(exactTime), r.Kind, cmp.Or(r.MappingName.String(), "-"), r.Changed)
+					mapping := r.MappingName
+					t.row(r.ID, r.At.Format(exactTime), r.Kind, cmp.Or(mapping.String(), "-"), r.Changed)
 				})
 				if err == nil && n == 0 && !a.json {
 					a.note("no run has changed anything yet")

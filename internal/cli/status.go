@@ -18,7 +18,7 @@ func (a *app) statusCommand() *cobra.Command {
 		Long: `Show how each mapping stands, as the store knows it. No source is asked.
 
   STATE   ok, loading, paused, reads_paused, writes_paused, unreachable, throttled, stopped or braked
-  LAG     the time since the last read that caught up
+  LAG     the time since the last read that caught up; while nothing changes, up to 10s more
   LINKED  rows that are tied to a golden record
   OWED    records that wait for a write here
   PARKED  records whose write the source has refused

@@ -47,7 +47,11 @@ type Refusal struct {
 
 // History returns all that has happened to a record, oldest first.
 func (r *Reader) History(ctx context.Context, domain, name string) ([]Entry, error) {
-	rec, entries, err := r.findWithLog(ctx, domain, name)
+	rec, err := r.find(ctx, domain, name)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := r.store.History(ctx, rec)
 	if err != nil {
 		return nil, err
 	}
@@ -56,15 +60,6 @@ func (r *Reader) History(ctx context.Context, domain, name string) ([]Entry, err
 		history[i] = r.entry(rec.Domain, &entries[i])
 	}
 	return history, nil
-}
-
-func (r *Reader) findWithLog(ctx context.Context, domain, name string) (*golden.Record, []golden.Entry, error) {
-	rec, err := r.find(ctx, domain, name)
-	if err != nil {
-		return nil, nil, err
-	}
-	entries, err := r.store.History(ctx, rec)
-	return rec, entries, err
 }
 
 func (r *Reader) entry(d model.DomainID, e *golden.Entry) Entry {

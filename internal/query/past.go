@@ -10,7 +10,7 @@ import (
 	"github.com/syncline/syncline/internal/golden"
 )
 
-// A Moment is a point in the life of a record: a version, or else a time.
+// A Moment is a point in the life of a record: a version, or else a time. The zero Moment is now.
 type Moment struct {
 	Version golden.Version
 	Time    time.Time
@@ -22,7 +22,7 @@ func ParseMoment(s string) (Moment, error) {
 		return Moment{Version: golden.Version(v)}, nil
 	}
 	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly} {
-		if t, err := time.Parse(layout, strings.Replace(s, " ", "T", 1)); err == nil {
+		if t, err := time.Parse(layout, strings.Replace(s, " ", "T", 1)); err == nil && !t.IsZero() {
 			return Moment{Time: t}, nil
 		}
 	}
@@ -32,9 +32,8 @@ func ParseMoment(s string) (Moment, error) {
 	}
 }
 
-// RecordAt returns a record as it was at a moment, without its links.
-func (r *Reader) RecordAt(ctx context.Context, domain, name string, at Moment) (Record, error) {
-	rec, entries, err := r.findWithLog(ctx, domain, name)
+func (r *Reader) pastRecord(ctx context.Context, rec *golden.Record, at Moment) (Record, error) {
+	entries, err := r.store.History(ctx, rec)
 	if err != nil {
 		return Record{}, err
 	}

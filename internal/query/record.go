@@ -34,11 +34,14 @@ type Link struct {
 }
 
 // Record returns the record that a golden id, SOURCE:KEY or SOURCE/MAPPING:KEY names,
-// or the one that it was merged into.
-func (r *Reader) Record(ctx context.Context, domain, name string) (Record, error) {
+// or the one that it was merged into, as of a moment.
+func (r *Reader) Record(ctx context.Context, domain, name string, at Moment) (Record, error) {
 	rec, err := r.find(ctx, domain, name)
 	if err != nil {
 		return Record{}, err
+	}
+	if at != (Moment{}) {
+		return r.pastRecord(ctx, rec, at)
 	}
 	return r.linkedRecord(rec), nil
 }
