@@ -27,6 +27,7 @@ type Engine struct {
 	config uint64
 	clock  func() time.Time
 	bound  atomic.Pointer[binding]
+	viewed atomic.Pointer[View]
 }
 
 // A binding is the model as one revision of the store's catalog numbers and shapes it.

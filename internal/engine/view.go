@@ -21,8 +21,14 @@ type View struct {
 	Adopted bool
 }
 
-// View reads the current view.
+// View reads the current view. Callers share it, and must not modify it.
 func (e *Engine) View(ctx context.Context) (View, error) {
+	// Every commit wakes every worker, and all but the first find the view already read.
+	if last := e.viewed.Load(); last != nil {
+		if head, err := e.store.ReadHead(ctx); err != nil || head == last.Head {
+			return *last, err
+		}
+	}
 	o, err := e.store.Overview(ctx)
 	if err != nil {
 		return View{}, err
@@ -31,7 +37,9 @@ func (e *Engine) View(ctx context.Context) (View, error) {
 	if err != nil {
 		return View{}, err
 	}
-	return View{Overview: o, Model: b.model, Catalog: b.catalog, Adopted: o.Head.Config == e.config}, nil
+	v := &View{Overview: o, Model: b.model, Catalog: b.catalog, Adopted: o.Head.Config == e.config}
+	e.viewed.Store(v)
+	return *v, nil
 }
 
 // Loaded reports whether a mapping has been read whole since the config last changed it.

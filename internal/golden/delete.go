@@ -78,9 +78,6 @@ func (ev *event) leave(state LinkState) {
 // isComeback reports whether a row under the key of a deleted or unlinked one is that row again,
 // and not something else that was given its key.
 func (s *Set) isComeback(m *model.Mapping, rec *Record, l *Link, obs Observation) bool {
-	if rec.linkedIn(m.ID) != nil && !m.LinkDuplicates {
-		return false
-	}
 	if l.RowStays {
 		return true
 	}

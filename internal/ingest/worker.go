@@ -59,7 +59,7 @@ func (w *Worker) Step(ctx context.Context) (next time.Time, err error) {
 	for i := range v.Model.Source(w.port.Source).Mappings {
 		m := v.Model.Source(w.port.Source).Mappings[i]
 		if w.readers[m.ID] == nil {
-			w.readers[m.ID] = &reader{cursor: connector.Cursor(v.Mappings[m.ID].Cursor)}
+			w.readers[m.ID] = &reader{nextPoll: w.port.Now(), cursor: connector.Cursor(v.Mappings[m.ID].Cursor)}
 		}
 		worked, err := w.attend(ctx, v, m)
 		if err == nil && worked {

@@ -3,12 +3,15 @@ package sim
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"github.com/syncline/syncline/connector"
 	"github.com/syncline/syncline/internal/golden"
 	"github.com/syncline/syncline/internal/model"
 )
+
+const endOfLog golden.Position = math.MaxInt64
 
 // An audit is what the hub has to show for a run: its records and their history, by customer.
 type audit struct {
@@ -83,10 +86,10 @@ func (a audit) in(e golden.Entry, s *system) bool {
 	return e.Mapping == a.model.Source(s.mapping.Source.Name).Mappings[0].ID
 }
 
-// tells reports whether the log says, from a position on, that a row's value won or lost.
-func (a audit) tells(row *rowStory, column string, v connector.Value, from golden.Position) bool {
+// tells reports whether the log says, between two positions, that a row's value won or lost.
+func (a audit) tells(row *rowStory, column string, v connector.Value, from, to golden.Position) bool {
 	return slices.ContainsFunc(a.log[row.customer], func(e golden.Entry) bool {
-		return e.Position >= from && a.from(e, row) &&
+		return e.Position >= from && e.Position < to && a.from(e, row) &&
 			(slices.ContainsFunc(e.Changes, func(c golden.Change) bool { return a.column(c.Field) == column && c.New.Text() == v.Text() }) ||
 				slices.ContainsFunc(e.Refusals, func(lost golden.Refusal) bool {
 					return a.column(lost.Field) == column && lost.Value.Text() == v.Text() && lost.Rule != golden.SourceRefused
@@ -112,7 +115,7 @@ func (a audit) goldenSince(customer, column string, from golden.Position) []stri
 }
 
 func (a audit) takenForDefault(row *rowStory, column string, v connector.Value) bool {
-	return row.creation != nil && (row.creation.lost || row.system.Terse) && !row.system.Defaults[column].IsAbsent() && a.tells(row, column, v, 0)
+	return row.creation != nil && (row.creation.lost || row.system.Terse) && !row.system.Defaults[column].IsAbsent() && a.tells(row, column, v, 0, endOfLog)
 }
 
 // unlinkedDuplicate reports whether a system may lack a customer because a user deleted one of two

@@ -50,18 +50,23 @@ type cell struct {
 	events []cellEvent
 }
 
-func (c cell) isLogged(i int) bool {
-	return c.tells(c.row, c.column, c.events[i].after, c.events[i].position)
+func (c cell) isLogged(i int, before golden.Position) bool {
+	return c.tells(c.row, c.column, c.events[i].after, c.events[i].position, before)
 }
 
 // isAccounted is also true of a value that is golden anyway.
 func (c cell) isAccounted(i int) bool {
-	return c.isLogged(i) || slices.Contains(c.goldenSince(c.row.customer, c.column, c.events[i].position), c.events[i].after.Text())
+	return c.isLogged(i, endOfLog) || slices.Contains(c.goldenSince(c.row.customer, c.column, c.events[i].position), c.events[i].after.Text())
 }
 
 // isNoChange reports whether an edit only took back others that the hub never saw, and so left the
 // cell as the hub knew it.
 func (c cell) isNoChange(i int) bool {
+	// What the log says later may be about a later edit to the same value.
+	overwritten := endOfLog
+	if next := slices.IndexFunc(c.events[i:], func(ev cellEvent) bool { return ev.call != nil && !ev.deleted }); next >= 0 {
+		overwritten = c.events[i+next].position
+	}
 	for j := i - 1; j >= 0; j-- {
 		ev := c.events[j]
 		switch same := ev.after.Equal(c.events[i].after); {
@@ -70,7 +75,7 @@ func (c cell) isNoChange(i int) bool {
 			return same
 		case same && (c.isAccounted(j) || c.isNoChange(j)):
 			return true
-		case c.isLogged(j):
+		case c.isLogged(j, overwritten):
 			return false
 		}
 	}

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"context"
 	"slices"
 
 	"github.com/syncline/syncline/connector"
@@ -43,7 +44,7 @@ type rowStory struct {
 // A cellEvent is one change to one cell. A delete of the row is one for each of its cells.
 type cellEvent struct {
 	at moment
-	// position is the first of the hub's log that can tell of a user's event.
+	// position is the first of the hub's log that can tell of it.
 	position      golden.Position
 	before, after connector.Value
 	deleted       bool
@@ -120,7 +121,7 @@ func (l *ledger) loseReplies(s *system) {
 }
 
 // noteWrite keeps the ledger of a request that the hub has had applied.
-func (r *run) noteWrite(s *system, req connector.Request, key connector.Key, before, after fake.Cells) {
+func (r *run) noteWrite(ctx context.Context, s *system, req connector.Request, key connector.Key, before, after fake.Cells) {
 	l, call := &r.ledger, r.ledger.calls[s]
 	call.read = r.running.lastRead
 	l.writes++
@@ -142,7 +143,9 @@ func (r *run) noteWrite(s *system, req connector.Request, key connector.Key, bef
 	}
 	for i, column := range s.mapping.ColumnNames() {
 		if slices.Contains(editable(), column) && (req.Op == connector.Create || req.Op == connector.Update && !req.Values[i].IsAbsent()) {
-			row.cells[column] = append(row.cells[column], cellEvent{at: l.tick(), before: before.Get(column), after: after.Get(column), call: call})
+			row.cells[column] = append(row.cells[column], cellEvent{
+				at: l.tick(), position: r.position(ctx), before: before.Get(column), after: after.Get(column), call: call,
+			})
 			l.lastWritten.row, l.lastWritten.column = row, column
 		}
 	}

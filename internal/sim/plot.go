@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -49,7 +50,7 @@ func (d dice) percent(p float64) bool { return d.Float64()*100 < p }
 func pick[T any](d dice, list []T) T { return list[d.IntN(len(list))] }
 
 // plot draws the sources and the config of a run.
-func (r *run) plot() {
+func (r *run) plot(ctx context.Context) {
 	domain := &model.Domain{Name: "contact"}
 	for _, f := range append([]string{email}, editable()...) {
 		domain.Fields = append(domain.Fields, &model.Field{Name: f, Type: model.TypeText})
@@ -67,7 +68,7 @@ func (r *run) plot() {
 		s := &system{Table: r.table(m.String()), mapping: m}
 		r.drawQuirks(s)
 		s.OnWrite = func(req connector.Request, key connector.Key, before, after fake.Cells) {
-			r.noteWrite(s, req, key, before, after)
+			r.noteWrite(ctx, s, req, key, before, after)
 		}
 		r.systems = append(r.systems, s)
 		r.tracef("%s: authority=%d deaf=%t blind=%t terse=%t feed=%t versions=%t reuses=%t flag=%t correlate=%d match=%d limit=%d",

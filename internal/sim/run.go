@@ -2,6 +2,7 @@ package sim
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"time"
@@ -77,11 +78,14 @@ func Run(ctx context.Context, b store.Backend, opts Options) (result Result) {
 		result = r.result
 	}()
 
-	r.plot()
+	r.plot(ctx)
 	r.populate(ctx)
 	r.storm(ctx)
 	if r.calm(ctx) {
 		r.checkAll(ctx)
+	}
+	if len(r.result.Violations) > 0 {
+		r.traceState(ctx)
 	}
 	return r.result
 }
@@ -141,6 +145,18 @@ func (r *run) position(ctx context.Context) golden.Position {
 		panic(err)
 	}
 	return head.NextPosition
+}
+
+// traceState adds what the hub still has to do, for whoever looks into a violation.
+func (r *run) traceState(ctx context.Context) {
+	o, err := r.auditor.Overview(ctx)
+	if err != nil {
+		panic(err)
+	}
+	for i, s := range r.systems {
+		state, _ := json.Marshal(o.Mappings[model.MappingID(i+1)]) // It was read from JSON.
+		r.tracef("%s: %s", s.Name, state)
+	}
 }
 
 func (r *run) tracef(format string, args ...any) {

@@ -144,7 +144,7 @@ func (p *play) do(words []string) error {
 		}
 		p.stale = false
 	}
-	if err := step(args); !errors.Is(err, errCrashed) {
+	if err := step(args); !errors.Is(err, errCrashed) && !errors.Is(err, errInjected) {
 		return err
 	}
 	return nil

@@ -109,3 +109,36 @@ func TestASeedGivesTheSameTraceTwice(t *testing.T) {
 		t.Error("another seed gives that trace too")
 	}
 }
+
+// TestAnyOneCallMayFail fails each point of each call to the store or a source in turn, once with
+// an error and once with a crash.
+func TestAnyOneCallMayFail(t *testing.T) {
+	story, points := fullStory(t)
+	var all []Options
+	for n := 1; n <= points; n += *every {
+		for _, crash := range []bool{false, true} {
+			all = append(all, Options{Seed: story.Seed, Turns: story.Turns, Fault: &Fault{N: n, Crash: crash}})
+		}
+	}
+	runAll(t, all, func(o Options) string { return fmt.Sprintf("with seed %d and fault %+v", o.Seed, *o.Fault) })
+	t.Logf("%d runs over %d points", len(all), points)
+}
+
+// fullStory finds a short run that, without any fault, has the hub do a bit of everything.
+func fullStory(t *testing.T) (story Options, points int) {
+	t.Helper()
+	for seed := uint64(1); seed < 200; seed++ {
+		story = Options{Seed: seed, Turns: 400, Fault: &Fault{}}
+		result, err := inMemory(t.Context(), story)
+		if err != nil || len(result.Violations) > 0 {
+			t.Fatal(seed, err, result.Violations)
+		}
+		storm, _, _ := strings.Cut(strings.Join(result.Trace, "\n"), "the storm ends")
+		if !slices.ContainsFunc([]string{"the hub's create", "the hub's update", "the hub's delete", "terse=true", "feed=true", "a steward says"},
+			func(part string) bool { return !strings.Contains(storm, part) }) {
+			return story, result.Points
+		}
+	}
+	t.Fatal("no seed tells a full story")
+	return story, 0
+}

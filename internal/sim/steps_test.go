@@ -42,6 +42,16 @@ func (p *play) userSteps() steps {
 			p.crash()
 			return nil
 		},
+		"lose-commit": func([]string) error {
+			p.backend.gate = func(point storePoint) error {
+				if point != afterCommit {
+					return nil
+				}
+				p.backend.gate = nil
+				return errInjected
+			}
+			return nil
+		},
 		"at": p.addHook,
 	}
 }

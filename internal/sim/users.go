@@ -124,7 +124,8 @@ func (r *run) undelete(ctx context.Context, s *system) {
 	deleted := slices.DeleteFunc(r.ledger.rowsOf(s, false), func(row *rowStory) bool {
 		return row.last == nil || slices.ContainsFunc(r.ledger.rowsOf(s, true), func(live *rowStory) bool { return live.customer == row.customer })
 	})
-	if len(deleted) == 0 {
+	// Without a match rule, only likeness tells a row that is back from a key that is reused.
+	if len(deleted) == 0 || len(r.spec.Domains[0].Match) == 0 && s.mapping.DeletedFlag == nil {
 		return
 	}
 	row := pick(r.dice, deleted)
