@@ -3,6 +3,7 @@ package golden
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -103,6 +104,7 @@ func Weigh(b model.Brake, waiting []Tally, recent []Passage, size int, now time.
 }
 
 // HoldLosses keeps the one case of a mapping's brake true to what the brake holds.
+// Other numbers supersede it, so that the id of a small delete cannot approve a large one.
 // With nothing held, it closes the case.
 func (s *Set) HoldLosses(m *model.Mapping, held []Tally) {
 	key := RowKey{Mapping: m.ID}
@@ -117,11 +119,13 @@ func (s *Set) HoldLosses(m *model.Mapping, held []Tally) {
 		return
 	}
 	parts := make([]string, len(held))
+	data := make([]Cell, len(held))
 	for i, t := range held {
 		parts[i] = t.describe(m)
+		data[i] = Cell{t.Hazard.name(m), connector.Number(strconv.Itoa(t.Records))}
 	}
 	s.raise(open, &Case{
-		Cause: Brake, Domain: m.Domain.ID, Mapping: m.ID,
+		Cause: Brake, Domain: m.Domain.ID, Mapping: m.ID, Data: data,
 		Reason: "the brake holds " + strings.Join(parts, ", ") + "; approve to apply them, or reject to put the values back",
 	})
 }
@@ -137,10 +141,25 @@ func (t Tally) describe(m *model.Mapping) string {
 	case Updating:
 		return "edits to " + rows
 	}
-	if e := m.Entry(model.FieldID(t.Hazard)); e != nil {
-		return "the clearing of " + e.Field.Name + " in " + rows
+	return "the clearing of " + t.Hazard.field(m) + " in " + rows
+}
+
+func (h Hazard) name(m *model.Mapping) string {
+	switch h {
+	case Deleting:
+		return "deleted"
+	case Updating:
+		return "edited"
+	default:
+		return h.field(m) + " cleared"
 	}
-	return "the clearing of a field in " + rows
+}
+
+func (h Hazard) field(m *model.Mapping) string {
+	if e := m.Entry(model.FieldID(h)); e != nil {
+		return e.Field.Name
+	}
+	return "a field"
 }
 
 // Release applies those waiting changes of a record that the brake has let through.

@@ -28,7 +28,7 @@ type lostCreate struct {
 func (s *Set) correlate(m *model.Mapping, link *Link, obs Observation) bool {
 	// A linked row can be the hub's too, where the source reuses the key of a row just deleted.
 	linked := link != nil && link.State == Linked
-	if !m.Direction.Writes() || linked && sketchOf(m, link.heldRow(m)).sameAs(sketchOf(m, obs.Values)) {
+	if !m.Direction.Writes() || obs.Presence != Present && link != nil || linked && sketchOf(m, link.heldRow(m)).sameAs(sketchOf(m, obs.Values)) {
 		return false
 	}
 	open := s.openCreates(m)
@@ -39,13 +39,14 @@ func (s *Set) correlate(m *model.Mapping, link *Link, obs Observation) bool {
 	if len(open.lost) == 0 {
 		return false
 	}
-	certain, likely := s.recognise(m, open.lost, obs, !linked)
+	usable := !linked && obs.Presence == Present
+	certain, likely := s.recognise(m, open.lost, obs, usable)
 	switch {
 	case certain >= 0:
 		s.adoptRow(open.lost[certain].ticket, obs)
 		open.lost = slices.Delete(open.lost, certain, certain+1)
 		return true
-	case len(likely) > 0 && !linked:
+	case len(likely) > 0 && usable:
 		s.holdRow(m, obs, UncertainCreate, "the reply to a create was lost, and this row may or may not be the one that it made", likely)
 		return true
 	default:

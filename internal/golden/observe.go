@@ -12,6 +12,8 @@ type Observation struct {
 	Digest   Digest
 	// Got says that the row was asked for by its key. Only such a read can check what became of a write.
 	Got bool
+	// Sought says that the read looks for the rows of lost creates, which may be flagged or outside by now.
+	Sought bool
 	// MergedInto is the row that the source merged a Gone one into, if it did.
 	MergedInto connector.Key
 	// Began is the store's tick from before the source was asked.
@@ -60,7 +62,7 @@ func Unusable(row connector.Row, p Presence, began Tick) Observation {
 // It lets a reader drop unchanged rows without a write transaction.
 func (obs Observation) IsNews(state KeyState) bool {
 	if !state.Known {
-		return obs.Presence >= Repeated
+		return obs.Presence >= Repeated || obs.Sought && obs.Presence != Gone
 	}
 	return obs.Digest != state.Digest
 }
@@ -80,7 +82,7 @@ func (s *Set) Observe(m *model.Mapping, obs Observation) {
 		s.reread(key)
 	case obs.Presence == Repeated || obs.Presence == Keyless:
 		s.observeBadKey(m, rec, link, obs)
-	case obs.Presence == Present && s.correlate(m, link, obs):
+	case obs.Presence != Gone && s.correlate(m, link, obs):
 	case link != nil && s.isSucceeded(m, rec, obs):
 		s.identify(m, obs)
 	case link != nil && (link.State == Linked || obs.Presence != Present):

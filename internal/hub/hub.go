@@ -64,7 +64,7 @@ func openBackend(ctx context.Context, location string, access Access) (store.Bac
 	if strings.Contains(location, "://") {
 		return nil, fmt.Errorf("the store must be a SQLite file\n  set `store` in the config to a path, such as hub.db")
 	}
-	if _, err := os.Stat(location); access == ToRead && errors.Is(err, fs.ErrNotExist) {
+	if file, err := os.Stat(location); access == ToRead && (errors.Is(err, fs.ErrNotExist) || err == nil && file.Size() == 0) {
 		return sqlite.OpenMemory(ctx)
 	}
 	return sqlite.Open(ctx, location)

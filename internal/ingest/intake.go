@@ -19,6 +19,8 @@ type intake struct {
 	table   connector.Table
 	mapping *model.Mapping
 	run     *engine.Run
+	// seeks says that a create of the mapping is in doubt.
+	seeks bool
 	// news says that anything was handed on.
 	news bool
 	// storing is the time that took.
@@ -140,7 +142,7 @@ func (in *intake) ofSeveral(rows []connector.Row, began golden.Tick) golden.Obse
 func (in *intake) filter(ctx context.Context, all []golden.Observation) ([]golden.Observation, map[golden.RowKey]golden.KeyState, error) {
 	keys := make([]golden.RowKey, len(all))
 	for i, obs := range all {
-		keys[i] = in.rowKey(obs)
+		keys[i], all[i].Sought = in.rowKey(obs), in.seeks
 	}
 	states, err := in.port.Reader().KeyStates(ctx, keys)
 	return slices.DeleteFunc(all, func(obs golden.Observation) bool { return !obs.IsNews(states[in.rowKey(obs)]) }), states, err

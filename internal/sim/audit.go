@@ -53,6 +53,15 @@ func (r *run) audit(ctx context.Context) audit {
 	return a
 }
 
+func (r *run) isLinked(ctx context.Context, s *system, key connector.Key) bool {
+	k := golden.RowKey{Mapping: model.MappingID(slices.Index(r.systems, s) + 1), Key: key}
+	states, err := r.auditor.KeyStates(ctx, []golden.RowKey{k})
+	if err != nil {
+		panic(err)
+	}
+	return states[k].Linked
+}
+
 // customerOf relies on the e-mail address being the first field.
 func customerOf(rec *golden.Record) string { return rec.Field(1).Value.Text() }
 

@@ -126,6 +126,18 @@ func (c cell) isTypedAgain(i int) bool {
 	return false
 }
 
+// wasTypedTwice reports whether the hub may have taken a user's value for the way in which the source
+// stores its own. The cell then stays as it is, and the real alteration may pass for the edit.
+func (a audit) wasTypedTwice(row *rowStory, column string) bool {
+	c := cell{a, row, column, row.cells[column]}
+	for i, ev := range c.events {
+		if ev.call == nil && !ev.deleted && i+1 < len(c.events) && c.events[i+1].call != nil && c.isTypedAgain(i) {
+			return true
+		}
+	}
+	return false
+}
+
 // checkDeletes wants a row that a user deleted for good to be logged as gone, if the hub ever had it.
 func (r *run) checkDeletes(a audit) {
 	for _, row := range r.ledger.rows {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"time"
 
 	"github.com/syncline/syncline/connector"
@@ -66,7 +65,7 @@ func (r *run) plot(ctx context.Context) {
 		r.spec.Sources = append(r.spec.Sources, source)
 
 		s := &system{Table: r.table(m.String()), mapping: m}
-		r.drawQuirks(s)
+		r.drawQuirks(ctx, s)
 		s.OnWrite = func(req connector.Request, key connector.Key, before, after fake.Cells) {
 			r.noteWrite(ctx, s, req, key, before, after)
 		}
@@ -98,7 +97,7 @@ func (r *run) drawMapping(source *model.Source, domain *model.Domain, deaf bool)
 	return m
 }
 
-func (r *run) drawQuirks(s *system) {
+func (r *run) drawQuirks(ctx context.Context, s *system) {
 	d := r.dice
 	sometimes := func(p float64) func() bool { return func() bool { return r.stormy && d.percent(p) } }
 	s.Alter = map[string]func(connector.Value) connector.Value{}
@@ -122,10 +121,8 @@ func (r *run) drawQuirks(s *system) {
 		}
 	}
 	skips := sometimes(3)
-	// A scan must be whole to show that a create did not land, so it only skips rows that users made.
-	s.Skips = func(key connector.Key) bool {
-		return skips() && !slices.ContainsFunc(r.ledger.rowsOf(s, true), func(row *rowStory) bool { return row.key == key && row.creation != nil })
-	}
+	// A scan must be whole to show what is new, so it only skips rows that the hub has linked.
+	s.Skips = func(key connector.Key) bool { return skips() && r.isLinked(ctx, s, key) }
 	if d.percent(30) {
 		// Like a constraint, it takes or refuses a value whenever it is sent.
 		s.Refuse = func(key connector.Key, after fake.Cells) string {

@@ -98,7 +98,11 @@ func (r *run) checkValues(a audit) {
 					continue
 				}
 				t := typed{e.Record, rows[0], column, c.New.Text()}
-				if used[t]++; used[t] > timesTyped(t.row, column, t.text, e.Position) {
+				switch used[t]++; {
+				case used[t] <= timesTyped(t.row, column, t.text, e.Position):
+				case a.wasTypedTwice(t.row, column):
+					r.result.Excuses[TypedTwice]++
+				default:
 					r.violate(NoInventedValue, "%s gets %s=%q from %s:%s at entry %d, where no user typed that",
 						customer, column, t.text, t.row.system.Name, t.row.key, e.Position)
 				}
@@ -163,6 +167,8 @@ func (r *run) checkRow(a audit, row *rowStory, rec *golden.Record) {
 		case want == "" && got.Equal(s.Defaults[column]):
 		case want == "" && a.takenForDefault(row, column, got):
 			r.result.Excuses[TypedOverDefault]++
+		case a.wasTypedTwice(row, column):
+			r.result.Excuses[TypedTwice]++
 		default:
 			r.violate(Converges, "%s:%s has %s=%v, and the golden value is %q", s.Name, row.key, column, got, want)
 		}
