@@ -118,24 +118,33 @@ func (p *Port) Observe(ctx context.Context, run *Run, in Intake) (again int, err
 }
 
 // ScanFinished is told that all of a scan, begun at a tick, has been observed.
-// The lost creates whose rows it did not show are owed again.
+// That settles the lost creates whose rows it did not show for certain.
 func (p *Port) ScanFinished(ctx context.Context, run *Run, began golden.Tick) error {
-	return p.eachMarked(ctx, run, golden.InDoubt, func(s *golden.Set, m *model.Mapping, id model.RecordID) { s.ScanMissed(m, id, began) })
+	return p.eachMarked(ctx, run, []golden.MarkState{golden.Disputed, golden.InDoubt}, func(s *golden.Set, m *model.Mapping, id model.RecordID) {
+		s.ScanFinished(m, id, began)
+	})
 }
 
-// eachMarked decides something for every record of the run's mapping that has a mark, batch by batch.
-func (p *Port) eachMarked(ctx context.Context, run *Run, state golden.MarkState, do func(*golden.Set, *model.Mapping, model.RecordID)) error {
-	for after := model.RecordID(0); ; {
-		ids, err := p.store.Marked(ctx, golden.Mark{Mapping: run.Mapping, State: state}, after, BatchSize)
-		if err != nil || len(ids) == 0 {
-			return err
+// eachMarked decides something for every record of the run's mapping that has one of some marks,
+// batch by batch.
+func (p *Port) eachMarked(ctx context.Context, run *Run, states []golden.MarkState, do func(*golden.Set, *model.Mapping, model.RecordID)) error {
+	for _, state := range states {
+		for after := model.RecordID(0); ; {
+			ids, err := p.store.Marked(ctx, golden.Mark{Mapping: run.Mapping, State: state}, after, BatchSize)
+			if err != nil {
+				return err
+			}
+			if len(ids) == 0 {
+				break
+			}
+			if err := p.update(ctx, func(ctx context.Context, t *txn) error {
+				m := t.model.MappingByID(run.Mapping)
+				return t.forEach(ctx, run, ids, func(s *golden.Set, id model.RecordID) { do(s, m, id) })
+			}); err != nil {
+				return err
+			}
+			after = ids[len(ids)-1]
 		}
-		if err := p.update(ctx, func(ctx context.Context, t *txn) error {
-			m := t.model.MappingByID(run.Mapping)
-			return t.forEach(ctx, run, ids, func(s *golden.Set, id model.RecordID) { do(s, m, id) })
-		}); err != nil {
-			return err
-		}
-		after = ids[len(ids)-1]
 	}
+	return nil
 }

@@ -57,10 +57,5 @@ func (p *Port) Settle(ctx context.Context, run *Run, reqs []golden.Request, rece
 // Abandon gives up on the receipts of all requests in flight to the run's mapping.
 // Only the worker that makes those requests can know that none is still under way.
 func (p *Port) Abandon(ctx context.Context, run *Run) error {
-	for _, state := range []golden.MarkState{golden.Creating, golden.Writing} {
-		if err := p.eachMarked(ctx, run, state, (*golden.Set).Abandon); err != nil {
-			return err
-		}
-	}
-	return nil
+	return p.eachMarked(ctx, run, []golden.MarkState{golden.Creating, golden.Writing}, (*golden.Set).Abandon)
 }

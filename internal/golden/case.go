@@ -120,3 +120,14 @@ func (c *Case) Records() []model.RecordID {
 }
 
 func (c *Case) rowKey() RowKey { return RowKey{c.Mapping, c.Key} }
+
+// row returns the row of a case that is about one, as it was read.
+func (c *Case) row(m *model.Mapping) connector.Row {
+	row := connector.Row{Key: c.Key, Values: make([]connector.Value, len(m.Columns))}
+	for _, cell := range c.Data {
+		if col := m.Column(cell.Column); col != nil {
+			row.Values[col.Index] = cell.Value
+		}
+	}
+	return row
+}

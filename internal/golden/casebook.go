@@ -47,6 +47,11 @@ func (b *caseBook) names(m model.MappingID, id model.RecordID) bool {
 	return firstOpen(b.byRecord[id], func(c *Case) bool { return c.Mapping == m && c.Record == 0 }) != nil
 }
 
+// naming returns the cases of which names is true.
+func (b *caseBook) naming(m model.MappingID, id model.RecordID) []*Case {
+	return slices.DeleteFunc(slices.Clone(b.byRecord[id]), func(c *Case) bool { return c.Outcome != "" || c.Mapping != m || c.Record != 0 })
+}
+
 func (b *caseBook) namesAs(cause Cause, m model.MappingID, id model.RecordID) bool {
 	return firstOpen(b.byRecord[id], func(c *Case) bool { return c.Mapping == m && c.Cause == cause }) != nil
 }

@@ -39,14 +39,16 @@ func (s *Set) correlate(m *model.Mapping, link *Link, obs Observation) bool {
 	if len(open.lost) == 0 {
 		return false
 	}
-	usable := !linked && obs.Presence == Present
-	certain, likely := s.recognise(m, open.lost, obs, usable)
+	certain, likely := s.recognise(m, open.lost, obs)
 	switch {
 	case certain >= 0:
-		s.adoptRow(open.lost[certain].ticket, obs)
+		if ev := s.resume(open.lost[certain].ticket); ev != nil {
+			ev.created(obs.Key)
+			ev.observe(obs)
+		}
 		open.lost = slices.Delete(open.lost, certain, certain+1)
 		return true
-	case len(likely) > 0 && usable:
+	case len(likely) > 0 && !linked && obs.Presence == Present:
 		s.holdRow(m, obs, UncertainCreate, "the reply to a create was lost, and this row may or may not be the one that it made", likely)
 		return true
 	default:
@@ -55,8 +57,8 @@ func (s *Set) correlate(m *model.Mapping, link *Link, obs Observation) bool {
 }
 
 // recognise returns the index of the create that certainly made a row, or else -1 and the records
-// whose creates may have. With byMatch, the domain's match rules give certainty too.
-func (s *Set) recognise(m *model.Mapping, lost []lostCreate, obs Observation, byMatch bool) (certain int, likely []model.RecordID) {
+// whose creates may have. A match is no certainty yet, since a user may have made that row.
+func (s *Set) recognise(m *model.Mapping, lost []lostCreate, obs Observation) (certain int, likely []model.RecordID) {
 	if m.Correlate.By == model.BySyncKey {
 		token := strings.TrimSpace(obs.Values[m.Column(m.Correlate.Column).Index].Text())
 		return slices.IndexFunc(lost, func(c lostCreate) bool { return strings.EqualFold(c.ticket.String(), token) }), nil
@@ -65,14 +67,12 @@ func (s *Set) recognise(m *model.Mapping, lost []lostCreate, obs Observation, by
 	row, keys := sketchOf(m, obs.Values), matchKeys(m.Domain, s.rowValues(m, obs.Values))
 	var hits []int
 	for i, c := range lost {
-		matches := overlap(c.keys, keys)
-		resembles := matches || c.sketch.sameAs(row)
+		resembles := overlap(c.keys, keys) || c.sketch.sameAs(row)
 		switch {
 		case m.Correlate.By == model.ByContent && resembles && holdsSent(m, nil, c.sent, obs.Values):
 			// Creates that sent equal values are interchangeable, so the first will do.
 			return i, nil
-		case m.Correlate.By == model.ByContent && matches && byMatch,
-			m.Correlate.By == model.ByFields && holdsSent(m, m.Correlate.Columns, c.sent, obs.Values):
+		case m.Correlate.By == model.ByFields && holdsSent(m, m.Correlate.Columns, c.sent, obs.Values):
 			hits = append(hits, i)
 		case !resembles:
 			continue
@@ -132,12 +132,13 @@ func (s *Set) openCreates(m *model.Mapping) *openCreates {
 	return open
 }
 
-// adoptRow links the row that a lost create turns out to have made.
-func (s *Set) adoptRow(t Ticket, obs Observation) {
-	if ev := s.resume(t); ev != nil {
-		ev.created(obs.Key)
-		ev.observe(obs)
-	}
+// adoptRow links a row that has a case as the one that a lost create made.
+func (s *Set) adoptRow(rec *Record, lost *Link, key connector.Key) {
+	ev := s.begin(rec, lost)
+	ev.created(key)
+	lost.Touched = s.now.Tick
+	ev.awaitRead()
+	ev.commit()
 }
 
 // created links a pending link to its row.
@@ -149,45 +150,40 @@ func (ev *event) created(key connector.Key) {
 	l.Held = nil
 }
 
-// ScanMissed is told that a whole scan, begun at a tick, has not shown the row of a record's lost
-// create. The create is then owed again, unless a case has named a row that may be it.
-func (s *Set) ScanMissed(m *model.Mapping, id model.RecordID, began Tick) {
+// ScanFinished is told that a whole scan, begun at a tick, has not shown for certain the row of a
+// record's lost create. If no row may be it, the create is owed again. If just one may, and matches
+// the record, that is it. Anything else is for a steward.
+func (s *Set) ScanFinished(m *model.Mapping, id model.RecordID, began Tick) {
 	rec := s.edit(id)
-	if rec == nil || s.cases.names(m.ID, id) {
+	if rec == nil {
 		return
 	}
+	cases := s.cases.naming(m.ID, id)
 	for _, l := range rec.Links {
-		if l.Mapping == m.ID && l.State == Pending && l.Flight != nil && l.Flight.Lost && l.Touched <= began {
+		switch {
+		case l.Mapping != m.ID || l.State != Pending || l.Flight == nil || l.flying() || l.Touched > began:
+		case len(cases) == 0:
 			rec.dropLink(l)
+		case len(cases) == 1 && cases[0].Cause == UncertainCreate && m.Correlate.By == model.ByContent && s.matchesOnly(m, cases[0], id):
+			s.adoptRow(rec, l, cases[0].Key)
+			return
 		}
 	}
 }
 
-// A sketch is the folded text of a row's mapped columns, for telling roughly whether two rows are one.
-// That never makes a link. It only says when the hub should not be sure.
-type sketch []string
-
-func sketchOf(m *model.Mapping, values []connector.Value) sketch {
-	sk := make(sketch, len(m.Entries))
-	for i, e := range m.Entries {
-		sk[i] = model.Fold(values[e.Bound().Index].Text())
-	}
-	return sk
-}
-
-// sameAs reports whether other has at least half of the sketch's values, whole or cut.
-func (sk sketch) sameAs(other sketch) bool {
-	stated, kept := 0, 0
-	for i, text := range sk {
-		if text == "" {
-			continue
-		}
-		stated++
-		if other[i] != "" && strings.HasPrefix(text, other[i]) {
-			kept++
+// matchesOnly reports whether the row of a case matches one record's lost create and no other's.
+func (s *Set) matchesOnly(m *model.Mapping, c *Case, id model.RecordID) bool {
+	keys := matchKeys(m.Domain, s.rowValues(m, c.row(m).Values))
+	found := false
+	for _, lost := range s.openCreates(m).lost {
+		if overlap(lost.keys, keys) {
+			if lost.record != id {
+				return false
+			}
+			found = true
 		}
 	}
-	return 2*kept >= stated
+	return found
 }
 
 func overlap(a, b []MatchKey) bool {

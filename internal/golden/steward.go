@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/syncline/syncline/connector"
 	"github.com/syncline/syncline/internal/model"
 )
 
@@ -68,13 +67,7 @@ func (s *Set) resolveRow(m *model.Mapping, c *Case, v Verdict) error {
 		return nil
 	}
 
-	row := connector.Row{Key: c.Key, Values: make([]connector.Value, len(m.Columns))}
-	for _, cell := range c.Data {
-		if col := m.Column(cell.Column); col != nil {
-			row.Values[col.Index] = cell.Value
-		}
-	}
-	obs := Seen(m, row, s.now.Tick)
+	obs := Seen(m, c.row(m), s.now.Tick)
 	defer s.Refresh(c.rowKey())
 	if v.Action == Reject {
 		if m.Direction.Reads() {
@@ -94,8 +87,8 @@ func (s *Set) resolveRow(m *model.Mapping, c *Case, v Verdict) error {
 		return ErrDecided
 	}
 	switch lost := rec.pendingIn(m.ID); {
-	case lost != nil && lost.Flight != nil && c.Cause == UncertainCreate:
-		s.adoptRow(lost.Flight.Ticket, obs)
+	case lost != nil && lost.Flight != nil && lost.Flight.Lost && c.Cause == UncertainCreate:
+		s.adoptRow(rec, lost, c.Key)
 	case rec.Ended:
 		return ErrOutdated
 	default:

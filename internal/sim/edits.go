@@ -73,7 +73,7 @@ func (c cell) isNoChange(i int) bool {
 		case ev.deleted:
 		case ev.call != nil:
 			return same
-		case same && (c.isAccounted(j) || c.isNoChange(j)):
+		case same && (c.isAccounted(j) || c.isNoChange(j) || c.excuse(j) != ""):
 			return true
 		case c.isLogged(j, overwritten):
 			return false

@@ -26,6 +26,7 @@ const (
 const (
 	pollEvery    = 20 * time.Second
 	compareEvery = time.Minute
+	never        = 100 * 365 * 24 * time.Hour
 	cutAt        = 8
 )
 
@@ -115,6 +116,10 @@ func (r *run) drawQuirks(ctx context.Context, s *system) {
 	s.Blind, s.Terse, s.Versions = d.percent(20), d.percent(30), d.percent(40)
 	if s.Feed = d.percent(60); s.Feed {
 		s.FeedDeletes, s.Late = d.percent(50), sometimes(15)
+		// A comparison makes up for whatever the hub drops from a feed, and so would hide that it did.
+		if s.FeedDeletes && d.percent(70) {
+			s.mapping.CompareEvery = never
+		}
 		s.Replay = func() int { return d.IntN(3) }
 		if s.Versions {
 			s.OldEcho = sometimes(20)

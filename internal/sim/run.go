@@ -101,6 +101,11 @@ func (r *run) storm(ctx context.Context) {
 	}
 	r.stormy = false
 	r.tracef("the storm ends")
+	for _, s := range r.systems {
+		if s.mapping.CompareEvery == never {
+			s.CommitLate()
+		}
+	}
 }
 
 // calm lets the hub run until it rests with no case open, and reports whether it does.

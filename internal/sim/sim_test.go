@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -19,10 +20,11 @@ import (
 const stormTurns = 700
 
 var (
-	seeds = flag.Uint64("seeds", 6, "how many seeds to run")
-	first = flag.Uint64("first", 1, "the first seed to run")
-	seed  = flag.Uint64("seed", 0, "run this seed alone, and print its trace")
-	every = flag.Int("every", 150, "fail only every so many of the calls of a run")
+	seeds    = flag.Uint64("seeds", 6, "how many seeds to run")
+	first    = flag.Uint64("first", 1, "the first seed to run")
+	seed     = flag.Uint64("seed", 0, "run this seed alone, and print its trace")
+	failures = flag.Int("failures", 10, "stop after so many runs have failed")
+	every    = flag.Int("every", 150, "fail only every so many of the calls of a run")
 )
 
 func inMemory(ctx context.Context, opts Options) (Result, error) {
@@ -37,7 +39,8 @@ func inMemory(ctx context.Context, opts Options) (Result, error) {
 // runAll makes runs on all cores, and sums them up. It fails the test for each that breaks a promise.
 func runAll(t *testing.T, all []Options, replay func(Options) string) Result {
 	t.Helper()
-	const maxReports = 10
+	// Runs are small and short-lived, so collecting less often costs little memory and saves much time.
+	defer debug.SetGCPercent(debug.SetGCPercent(800))
 	sum, reports := Result{Excuses: map[Excuse]int{}}, 0
 	var mu sync.Mutex
 	g, ctx := errgroup.WithContext(t.Context())
@@ -55,9 +58,10 @@ func runAll(t *testing.T, all []Options, replay func(Options) string) Result {
 				sum.Excuses[excuse] += n
 			}
 			if len(result.Violations) > 0 {
-				t.Errorf("%v\n  %s", result.Violations[0], replay(opts))
-				if reports++; reports == maxReports {
-					return fmt.Errorf("stopped after %d failures", maxReports)
+				firsts := slices.CompactFunc(result.Violations, func(a, b Violation) bool { return a.Promise == b.Promise })
+				t.Errorf("%v\n  %s", firsts, replay(opts))
+				if reports++; reports == *failures {
+					return fmt.Errorf("stopped after %d failures", reports)
 				}
 			}
 			return err

@@ -41,6 +41,15 @@ func (r *run) identify(ctx context.Context, c *golden.Case) golden.Verdict {
 		panic(err)
 	}
 	customer := c.Data[slices.IndexFunc(c.Data, func(cell golden.Cell) bool { return cell.Column == email })].Value.Text()
+	// Of a user's row and the hub's own, the hub's is decided first, and the other is then a duplicate.
+	rows := r.ledger.rowsWhere(func(row *rowStory) bool {
+		return row.live && row.customer == customer && row.system == r.systems[c.Mapping-1]
+	})
+	if c.Cause == golden.UncertainCreate && len(rows) > 1 && slices.ContainsFunc(rows, func(row *rowStory) bool {
+		return row.key != c.Key && row.creation != nil && row == rows[len(rows)-1] && !r.isLinked(ctx, row.system, row.key)
+	}) {
+		return golden.Verdict{Action: golden.Retry}
+	}
 	for _, id := range c.Candidates {
 		if customerOf(records[id]) == customer {
 			return golden.Verdict{Action: golden.LinkTo, Record: id}

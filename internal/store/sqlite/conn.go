@@ -136,7 +136,8 @@ func (c *conn) runShape(ctx context.Context, s shape, columns int, args []any, e
 // a WHERE to tell an upsert's ON from a join's.
 func (s shape) expand(columns int) string {
 	if s.rows == 0 {
-		return s.sql
+		// SQLite plans a statement anew at each run if its limit is a bare parameter.
+		return strings.ReplaceAll(s.sql, "LIMIT ?", "LIMIT +?")
 	}
 	row := "(" + strings.Repeat("?,", columns-1) + "?)"
 	return strings.Replace(s.sql, "{rows}", "SELECT * FROM (VALUES "+strings.Repeat(row+",", s.rows-1)+row+") WHERE true", 1)

@@ -1,0 +1,35 @@
+package golden
+
+import (
+	"strings"
+
+	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/model"
+)
+
+// A sketch is the folded text of a row's mapped columns, for telling roughly whether two rows are one.
+// That never makes a link. It only says when the hub should not be sure.
+type sketch []string
+
+func sketchOf(m *model.Mapping, values []connector.Value) sketch {
+	sk := make(sketch, len(m.Entries))
+	for i, e := range m.Entries {
+		sk[i] = model.Fold(values[e.Bound().Index].Text())
+	}
+	return sk
+}
+
+// sameAs reports whether other has at least half of the sketch's values, whole or cut.
+func (sk sketch) sameAs(other sketch) bool {
+	stated, kept := 0, 0
+	for i, text := range sk {
+		if text == "" {
+			continue
+		}
+		stated++
+		if other[i] != "" && strings.HasPrefix(text, other[i]) {
+			kept++
+		}
+	}
+	return 2*kept >= stated
+}

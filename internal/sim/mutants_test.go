@@ -1,0 +1,109 @@
+package sim
+
+import (
+	"encoding/json"
+	"flag"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+var runMutants = flag.Bool("mutants", false, "build the hub with each deliberate fault, and see the simulation catch it")
+
+// A mutant is the hub with one deliberate fault.
+type mutant struct {
+	name string
+	// In file, right is replaced by wrong.
+	file, right, wrong string
+	breaks             Promise
+}
+
+func mutants() []mutant {
+	return []mutant{
+		{
+			"writes are not conditional", "golden/request.go",
+			"= sent.Raw, l.held(e.Bound())", "= sent.Raw, connector.Value{}", NoLostEdit,
+		},
+		{
+			"sent is forgotten when a reply is lost", "golden/settle.go",
+			"sent.Stage = Unanswered\n\t\tmem.Sent = &sent", "_, mem.Sent = sent, nil", NoInventedValue,
+		},
+		{
+			"the cursor is saved before its page", "ingest/follow.go",
+			"news, err := p.pageNews(", "p.reader.cursor = page.Next\n" +
+				"_ = p.port.ChangeState(ctx, p.mapping.ID, func(s *store.MappingState) { s.Cursor = []byte(page.Next) })\n" +
+				"news, err := p.pageNews(", NoLostEdit,
+		},
+		{
+			"a read that overlaps a write is believed", "golden/observe.go",
+			"l.Touched > obs.Began ||", "", NoInventedValue,
+		},
+		{
+			"the loser of a conflict is not logged", "golden/judge.go",
+			`ev.refuse(e.Field.ID, raw, AcceptedFirst, "the value from "+rival.Source.Name+" was accepted first")`, "", NoLostEdit,
+		},
+		{
+			"the loser of a conflict is not set back", "golden/judge.go",
+			"\t\tmem.StandsFor = v\n", "mem.StandsFor = field.Value\n", Converges,
+		},
+		{
+			"what is owed is found by comparing the source's value with the golden one", "golden/owed.go",
+			"\tcase golden.IsNone():\n", "case !golden.IsNone():\nreturn want, want.Text() != l.held(e.Bound()).Text()\ncase golden.IsNone():\n", FallsSilent,
+		},
+		{
+			"a lost create is sent again without looking for its row", "golden/settle.go",
+			"\tdefault:\n\t\tev.lost()", "case l.State == Pending:\nev.withdraw()\ndefault:\nev.lost()", CreatesOnce,
+		},
+		{
+			"a row that a scan leaves out is gone", "ingest/compare.go",
+			"news, err := p.sift(ctx, nil, missing, began)",
+			"var news []golden.Observation\nfor _, k := range missing {\nnews = append(news, golden.Unusable(connector.Row{Key: k}, golden.Gone, began))\n}",
+			NoInventedDelete,
+		},
+	}
+}
+
+// TestCheckersCatchMutants is the evidence that the checkers can fail. Without -mutants it only sees
+// to it that each fault still fits the code.
+func TestCheckersCatchMutants(t *testing.T) {
+	for _, m := range mutants() {
+		t.Run(m.name, func(t *testing.T) {
+			path, err := filepath.Abs(filepath.Join("..", m.file))
+			if err != nil {
+				t.Fatal(err)
+			}
+			code, err := os.ReadFile(path)
+			if n := strings.Count(string(code), m.right); err != nil || n != 1 {
+				t.Fatalf("%s has %q %d times: %v", m.file, m.right, n, err)
+			}
+			if !*runMutants {
+				return
+			}
+			out, err := simulateWith(t, path, strings.Replace(string(code), m.right, m.wrong, 1))
+			if err == nil || !strings.Contains(out, string(m.breaks)+" is broken") {
+				t.Errorf("the simulation does not find %q broken:\n%s", m.breaks, out)
+			}
+		})
+	}
+}
+
+// simulateWith runs the simulation on a build in which one file has other code.
+func simulateWith(t *testing.T, path, code string) (string, error) {
+	t.Helper()
+	dir := t.TempDir()
+	mutated, overlay := filepath.Join(dir, "mutant.go"), filepath.Join(dir, "overlay.json")
+	replace, err := json.Marshal(map[string]map[string]string{"Replace": {path: mutated}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for file, content := range map[string][]byte{mutated: []byte(code), overlay: replace} {
+		if err := os.WriteFile(file, content, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	out, err := exec.CommandContext(t.Context(), "go", "test", "-overlay", overlay, "-vet", "off", ".",
+		"-run", "TestPromisesHold", "-seeds", "400", "-failures", "3").CombinedOutput()
+	return string(out), err
+}
