@@ -46,26 +46,7 @@ func (w *Worker) Step(ctx context.Context) (next time.Time, err error) {
 	if err := w.settle(ctx); err != nil {
 		return next, err
 	}
-	for i := 0; ; i++ {
-		v, err := w.port.Begin(ctx)
-		if err != nil {
-			return next, err
-		}
-		mappings := v.Model.Source(w.port.Source).Mappings
-		if len(mappings) == 0 {
-			return next, nil
-		}
-		at, err := w.attend(ctx, v, mappings[i])
-		if err != nil {
-			return next, err
-		}
-		if !at.IsZero() && (next.IsZero() || at.Before(next)) {
-			next = at
-		}
-		if i == len(mappings)-1 {
-			return next, nil
-		}
-	}
+	return w.port.EachMapping(ctx, w.attend)
 }
 
 // attend does one batch of a mapping's work, and returns when to look again.

@@ -2,7 +2,10 @@ package engine
 
 import (
 	"context"
+	"fmt"
+	"slices"
 
+	"github.com/syncline/syncline/internal/golden"
 	"github.com/syncline/syncline/internal/model"
 	"github.com/syncline/syncline/internal/store"
 )
@@ -25,7 +28,7 @@ func (e *Engine) Adopt(ctx context.Context) error {
 			return err
 		}
 		for i := range b.catalog.Mappings {
-			if err := adoptMapping(ctx, tx, model.MappingID(i+1), b.model); err != nil {
+			if err := adoptMapping(ctx, tx, model.MappingID(i+1), b); err != nil {
 				return err
 			}
 		}
@@ -35,16 +38,36 @@ func (e *Engine) Adopt(ctx context.Context) error {
 			}
 		}
 		tx.Head.Config = e.config
-		return tx.SaveCatalog(ctx, b.catalog)
+		return tx.SaveCatalog(ctx, b.catalog.WithRows(b.model))
 	})
 }
 
-func adoptMapping(ctx context.Context, tx *store.Tx, id model.MappingID, m *model.Model) error {
-	if m.MappingByID(id) != nil {
+func adoptMapping(ctx context.Context, tx *store.Tx, id model.MappingID, b *binding) error {
+	if m := b.model.MappingByID(id); m != nil {
+		if m.Rows() != b.catalog.Mapping(id).Rows {
+			if err := refuseIfKnown(ctx, tx, m); err != nil {
+				return err
+			}
+		}
 		return tx.ChangeState(ctx, id, func(*store.MappingState) {})
 	}
 	if err := tx.ChangeState(ctx, id, func(s *store.MappingState) { *s = store.MappingState{} }); err != nil {
 		return err
 	}
 	return tx.PutJob(ctx, store.Job{Kind: store.ForgetMapping, Subject: int64(id)})
+}
+
+// refuseIfKnown keeps the keys of one table from being taken for those of another.
+func refuseIfKnown(ctx context.Context, tx *store.Tx, m *model.Mapping) error {
+	for from := (golden.RowKey{Mapping: m.ID}); ; {
+		page, err := tx.KeyPage(ctx, from, BatchSize)
+		if slices.ContainsFunc(page, func(k golden.KeyChange) bool { return k.Record != 0 }) {
+			return fmt.Errorf("mapping %s has rows linked under another table or key, whose keys would be misread\n"+
+				"  change it back; or give the mapping a new name and `domain: %s`, to have its rows matched afresh", m, m.Domain.Name)
+		}
+		if err != nil || len(page) < BatchSize {
+			return err
+		}
+		from.Key = page[len(page)-1].Key + "\x00"
+	}
 }

@@ -3,15 +3,16 @@ package engine
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/syncline/syncline/internal/golden"
 	"github.com/syncline/syncline/internal/model"
 	"github.com/syncline/syncline/internal/store"
 )
 
-// Weigh lets the waiting deletes and clears of the run's mapping through, or holds them all in one
-// case. It is called when a read has caught up. Progress, if set, changes the mapping's state with it.
-func (p *Port) Weigh(ctx context.Context, run *Run, progress func(*store.MappingState)) error {
+// CaughtUp ends a read of the run's mapping. It lets the waiting deletes and clears through, or holds
+// them all in one case. Note, if set, changes the mapping's state in the same transaction.
+func (p *Port) CaughtUp(ctx context.Context, run *Run, note func(*store.MappingState)) error {
 	return p.update(ctx, func(ctx context.Context, t *txn) error {
 		m := t.model.MappingByID(run.Mapping)
 		if err := t.weighWaiting(ctx, run, m); err != nil {
@@ -28,8 +29,9 @@ func (p *Port) Weigh(ctx context.Context, run *Run, progress func(*store.Mapping
 			return err
 		}
 		return t.ChangeState(ctx, m.ID, func(s *store.MappingState) {
-			if s.Braking = len(held) > 0; progress != nil {
-				progress(s)
+			s.Braking, s.LostKeys = len(held) > 0, false
+			if note != nil {
+				note(s)
 			}
 		})
 	})
@@ -55,7 +57,9 @@ func (t *txn) weighWaiting(ctx context.Context, run *Run, m *model.Mapping) erro
 	}
 	passes := false
 	if err := t.ChangeState(ctx, m.ID, func(s *store.MappingState) {
-		if passed, ok := golden.Weigh(m.Brake, waiting, s.Passed, size, t.now); ok && len(held) == 0 {
+		// A row that has just lost its key, or taken another's, looks deleted and is not.
+		suspect := s.LostKeys && slices.ContainsFunc(waiting, func(w golden.Tally) bool { return w.Hazard == golden.Deleting })
+		if passed, ok := golden.Weigh(m.Brake, waiting, s.Passed, size, t.now); ok && len(held) == 0 && !suspect {
 			s.Passed, passes = passed, true
 		}
 	}); err != nil {

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/syncline/syncline/connector"
 	"github.com/syncline/syncline/internal/golden"
@@ -42,9 +43,9 @@ func (p *Port) update(ctx context.Context, do func(context.Context, *txn) error)
 	})
 }
 
-// Begin returns the view from which a worker picks its next step, once no job is left.
+// begin returns the view from which a worker picks its next step, once no job is left.
 // Jobs come first because a read must not be matched against an index that is half rebuilt.
-func (p *Port) Begin(ctx context.Context) (View, error) {
+func (p *Port) begin(ctx context.Context) (View, error) {
 	for {
 		v, err := p.View(ctx)
 		switch {
@@ -59,6 +60,25 @@ func (p *Port) Begin(ctx context.Context) (View, error) {
 			return v, err
 		}
 	}
+}
+
+// EachMapping calls attend for each mapping of the source, with a view that is current. Attend returns
+// when the mapping next needs it, or zero for never, and EachMapping returns the first of those times.
+func (p *Port) EachMapping(ctx context.Context, attend func(context.Context, View, *model.Mapping) (time.Time, error)) (next time.Time, err error) {
+	for i := range p.spec.Source(p.Source).Mappings {
+		v, err := p.begin(ctx)
+		if err != nil {
+			return next, err
+		}
+		at, err := attend(ctx, v, v.Model.Source(p.Source).Mappings[i])
+		if err != nil {
+			return next, err
+		}
+		if !at.IsZero() && (next.IsZero() || at.Before(next)) {
+			next = at
+		}
+	}
+	return next, nil
 }
 
 // Tick returns the tick that a read which begins now must give its observations.
@@ -92,8 +112,8 @@ type Intake struct {
 	// Reread are the keys that the read was made for, by a read that began at Began.
 	Reread []golden.RowKey
 	Began  golden.Tick
-	// Progress, if set, changes the mapping's state in the same transaction.
-	Progress func(*store.MappingState)
+	// Note, if set, changes the mapping's state in the same transaction.
+	Note func(*store.MappingState)
 }
 
 // Observe takes in a read of the run's mapping. It returns how many of its rows must be read again.
@@ -109,10 +129,19 @@ func (p *Port) Observe(ctx context.Context, run *Run, in Intake) (again int, err
 			}
 			return nil
 		})
-		if again = len(d.Rereads); err != nil || in.Progress == nil {
+		again = len(d.Rereads)
+		lostKeys := slices.ContainsFunc(in.Observations, func(obs golden.Observation) bool {
+			return obs.Presence == golden.Keyless || obs.Presence == golden.Repeated
+		})
+		if err != nil || in.Note == nil && !lostKeys {
 			return err
 		}
-		return t.ChangeState(ctx, m.ID, in.Progress)
+		return t.ChangeState(ctx, m.ID, func(s *store.MappingState) {
+			s.LostKeys = s.LostKeys || lostKeys
+			if in.Note != nil {
+				in.Note(s)
+			}
+		})
 	})
 	return again, err
 }

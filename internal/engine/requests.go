@@ -38,9 +38,9 @@ func (p *Port) Claim(ctx context.Context, run *Run, after model.RecordID) (reqs 
 	return reqs, last, err
 }
 
-// Settle takes in one receipt for each request, and lets progress change the mapping's state.
+// Settle takes in one receipt for each request, and lets note change the mapping's state.
 // It may be called again after an error.
-func (p *Port) Settle(ctx context.Context, run *Run, reqs []golden.Request, receipts []connector.Receipt, progress func(*store.MappingState)) error {
+func (p *Port) Settle(ctx context.Context, run *Run, reqs []golden.Request, receipts []connector.Receipt, note func(*store.MappingState)) error {
 	return p.update(ctx, func(ctx context.Context, t *txn) error {
 		if _, err := t.decide(ctx, run, func(s *golden.Set) error {
 			for i, req := range reqs {
@@ -50,7 +50,7 @@ func (p *Port) Settle(ctx context.Context, run *Run, reqs []golden.Request, rece
 		}); err != nil {
 			return err
 		}
-		return t.ChangeState(ctx, run.Mapping, progress)
+		return t.ChangeState(ctx, run.Mapping, note)
 	})
 }
 

@@ -22,6 +22,8 @@ type Hazard int
 const (
 	Deleting Hazard = 0
 	Updating Hazard = -1
+	// Replacing is an edit that makes a row something else altogether.
+	Replacing Hazard = -2
 )
 
 // A Loss is one record's change that waits for the brake.
@@ -47,6 +49,8 @@ func hazardOf(m *model.Mapping, e *model.Entry, edit *Edit) (Hazard, bool) {
 	switch {
 	case edit.Passed || !e.Direction.Reads():
 		return 0, false
+	case edit.Replaces:
+		return Replacing, true
 	case clears(e, edit):
 		return Hazard(e.Field.ID), true
 	default:
@@ -140,6 +144,8 @@ func (t Tally) describe(m *model.Mapping) string {
 		return "the delete of " + rows
 	case Updating:
 		return "edits to " + rows
+	case Replacing:
+		return "the replacement of " + rows + " by quite other ones (is this still the same database?)"
 	}
 	return "the clearing of " + t.Hazard.field(m) + " in " + rows
 }
@@ -150,6 +156,8 @@ func (h Hazard) name(m *model.Mapping) string {
 		return "deleted"
 	case Updating:
 		return "edited"
+	case Replacing:
+		return "replaced"
 	default:
 		return h.field(m) + " cleared"
 	}

@@ -34,7 +34,7 @@ func (ev *event) check(e *model.Entry, held, raw connector.Value) {
 		ev.dropAside(e.Field.ID, sent.Aside, "a newer value took its place in the row")
 		mem.Sent, mem.StandsFor, mem.Base = nil, sent.Value, max(mem.Base, sent.Version)
 		mem.Edit = &Edit{Raw: raw, Was: sent.Raw, User: ev.entry.User}
-		mem.Trouble = &Trouble{Cause: Flapping, Reason: e.Field.Name + " is frozen here: the source stores something else each time it is written"}
+		mem.freeze(e, "the source stores something else each time it is written")
 	default:
 		if !unchanged || len(sent.Aside) == 0 {
 			sent.Aside = append(slices.Clone(sent.Aside), Aside{Raw: raw, User: ev.entry.User, Follows: sent.Landed})
@@ -86,7 +86,7 @@ func (ev *event) closeWrite(e *model.Entry, stored connector.Value) {
 		if newest.Follows {
 			mem.Edit.Base = mem.Base
 		}
-		ev.countBounce(e, newest.Raw)
+		ev.watchFlapping(e, newest.Raw)
 	}
 }
 

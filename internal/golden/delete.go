@@ -2,8 +2,8 @@ package golden
 
 import (
 	"fmt"
-	"slices"
 
+	"github.com/syncline/syncline/connector"
 	"github.com/syncline/syncline/internal/model"
 )
 
@@ -15,6 +15,12 @@ func (ev *event) observeDeleted(obs Observation) {
 	case l.State != Linked:
 	case ev.rec.Ended, l.Flight != nil && l.Flight.Purpose == ToDelete:
 		ev.leave(Deleted)
+	case l.RowStays && len(l.Held) == 0:
+		// The hub has made this row and never seen it live, so it may be the source that flags it.
+		reason := "the created row is marked as deleted in " + ev.mapping.DeletedFlag.Column + "; it is left alone until that is taken back"
+		ev.refuse(0, connector.Value{}, SourceRefused, reason)
+		ev.leave(Unlinked)
+		l.Trouble = &Trouble{Cause: WriteRefused, Reason: reason}
 	default:
 		l.Missing = true
 	}
@@ -73,20 +79,6 @@ func (ev *event) leave(state LinkState) {
 		state, _ := ev.key(l.rowKey())
 		ev.pointKey(ev.rec, l, state.Digest)
 	}
-}
-
-// isComeback reports whether a row under the key of a deleted or unlinked one is that row again,
-// and not something else that was given its key.
-func (s *Set) isComeback(m *model.Mapping, rec *Record, l *Link, obs Observation) bool {
-	if l.RowStays {
-		return true
-	}
-	held := l.heldRow(m)
-	was := slices.Concat(rec.Index.Matches, matchKeys(m.Domain, s.rowValues(m, held)))
-	if is := matchKeys(m.Domain, s.rowValues(m, obs.Values)); len(was) > 0 && len(is) > 0 {
-		return overlap(was, is)
-	}
-	return sketchOf(m, held).sameAs(sketchOf(m, obs.Values))
 }
 
 // comeBack links a row again. If its delete had ended the record, that restores it.

@@ -24,15 +24,24 @@ func (s *Set) identify(m *model.Mapping, obs Observation) {
 	case len(hits) > 1:
 		s.holdRow(m, obs, AmbiguousMatch, fmt.Sprintf("the row matches %d records", len(hits)), hits)
 	case len(hits) == 1:
-		if twin := s.view(hits[0]).linkedIn(m.ID); twin != nil && !m.LinkDuplicates {
-			s.holdRow(m, obs, Duplicate, fmt.Sprintf("the row matches a record that is already linked to key %q here", twin.Key), hits)
-			return
-		}
-		s.linkRow(m, s.edit(hits[0]), obs)
+		s.join(m, s.edit(hits[0]), obs)
 	case m.Direction.Reads():
 		s.identifyAmongEnded(m, obs, ended)
 	default:
-		s.leaveStray(RowKey{m.ID, obs.Key})
+		// It gives no values and has no record. Forgotten, it is matched again at every comparison.
+		s.forget(RowKey{m.ID, obs.Key})
+	}
+}
+
+// join ties a row to the one live record that it matches.
+func (s *Set) join(m *model.Mapping, rec *Record, obs Observation) {
+	if vacated := rec.vacatedIn(m.ID); vacated != nil {
+		s.takeOver(m, rec, vacated, obs)
+	} else if twin := rec.linkedIn(m.ID); twin != nil && !m.LinkDuplicates {
+		reason := fmt.Sprintf("the row matches a record that is already linked to key %q here", twin.Key)
+		s.holdRow(m, obs, Duplicate, reason, []model.RecordID{rec.ID})
+	} else {
+		s.linkRow(m, rec, obs)
 	}
 }
 
@@ -48,9 +57,7 @@ func (s *Set) identifyAmongEnded(m *model.Mapping, obs Observation, ended []mode
 	for _, id := range slices.Backward(ended) {
 		if s.view(id).endedIn(m.ID) != nil {
 			rec := s.edit(id)
-			link := rec.endedIn(m.ID)
-			s.rekey(rec, link, obs.Key)
-			s.begin(rec, link).comeBack(obs)
+			s.takeOver(m, rec, rec.endedIn(m.ID), obs)
 			return
 		}
 	}
@@ -65,18 +72,8 @@ func (s *Set) isBeingDeleted(rec *Record) bool {
 	}) != nil
 }
 
-// isSucceeded reports whether a row of an ended record matches a live one, which has taken its place.
-func (s *Set) isSucceeded(m *model.Mapping, rec *Record, obs Observation) bool {
-	if !rec.Ended || obs.Presence != Present {
-		return false
-	}
-	hits, _ := s.match(m, obs.Values)
-	return len(hits) > 0
-}
-
-// leaveStray keeps nothing of a row that gives no values and has no record, so that every comparison
-// matches it again.
-func (s *Set) leaveStray(k RowKey) {
+// forget keeps nothing of a row.
+func (s *Set) forget(k RowKey) {
 	s.freeKey(k, nil)
 	s.closeRowCase(k, CauseGone)
 	s.keys.put(k, KeyState{})
@@ -200,33 +197,6 @@ func (s *Set) linkRow(m *model.Mapping, rec *Record, obs Observation) {
 	s.rekey(rec, link, obs.Key)
 	link.State = Linked
 	ev.observe(obs)
-}
-
-// rekey gives a link a key, and takes it from the link that had it.
-func (s *Set) rekey(rec *Record, link *Link, key connector.Key) {
-	k := RowKey{link.Mapping, key}
-	s.freeKey(k, link)
-	s.closeRowCase(k, CauseGone)
-	if link.Key != "" && link.Key != key {
-		s.keys.put(link.rowKey(), KeyState{})
-	}
-	link.Key = key
-	s.announce(s.model.MappingByID(link.Mapping), rec, link)
-}
-
-// freeKey takes a key from its link, unless that is keep. A source that gives a key out again has
-// deleted the row that had it, whether or not the hub has noticed.
-func (s *Set) freeKey(k RowKey, keep *Link) {
-	rec, old := s.linkOf(k)
-	if old == nil || old == keep {
-		return
-	}
-	if old.Missing = old.State == Linked; old.Missing && rec.Ended {
-		ev := s.begin(rec, old)
-		ev.leave(Deleted)
-		ev.commit()
-	}
-	old.Key, old.RowStays, old.Flight, old.Unread = "", false, nil, false
 }
 
 func (r *Record) pendingIn(m model.MappingID) *Link {

@@ -3,19 +3,9 @@ package golden
 import (
 	"fmt"
 	"strings"
-	"time"
-
-	"github.com/cespare/xxhash/v2"
 
 	"github.com/syncline/syncline/connector"
 	"github.com/syncline/syncline/internal/model"
-)
-
-// A field is frozen when its source has gone back to one value this often, each time within the
-// window of the last. People who take turns at a value are slower, or tire sooner.
-const (
-	maxBounces   = 5
-	bounceWindow = time.Hour
 )
 
 // judgeEdits judges those of the link's edits that nothing holds back.
@@ -76,6 +66,7 @@ func (ev *event) judge(e *model.Entry) {
 		ev.entry.User = edit.User
 	}
 
+	ev.chain = edit.Chain
 	conflicts, old := ev.conflictTest(e), mem.StandsFor
 	mem.Edit = nil
 	mem.accept()
@@ -156,18 +147,4 @@ func (ev *event) say(e *model.Entry, v model.Value) {
 		ev.entry.Unsaid = append(ev.entry.Unsaid, Statement{Field: e.Field.ID, Value: mem.Said})
 	}
 	mem.Said = v
-}
-
-// countBounce freezes a field that keeps being edited to one value. Two such edits in a row have a
-// write of the hub between them.
-func (ev *event) countBounce(e *model.Entry, raw connector.Value) {
-	mem := ev.link.memory(e)
-	next := Bounce{Digest: uint32(xxhash.Sum64String(raw.String())), At: ev.now.Time}
-	if last := mem.Bounce; last != nil && last.Digest == next.Digest && next.At.Sub(last.At) < bounceWindow {
-		next.Count = last.Count + 1
-	}
-	mem.Bounce = &next
-	if next.Count >= maxBounces {
-		mem.Trouble = &Trouble{Cause: Flapping, Reason: e.Field.Name + " is frozen here: the source keeps going back to one value after the hub writes another"}
-	}
 }

@@ -164,6 +164,10 @@ type Edit struct {
 	// set aside. It is then judged against Base.
 	Overwritten bool
 	Base        Version
+	// Replaces says that it came with a row that has nothing to do with the one held before.
+	Replaces bool
+	// Chain is the Origin.Chain that the value would have.
+	Chain int
 	// Passed says that the brake, or a steward, has let it through.
 	Passed bool
 }
@@ -174,20 +178,6 @@ type Bounce struct {
 	Count  int
 	At     time.Time
 }
-
-// A Trouble is why a link or field needs a steward. It has an open case unless it is dismissed.
-type Trouble struct {
-	Cause  Cause
-	Reason string
-	// Version is that of the record at a refused write, which is parked until the record is newer.
-	// In a crossed delete it is zero if only edits that are still unjudged crossed it.
-	Version   Version
-	Dismissed bool
-}
-
-func (t *Trouble) is(c Cause) bool { return t != nil && t.Cause == c }
-
-func (t *Trouble) parks(r *Record) bool { return t.is(WriteRefused) && r.Version <= t.Version }
 
 func (l *Link) rowKey() RowKey { return RowKey{l.Mapping, l.Key} }
 

@@ -121,6 +121,9 @@ type event struct {
 	mapping *model.Mapping
 	link    *Link
 	entry   Entry
+	// replaces and chain are those of the edits that the event reads.
+	replaces bool
+	chain    int
 }
 
 // begin starts an event. The link is nil for one that concerns the record alone.
@@ -134,7 +137,7 @@ func (s *Set) begin(rec *Record, l *Link) *event {
 
 // origin is that of a value which this event sets.
 func (ev *event) origin(edited bool) Origin {
-	return Origin{Version: ev.rec.Version + 1, Mapping: ev.link.Mapping, Link: ev.link.No, Edited: edited}
+	return Origin{Version: ev.rec.Version + 1, Mapping: ev.link.Mapping, Link: ev.link.No, Edited: edited, Chain: ev.chain}
 }
 
 func (ev *event) set(id model.FieldID, v model.Value, origin Origin, rule Rule) {

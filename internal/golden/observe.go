@@ -38,7 +38,8 @@ const (
 	Present
 )
 
-// A Digest sums up an observation. For one that is not Present, it is the Presence.
+// A Digest sums up an observation. For one that is not Present, it is the Presence, to which a reader
+// adds the number of rows that are Keyless.
 type Digest uint64
 
 // Seen returns the observation of a row.
@@ -80,22 +81,27 @@ func (s *Set) Observe(m *model.Mapping, obs Observation) {
 	switch {
 	case link != nil && link.outdates(obs):
 		s.reread(key)
+		return
 	case obs.Presence == Repeated || obs.Presence == Keyless:
 		s.observeBadKey(m, rec, link, obs)
-	case obs.Presence != Gone && s.correlate(m, link, obs):
-	case link != nil && s.isSucceeded(m, rec, obs):
+		return
+	}
+	if obs.Presence != Gone && s.correlate(m, link, obs) {
+		return
+	}
+	switch present := obs.Presence == Present; {
+	case link == nil && present:
 		s.identify(m, obs)
-	case link != nil && (link.State == Linked || obs.Presence != Present):
-		s.closeRowCase(key, CauseGone)
-		s.begin(rec, link).observe(obs)
-	case link != nil && s.isComeback(m, rec, link, obs):
+	case link == nil:
+		s.forget(key)
+	case present && s.isReused(m, rec, link, obs):
+		s.giveUpKey(m, rec, link, obs)
+	case present && link.State != Linked:
 		s.closeRowCase(key, CauseGone)
 		s.begin(rec, link).comeBack(obs)
-	case obs.Presence == Present:
-		s.identify(m, obs)
 	default:
 		s.closeRowCase(key, CauseGone)
-		s.keys.put(key, KeyState{})
+		s.begin(rec, link).observe(obs)
 	}
 }
 

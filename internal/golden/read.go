@@ -14,6 +14,7 @@ func (ev *event) read(obs Observation) {
 		l.Fields = make([]Memory, 0, len(ev.mapping.Domain.Fields))
 		l.Held = slices.Grow(l.Held, len(ev.mapping.Columns))
 	}
+	ev.replaces = len(l.Held) > 0 && ev.isReplaced(obs)
 	for _, e := range ev.mapping.Entries {
 		raw, held := obs.Values[e.Bound().Index], l.held(e.Bound())
 		if raw.IsAbsent() {
@@ -58,8 +59,8 @@ func (ev *event) readChange(e *model.Entry, held, raw connector.Value) {
 		return
 	}
 	ev.logUnjudged(e.Field.ID, mem, "a newer value took its place in the row")
-	mem.Edit = &Edit{Raw: raw, Was: held, User: ev.entry.User}
-	ev.countBounce(e, raw)
+	mem.Edit = &Edit{Raw: raw, Was: held, User: ev.entry.User, Replaces: ev.replaces, Chain: ev.chain}
+	ev.watchFlapping(e, raw)
 }
 
 // readRefused gives a bad value its next chance, since the config may have changed.

@@ -46,6 +46,9 @@ type Origin struct {
 	Link    LinkNo
 	// Edited tells an edit from a value that a row already had when it was linked.
 	Edited bool
+	// Chain counts the writes of the hub that led to the value, each setting off a trigger that made
+	// the next. It is zero for a value that was simply read.
+	Chain int
 }
 
 // Field returns a field of the record. One that nobody has filled is the zero Field.

@@ -23,7 +23,8 @@ func (s *Set) Settle(t Ticket, r connector.Receipt) {
 		ev.applied(r.Row)
 		return
 	case r.Status == connector.Refused:
-		if ev.refused(r.Reason); l.State != Pending && !l.Singly {
+		ev.refused(r.Reason)
+		if l.State != Pending && !l.Singly {
 			// The request has voided the row's digest, which only a read can make good.
 			ev.reread(l.rowKey())
 		}
@@ -78,7 +79,8 @@ func (ev *event) applied(row connector.Row) {
 			stage = reported
 		}
 	}
-	ev.eachInFlight(func(_ *model.Entry, mem *Memory) {
+	ev.eachInFlight(func(e *model.Entry, mem *Memory) {
+		ev.chain = max(ev.chain, ev.rec.Field(e.Field.ID).Chain+1)
 		sent := *mem.Sent
 		sent.Stage, sent.Landed = stage, true
 		sent.Tries++
@@ -188,12 +190,6 @@ func (ev *event) parkField(e *model.Entry, raw connector.Value, reason string) {
 	mem := ev.link.memory(e)
 	ev.refuse(e.Field.ID, raw, SourceRefused, reason)
 	mem.Trouble = parked(mem.Trouble, fmt.Sprintf("the write of %s was refused: %s", e.Field.Name, reason), ev.link.Flight.Version)
-}
-
-// parked returns the trouble of a refused write. One that was dismissed stays so while the reason does.
-func parked(before *Trouble, reason string, v Version) *Trouble {
-	dismissed := before.is(WriteRefused) && before.Dismissed && before.Reason == reason
-	return &Trouble{Cause: WriteRefused, Reason: reason, Version: v, Dismissed: dismissed}
 }
 
 func (ev *event) eachInFlight(do func(*model.Entry, *Memory)) {

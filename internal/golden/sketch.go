@@ -19,17 +19,22 @@ func sketchOf(m *model.Mapping, values []connector.Value) sketch {
 	return sk
 }
 
-// sameAs reports whether other has at least half of the sketch's values, whole or cut.
+// sameAs reports whether other has at least half of the sketch's values.
 func (sk sketch) sameAs(other sketch) bool {
-	stated, kept := 0, 0
+	kept, lost := sk.compare(other)
+	return kept >= lost
+}
+
+// compare counts the sketch's values that other has, whole or cut, and those that it lacks.
+func (sk sketch) compare(other sketch) (kept, lost int) {
 	for i, text := range sk {
-		if text == "" {
-			continue
-		}
-		stated++
-		if other[i] != "" && strings.HasPrefix(text, other[i]) {
+		switch {
+		case text == "":
+		case other[i] != "" && strings.HasPrefix(text, other[i]):
 			kept++
+		default:
+			lost++
 		}
 	}
-	return 2*kept >= stated
+	return kept, lost
 }

@@ -144,6 +144,7 @@ func (ev *event) resolveEdits(c *Case, action Action) {
 			ev.setBack(e, Invalid, "the field is required")
 		default:
 			ev.pass(e)
+			mem.Edit.Chain = 0 // The copy is this event's own, and a person has now taken part.
 		}
 	}
 	ev.judgeEdits()

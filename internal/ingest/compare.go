@@ -37,12 +37,12 @@ func (p *pass) compare(ctx context.Context) error {
 		return err
 	}
 	p.rows = 0
-	seen := seenKeys{}
+	sc := &scan{began: began, seen: seenKeys{}}
 	for rows, err := range p.table.Scan(ctx) {
 		if err != nil {
 			return &engine.SourceError{Err: err}
 		}
-		if err := p.comparePage(ctx, rows, seen, began); err != nil {
+		if err := p.comparePage(ctx, rows, sc); err != nil {
 			return err
 		}
 		p.count(len(rows))
@@ -50,31 +50,44 @@ func (p *pass) compare(ctx context.Context) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	if err := p.findMissing(ctx, seen, began); err != nil {
+	keyless, _, err := p.filter(ctx, sc.keyless)
+	if err != nil {
+		return err
+	}
+	if err := p.submit(ctx, keyless, nil); err != nil {
+		return err
+	}
+	if err := p.findMissing(ctx, sc.seen, began); err != nil {
 		return err
 	}
 	return p.port.ScanFinished(ctx, p.intake.run, began)
 }
 
-func (p *pass) comparePage(ctx context.Context, rows []connector.Row, seen seenKeys, began golden.Tick) error {
+// A scan is what a comparison has seen so far.
+type scan struct {
+	began golden.Tick
+	seen  seenKeys
+	// keyless stands for all rows without a key. Its digest counts them.
+	keyless []golden.Observation
+}
+
+func (p *pass) comparePage(ctx context.Context, rows []connector.Row, sc *scan) error {
 	var twins []connector.Key
-	var keyless []golden.Observation
 	for _, row := range rows {
-		switch first := seen.add(row.Key); {
-		case row.Key != "" && !first:
+		switch first := sc.seen.add(row.Key); {
+		case row.Key == "" && first:
+			sc.keyless = append(sc.keyless, golden.Unusable(row, golden.Keyless, sc.began))
+		case row.Key == "":
+			sc.keyless[0].Digest++
+		case !first:
 			twins = append(twins, row.Key)
-		case row.Key == "" && first && len(row.Values) == len(p.mapping.Columns):
-			keyless = append(keyless, golden.Unusable(row, golden.Keyless, began))
 		}
 	}
-	news, err := p.sift(ctx, rows, twins, began)
+	news, err := p.sift(ctx, rows, twins, sc.began)
 	if err != nil {
 		return err
 	}
-	if keyless, _, err = p.filter(ctx, keyless); err != nil {
-		return err
-	}
-	return p.submit(ctx, append(news, keyless...), nil)
+	return p.submit(ctx, news, nil)
 }
 
 // findMissing gets each known row that a finished scan has not shown. Only if that finds none either

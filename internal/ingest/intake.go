@@ -148,15 +148,15 @@ func (in *intake) filter(ctx context.Context, all []golden.Observation) ([]golde
 	return slices.DeleteFunc(all, func(obs golden.Observation) bool { return !obs.IsNews(states[in.rowKey(obs)]) }), states, err
 }
 
-// submit commits observations in batches, and progress with the last of them.
-func (in *intake) submit(ctx context.Context, news []golden.Observation, progress func(*store.MappingState)) error {
+// submit commits observations in batches, and note with the last of them.
+func (in *intake) submit(ctx context.Context, news []golden.Observation, note func(*store.MappingState)) error {
 	began := in.port.Now()
 	defer func() { in.storing += in.port.Now().Sub(began) }()
 	for len(news) > 0 {
 		n := min(len(news), engine.BatchSize)
 		batch := engine.Intake{Observations: news[:n]}
 		if news, in.news = news[n:], true; len(news) == 0 {
-			batch.Progress = progress
+			batch.Note = note
 		}
 		if _, err := in.port.Observe(ctx, in.run, batch); err != nil {
 			return err

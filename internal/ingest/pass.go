@@ -100,7 +100,7 @@ func (p *pass) finish(ctx context.Context, cursor connector.Cursor, full, anew b
 	if idle && p.started.Sub(s.ReadAt).Abs() < heartbeat {
 		return nil
 	}
-	if err := p.port.Weigh(ctx, p.intake.run, func(state *store.MappingState) {
+	if err := p.port.CaughtUp(ctx, p.intake.run, func(state *store.MappingState) {
 		state.Loaded, state.Cursor, state.ReadAt, state.Rows = p.mapping.Fingerprint, []byte(cursor), p.started, p.rows
 		state.Behind, state.ReadFailure, state.AcceptTypes = false, nil, false
 		if full {

@@ -52,48 +52,30 @@ func NewWorker(port *engine.Port, tables map[string]connector.Table, opts Option
 // Step makes the reads that are due. It returns when the next one will be, or the zero time if only a
 // change to the store can make one due. A source's failure is noted in the store, and is no error.
 func (w *Worker) Step(ctx context.Context) (next time.Time, err error) {
-	v, err := w.port.Begin(ctx)
-	if err != nil {
-		return next, err
-	}
-	for i := range v.Model.Source(w.port.Source).Mappings {
-		m := v.Model.Source(w.port.Source).Mappings[i]
-		if w.readers[m.ID] == nil {
-			w.readers[m.ID] = &reader{nextPoll: w.port.Now(), cursor: connector.Cursor(v.Mappings[m.ID].Cursor)}
-		}
-		worked, err := w.attend(ctx, v, m)
-		if err == nil && worked {
-			v, err = w.port.Begin(ctx)
-		}
-		if err != nil {
-			return next, err
-		}
-		if at := w.dueAt(v, m); !at.IsZero() && (next.IsZero() || at.Before(next)) {
-			next = at
-		}
-	}
-	return next, nil
+	return w.port.EachMapping(ctx, w.attend)
 }
 
-// attend does what a mapping needs now, and reports whether there was anything.
-func (w *Worker) attend(ctx context.Context, v engine.View, m *model.Mapping) (bool, error) {
+// attend does what a mapping needs now, and returns when to look again.
+func (w *Worker) attend(ctx context.Context, v engine.View, m *model.Mapping) (time.Time, error) {
 	state, now := v.Mappings[m.ID], w.port.Now()
-	at := w.dueAt(v, m)
-	switch {
+	if w.readers[m.ID] == nil {
+		w.readers[m.ID] = &reader{nextPoll: now, cursor: connector.Cursor(state.Cursor)}
+	}
+	switch at := w.dueAt(v, m, now); {
 	case !at.IsZero() && !at.After(now):
-		return true, w.read(ctx, v, m)
+		return now, w.read(ctx, v, m)
 	case v.Asked(m) && v.TooLongToWait(m.Source, now):
-		return true, w.port.ChangeState(ctx, m.ID, func(s *store.MappingState) { s.Answered = state.Asked })
+		return now, w.port.ChangeState(ctx, m.ID, func(s *store.MappingState) { s.Answered = state.Asked })
 	case state.HasWaitingLosses && v.MayCheck(m):
 		// A receipt or a check found these, since the last read caught up.
-		return true, w.port.Weigh(ctx, &engine.Run{Kind: store.ReadRun, Mapping: m.ID}, nil)
+		return now, w.port.CaughtUp(ctx, &engine.Run{Kind: store.ReadRun, Mapping: m.ID}, nil)
 	default:
-		return false, nil
+		return at, nil
 	}
 }
 
 // dueAt returns when a mapping is next read, or the zero time if that takes a change to the store.
-func (w *Worker) dueAt(v engine.View, m *model.Mapping) time.Time {
+func (w *Worker) dueAt(v engine.View, m *model.Mapping, now time.Time) time.Time {
 	state, turn := v.Mappings[m.ID], v.HasTurn(m)
 	var at time.Time
 	switch {
@@ -102,7 +84,7 @@ func (w *Worker) dueAt(v engine.View, m *model.Mapping) time.Time {
 	case !w.opts.Polls && state.ReadFailure != nil && state.ReadFailure.GaveUp:
 		return at
 	case state.Behind, state.HasDoubts, turn && v.Asked(m):
-		at = w.port.Now()
+		at = now
 	case w.opts.Polls:
 		at = w.readers[m.ID].nextPoll
 	default:

@@ -1,7 +1,10 @@
 package model
 
 import (
+	"fmt"
 	"slices"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/syncline/syncline/connector"
 )
@@ -22,6 +25,8 @@ type KnownDomain struct {
 // A KnownMapping is a mapping in a Catalog.
 type KnownMapping struct {
 	Source, Name, Domain string
+	// Rows is the Mapping.Rows under which its keys were read.
+	Rows uint64
 	// Columns have the shapes that the source last described.
 	Columns []connector.Column
 }
@@ -32,6 +37,19 @@ func (c Catalog) Mapping(id MappingID) KnownMapping {
 		return KnownMapping{}
 	}
 	return c.Mappings[id-1]
+}
+
+// Rows changes when the config points a mapping at another table or key, after which the keys that
+// the hub knows may name quite other rows.
+func (m *Mapping) Rows() uint64 { return xxhash.Sum64String(fmt.Sprintf("%s %q", m.Address, m.Key)) }
+
+// WithRows returns a copy of c in which every mapping of a bound model has its present Rows.
+func (c Catalog) WithRows(m *Model) Catalog {
+	c = c.clone()
+	for _, mp := range m.Mappings() {
+		c.Mappings[mp.ID-1].Rows = mp.Rows()
+	}
+	return c
 }
 
 // WithShapes returns a copy of c in which a mapping's columns are as the source describes them.
@@ -91,7 +109,7 @@ func (c *Catalog) bindDomain(d Domain) *Domain {
 
 func (c *Catalog) bindMapping(m Mapping, s *Source, d *Domain) *Mapping {
 	m.Source, m.Domain = s, d
-	m.ID = MappingID(numberIn(&c.Mappings, KnownMapping{Source: s.Name, Name: m.Name, Domain: d.Name}, func(k KnownMapping) bool {
+	m.ID = MappingID(numberIn(&c.Mappings, KnownMapping{Source: s.Name, Name: m.Name, Domain: d.Name, Rows: m.Rows()}, func(k KnownMapping) bool {
 		return k.Source == s.Name && k.Name == m.Name && k.Domain == d.Name
 	}))
 	known := &c.Mappings[m.ID-1]

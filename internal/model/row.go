@@ -69,8 +69,14 @@ func (m *Mapping) Flagged(values []connector.Value) bool {
 	if b, ok := truth(raw); ok {
 		return b
 	}
-	// What is left is the time of a delete, or one of the ways to store no time.
-	return strings.Trim(raw.Text(), "0-:.T Z\x00") != ""
+	// A number or a time says when the row was deleted. Junk must delete nothing.
+	for _, t := range []Type{TypeDecimal, TypeDateTime, TypeDate} {
+		stamp := Field{Type: t}
+		if v, err := stamp.Parse(raw, connector.Column{}, time.UTC); err == nil {
+			return !v.IsEmpty() && !v.Equal(Number("0"))
+		}
+	}
+	return false
 }
 
 // DeleteMark returns what marks a row as deleted, given what its flag column holds while it lives.

@@ -72,7 +72,8 @@ func (c cell) isNoChange(i int) bool {
 		switch same := ev.after.Equal(c.events[i].after); {
 		case ev.deleted:
 		case ev.call != nil:
-			return same
+			// A default that the source filled in stands for no value, so to clear it says nothing new.
+			return same || c.events[i].after.Text() == "" && ev.after.Equal(c.row.system.Defaults[c.column])
 		case same && (c.isAccounted(j) || c.isNoChange(j) || c.excuse(j) != ""):
 			return true
 		case c.isLogged(j, overwritten):
@@ -93,6 +94,16 @@ func (c cell) excuse(i int) Excuse {
 		}
 	}
 	unsure := previous != nil && (previous.call.lost || s.Terse)
+	// A write that never landed is in no ledger. It has one of the golden values since the last that did.
+	since, after := ev.position, moment(0)
+	if previous != nil {
+		after = previous.at
+	}
+	if slices.ContainsFunc(s.doubts, func(m moment) bool { return after < m && (next == nil || m < next.at) }) {
+		if since = 0; previous != nil {
+			since = previous.position
+		}
+	}
 	switch {
 	case s.Blind && next != nil && ev.at > next.call.read:
 		return EditInBlindGap
@@ -100,7 +111,7 @@ func (c cell) excuse(i int) Excuse {
 		return UndoAfterLostReply
 	case unsure && previous.before.Equal(ev.after), c.isTypedAgain(i):
 		return TypedTwice
-	case unsure && previous.after.Equal(ev.after), slices.ContainsFunc(c.goldenSince(c.row.customer, c.column, ev.position), func(text string) bool {
+	case unsure && previous.after.Equal(ev.after), slices.ContainsFunc(c.goldenSince(c.row.customer, c.column, since), func(text string) bool {
 		return s.Stored(c.column, connector.Text(text)).Equal(ev.after)
 	}):
 		return TypedWhatIsSent

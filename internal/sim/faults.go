@@ -62,7 +62,13 @@ func (r *run) storeGate(p storePoint) error {
 	if p == beforeQuery {
 		r.pause()
 	}
-	return r.strike([...]string{"a query", "a begin", "a statement", "a commit", "the reply to a commit"}[p], r.weather.storeFaults)
+	err := r.strike([...]string{"a query", "a begin", "a statement", "a commit", "the reply to a commit"}[p], r.weather.storeFaults)
+	if err != nil && p == afterCommit && r.running != nil && !r.running.reads {
+		// It may have been the commit that stores a write as sent.
+		s := r.systems[slices.IndexFunc(r.systems, func(s *system) bool { return s.mapping.Source.Name == r.running.source })]
+		s.doubts = append(s.doubts, r.ledger.tick())
+	}
+	return err
 }
 
 func (r *run) sourceGate(t *fake.Table, p fake.Point) error {
@@ -86,10 +92,14 @@ func (r *run) sourceGate(t *fake.Table, p fake.Point) error {
 	}
 	if p == fake.BeforeRead {
 		r.running.lastRead = r.ledger.tick()
-	} else {
-		r.ledger.beginWrite(s)
+		return r.strike(where, r.weather.breaks)
 	}
-	return r.strike(where, r.weather.breaks)
+	r.ledger.beginWrite(s)
+	err := r.strike(where, r.weather.breaks)
+	if err != nil {
+		r.ledger.loseReplies(s)
+	}
+	return err
 }
 
 // unavailable returns the error of a source that is down or throttling, and sometimes makes it so.

@@ -115,6 +115,7 @@ func (l *ledger) beginWrite(s *system) {
 }
 
 func (l *ledger) loseReplies(s *system) {
+	s.doubts = append(s.doubts, l.tick())
 	if call := l.calls[s]; call != nil {
 		call.lost = true
 	}

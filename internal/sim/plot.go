@@ -38,6 +38,8 @@ type system struct {
 	mapping *model.Mapping
 	// downUntil is when an outage ends, and quietUntil when a throttle does.
 	downUntil, quietUntil time.Time
+	// doubts are the moments at which the hub may have lost track of a write, sent or only about to be.
+	doubts []moment
 }
 
 func (s *system) deaf() bool { return !s.mapping.Direction.Writes() }

@@ -130,6 +130,9 @@ func (p *play) do(words []string) error {
 	if step, ok := p.userSteps()[verb]; ok {
 		return step(args)
 	}
+	if verb == "want" && args[0] == "refused" {
+		return p.wantRefused(strings.Join(args[1:], " "))
+	}
 	step, ok := p.hubSteps()[verb]
 	if !ok {
 		return errors.New("no such step")

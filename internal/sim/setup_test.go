@@ -3,6 +3,7 @@ package sim
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -210,12 +211,11 @@ func (p *play) quirk(t *fake.Table, w []string) (err error) {
 	case "defaults " + last:
 		t.Defaults, err = parseCells(w[1:], "")
 	case "triggers " + last:
-		var cells fake.Cells
-		cells, err = parseCells(w[1:], "")
+		_, err = parseCells(w[1:], "")
 		t.Trigger = func(row fake.Cells) {
-			for column, v := range cells {
-				row[column] = v
-			}
+			n++
+			cells, _ := parseCells(w[1:], connector.Key(strconv.Itoa(n)))
+			maps.Copy(row, cells)
 		}
 	case "refuses " + last:
 		var cells fake.Cells

@@ -241,3 +241,12 @@ func (p *play) wantQuiet([]string) error {
 	}
 	return nil
 }
+
+// wantRefused wants the hub not to start under the config, with a message that has some text.
+func (p *play) wantRefused(text string) error {
+	err := p.do([]string{"settle"})
+	if err == nil || !strings.Contains(err.Error(), text) {
+		return errors.Join(errors.New("the config was not refused for that"), err)
+	}
+	return nil
+}

@@ -91,11 +91,10 @@ func (w *world) start(ctx context.Context, spec *model.Model, polls bool) error 
 	return nil
 }
 
-// soleLease is the lease of the only hub there is.
-type soleLease struct{}
+// soleLease is the lease of the only hub there is. The engine only ever checks it.
+type soleLease struct{ store.Lease }
 
 func (soleLease) Check(context.Context, store.Runner) error { return nil }
-func (soleLease) Release()                                  {}
 
 // ask calls for a read of every mapping, or of those of one source.
 func (w *world) ask(ctx context.Context, source string, depth engine.Depth) error {

@@ -36,6 +36,8 @@ type MappingState struct {
 
 	ReadFailure  *Failure `json:",omitzero"`
 	WriteFailure *Failure `json:",omitzero"`
+	// LostKeys says that the read under way has found new rows without a key of their own.
+	LostKeys bool `json:",omitzero"`
 	// Braking says that the brake has an open case.
 	Braking bool `json:",omitzero"`
 	// Passed is what the brake has let through lately.

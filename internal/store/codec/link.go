@@ -84,7 +84,10 @@ func edit(w *wire, e *golden.Edit) {
 	raw(w, &e.Was)
 	text(w, &e.User)
 	integer(w, &e.Base)
-	w.flags(&e.Overwritten, &e.Passed)
+	chained := e.Chain != 0
+	if w.flags(&e.Overwritten, &e.Passed, &e.Replaces, &chained); chained {
+		integer(w, &e.Chain)
+	}
 }
 
 func bounce(w *wire, b *golden.Bounce) {

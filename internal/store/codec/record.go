@@ -59,7 +59,10 @@ func origin(w *wire, o *golden.Origin) {
 	integer(w, &o.Version)
 	integer(w, &o.Mapping)
 	integer(w, &o.Link)
-	w.flags(&o.Edited)
+	chained := o.Chain != 0
+	if w.flags(&o.Edited, &chained); chained {
+		integer(w, &o.Chain)
+	}
 }
 
 func index(w *wire, x *golden.Index) {

@@ -1,0 +1,124 @@
+package golden
+
+import (
+	"slices"
+
+	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/model"
+)
+
+// A kinship is what a row has in common with the one that its key's link held.
+type kinship struct {
+	// comparable says that some match rule applies to each of them, and matched that one ties them.
+	comparable, matched bool
+	// alike says that they match, or that at least half of the held values are still there.
+	// foreign says the opposite, and that it takes more than one edit to explain.
+	alike, foreign bool
+}
+
+func (s *Set) kinship(m *model.Mapping, rec *Record, l *Link, values []connector.Value) kinship {
+	held := l.heldRow(m)
+	was := slices.Concat(rec.Index.Matches, matchKeys(m.Domain, s.rowValues(m, held)))
+	is := matchKeys(m.Domain, s.rowValues(m, values))
+	k := kinship{comparable: len(was) > 0 && len(is) > 0, matched: overlap(was, is)}
+	if k.alike = k.matched; !k.matched {
+		kept, lost := sketchOf(m, held).compare(sketchOf(m, values))
+		k.alike, k.foreign = kept >= lost, lost > max(kept, 1)
+	}
+	return k
+}
+
+// isReused reports whether a link's key now belongs to something else. The surer the hub is that the
+// old row went, the less it takes.
+func (s *Set) isReused(m *model.Mapping, rec *Record, l *Link, obs Observation) bool {
+	k := s.kinship(m, rec, l, obs.Values)
+	matchesOther := func() bool {
+		hits, _ := s.match(m, obs.Values)
+		return !k.matched && len(hits) > 0 && !slices.Contains(hits, rec.ID)
+	}
+	switch {
+	case rec.Ended && s.isSucceeded(m, obs):
+		return true
+	case l.State == Linked && !l.Missing:
+		// It was never seen to go, so this is an edit, unless it has turned into another known record.
+		return k.foreign && matchesOther()
+	case !k.comparable:
+		return !k.alike && !l.RowStays
+	case l.Missing || l.RowStays:
+		return !k.alike || matchesOther()
+	default:
+		return !k.matched
+	}
+}
+
+// giveUpKey identifies the row of a reused key afresh. An old row that was never seen to go may only
+// have been overwritten, so it is unlinked and deletes nothing.
+func (s *Set) giveUpKey(m *model.Mapping, rec *Record, l *Link, obs Observation) {
+	if l.State == Linked && !l.Missing && !rec.Ended {
+		ev := s.begin(rec, l)
+		ev.leave(Unlinked)
+		ev.commit()
+	}
+	s.identify(m, obs)
+}
+
+// isSucceeded reports whether a live record matches a row, and so has taken the place of its ended one.
+func (s *Set) isSucceeded(m *model.Mapping, obs Observation) bool {
+	hits, _ := s.match(m, obs.Values)
+	return len(hits) > 0
+}
+
+// isReplaced reports whether a linked row has become one that neither matches nor resembles what it
+// was. Many of those at once are another database under the old keys, so they wait for the brake.
+func (ev *event) isReplaced(obs Observation) bool {
+	k := ev.kinship(ev.mapping, ev.rec, ev.link, obs.Values)
+	return k.comparable && k.foreign
+}
+
+// vacatedIn returns a link in a mapping whose row is gone, for a row that matches the record to take over.
+func (r *Record) vacatedIn(m model.MappingID) *Link {
+	return r.findLink(func(l *Link) bool {
+		return l.Mapping == m && (l.Missing || l.State == Unlinked && !l.RowStays) && l.Flight == nil
+	})
+}
+
+// takeOver gives a link whose row is gone another, which is that row under a new key.
+// It may have been typed in afresh, so what it leaves empty clears nothing.
+func (s *Set) takeOver(m *model.Mapping, rec *Record, l *Link, obs Observation) {
+	ev := s.begin(rec, l)
+	s.rekey(rec, l, obs.Key)
+	for _, e := range m.Entries {
+		if obs.Values[e.Bound().Index].Text() == "" && obs.Values[e.Bound().Index].Rows() == nil && l.recall(e).Sent == nil {
+			*l.memory(e) = Memory{}
+		}
+	}
+	ev.comeBack(obs)
+}
+
+// rekey gives a link a key, and takes it from the link that had it.
+func (s *Set) rekey(rec *Record, link *Link, key connector.Key) {
+	k := RowKey{link.Mapping, key}
+	s.freeKey(k, link)
+	s.closeRowCase(k, CauseGone)
+	if link.Key != "" && link.Key != key {
+		s.keys.put(link.rowKey(), KeyState{})
+	}
+	link.Key = key
+	s.announce(s.model.MappingByID(link.Mapping), rec, link)
+}
+
+// freeKey takes a key from its link, unless that is keep. A source that gives a key out again has
+// deleted the row that had it, whether or not the hub has noticed.
+func (s *Set) freeKey(k RowKey, keep *Link) {
+	rec, old := s.linkOf(k)
+	if old == nil || old == keep {
+		return
+	}
+	if old.State == Linked && rec.Ended {
+		ev := s.begin(rec, old)
+		ev.leave(Deleted)
+		ev.commit()
+	}
+	old.Missing = old.State == Linked
+	old.Key, old.RowStays, old.Flight, old.Unread = "", false, nil, false
+}

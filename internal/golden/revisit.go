@@ -1,0 +1,55 @@
+package golden
+
+import (
+	"github.com/syncline/syncline/internal/model"
+)
+
+// Revisit brings a record up to date with what changed around it: the config, or a record that it
+// refers to. The rows of a mapping that the config no longer has are unlinked.
+func (s *Set) Revisit(id model.RecordID) {
+	rec := s.edit(id)
+	if rec == nil {
+		return
+	}
+	for _, l := range rec.Links {
+		switch ev := s.begin(rec, l); {
+		case ev.mapping != nil:
+		case l.State == Pending:
+			rec.dropLink(l)
+		case l.State == Linked:
+			l.RowStays, l.Flight, l.Unread = true, nil, false
+			ev.leave(Unlinked)
+			if l.Key != "" {
+				s.pointKey(rec, l, 0)
+			}
+			ev.commit()
+		}
+	}
+	s.resolveRefs(rec)
+	s.judgeAllEdits(rec)
+}
+
+// Resend makes every golden value of a record owed to its rows in a mapping, or to the one with
+// a given key, and lets parked writes go out again.
+func (s *Set) Resend(m *model.Mapping, id model.RecordID, only *RowKey) {
+	rec := s.edit(id)
+	if rec == nil {
+		return
+	}
+	for _, l := range rec.Links {
+		if l.Mapping != m.ID || only != nil && l.rowKey() != *only {
+			continue
+		}
+		ev := s.begin(rec, l)
+		l.Trouble = l.Trouble.unparked()
+		for _, e := range m.Entries {
+			if known := l.recall(e); l.State != Linked || !e.Direction.Writes() || known.Sent != nil || known.Edit != nil ||
+				known.Trouble.is(BadValue) || rec.value(e.Field).IsNone() {
+				continue
+			}
+			ev.catchUp(e)
+			mem := l.memory(e)
+			mem.StandsFor, mem.Trouble = model.Value{}, mem.Trouble.unparked()
+		}
+	}
+}
