@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -16,7 +17,7 @@ import (
 )
 
 // patience only turns a hang into a failure. No test that passes waits for it.
-const patience = 90 * time.Second
+const patience = time.Minute
 
 // exitIncomplete is the status of a command that did what it could without some source.
 const exitIncomplete = 3
@@ -54,6 +55,8 @@ func (h *hub) run(status int, args ...string) (stdout, stderr string) {
 	var out, errs bytes.Buffer
 	cmd := h.command(ctx, args...)
 	cmd.Stdout, cmd.Stderr = &out, &errs
+	// A command that hangs then prints where.
+	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGQUIT) }
 	if err := cmd.Run(); cmd.ProcessState.ExitCode() != status {
 		h.t.Fatalf("syncline %s: got %v, want exit status %d\n%s%s", strings.Join(args, " "), err, status, &out, &errs)
 	}
