@@ -112,7 +112,7 @@ func (c cell) excuse(i int) Excuse {
 	case unsure && previous.before.Equal(ev.after), c.isTypedAgain(i):
 		return TypedTwice
 	case unsure && previous.after.Equal(ev.after), slices.ContainsFunc(c.goldenSince(c.row.customer, c.column, since), func(text string) bool {
-		return s.Stored(c.column, connector.Text(text)).Equal(ev.after)
+		return s.Stored(c.column, connector.Text(text)).Text() == ev.after.Text()
 	}):
 		return TypedWhatIsSent
 	default:

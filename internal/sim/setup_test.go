@@ -78,7 +78,11 @@ func (d *draft) load(dir string) (*model.Model, error) {
 	if err := os.WriteFile(path, text, 0o600); err != nil {
 		return nil, err
 	}
-	open := func(connector.SourceSpec) (connector.Source, error) { return unopened{}, nil }
+	open := func(spec connector.SourceSpec) (connector.Source, error) {
+		return unopened{}, spec.Settings.Decode(&struct {
+			DSN string `yaml:"dsn"`
+		}{})
+	}
 	cfg, err := config.Load(path, map[string]connector.Connector{"fake": open}, os.LookupEnv)
 	if err != nil {
 		return nil, err
@@ -149,7 +153,7 @@ func (p *play) setupSteps() steps {
 			if t.OnWrite == nil {
 				t.OnWrite = func(req connector.Request, key connector.Key, _, _ fake.Cells) { p.noteWrite(t, req, key) }
 				t.Alter, t.Columns = map[string]func(connector.Value) connector.Value{}, map[string]connector.Column{}
-				if err := change("{connector: fake, mappings: {"+domain+": {key: id}}}", "sources", source); err != nil {
+				if err := change("{connector: fake, dsn: "+source+", mappings: {"+domain+": {key: id}}}", "sources", source); err != nil {
 					return err
 				}
 			}

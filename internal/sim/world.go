@@ -64,13 +64,19 @@ func (w *world) table(name string) *fake.Table {
 	return w.tables[name]
 }
 
+// clock is the hub's. Like a real one, it never tells the same time twice.
+func (w *world) clock() time.Time {
+	w.now = w.now.Add(time.Microsecond)
+	return w.now.Add(w.skew)
+}
+
 // crash makes every further call of the running hub fail. Nothing that it had in memory survives.
 func (w *world) crash() { w.backend.crashed = true }
 
 // start starts a hub. With polls it is like serve, and otherwise like sync.
 func (w *world) start(ctx context.Context, spec *model.Model, polls bool) error {
 	w.backend.crashed, w.workers = false, nil
-	w.engine = engine.New(store.New(w.backend), spec, func() time.Time { return w.now.Add(w.skew) })
+	w.engine = engine.New(store.New(w.backend), spec, w.clock)
 	if err := w.engine.Adopt(ctx); err != nil {
 		return err
 	}
