@@ -62,10 +62,11 @@ func (ch *change) planCreate(l *layout, p *params) error {
 	if err != nil {
 		return err
 	}
-	text := "INSERT INTO " + l.sql + " " + l.dialect.grammar().noValues
+	row := l.dialect.grammar().noValues
 	if len(columns) > 0 {
-		text = "INSERT INTO " + l.sql + " (" + columnList(columns) + ") VALUES (" + strings.Join(operands, ", ") + ")"
+		row = "(" + columnList(columns) + ") VALUES (" + strings.Join(operands, ", ") + ")"
 	}
+	text := "INSERT" + l.onConflict + " INTO " + l.sql + " " + row
 	key := l.overlay(make([]connector.Value, len(l.key)), ch.Values)
 	ch.newKey = keyOf(key)
 	switch {
@@ -91,7 +92,7 @@ func (ch *change) planUpdate(l *layout, p *params, target [][]any) error {
 	for i, c := range columns {
 		operands[i] = c.sql + " = " + operands[i]
 	}
-	text := "UPDATE " + l.sql + " SET " + strings.Join(operands, ", ") + l.exactly(p, target)
+	text := "UPDATE" + l.onConflict + " " + l.sql + " SET " + strings.Join(operands, ", ") + l.exactly(p, target)
 	ch.statement = p.command(text)
 
 	parts, _ := ch.Key.Split(len(l.key)) // It has been split for target.

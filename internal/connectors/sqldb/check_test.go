@@ -35,7 +35,8 @@ func TestCheckPrintsTheGrantsThatAreNeeded(t *testing.T) {
 	on(t, func(f *fixture) {
 		user := f.server.NewUser(f)
 		f.dsn = user.DSN
-		name, toRead, toWrite := "t", []string(nil), []string(nil)
+		name := "t"
+		var toRead, toWrite []string
 		if f.product == postgres {
 			name = "sales.t"
 			f.exec(`CREATE SCHEMA sales`)

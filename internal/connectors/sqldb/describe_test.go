@@ -108,3 +108,14 @@ func TestMissingTableNamesTheNearest(t *testing.T) {
 		}
 	})
 }
+
+func TestViewIsTrustedToFillItsKey(t *testing.T) {
+	on(t, func(f *fixture) {
+		f.exec(`CREATE TABLE base (id {serial}, name text)`, `CREATE VIEW t AS SELECT id, name FROM base`)
+		schema, err := f.table("id", "name").Describe(f.Context())
+		f.must(err)
+		if !schema.Columns[0].HasDefault {
+			f.Errorf("the key %+v seems to need a value", schema.Columns[0])
+		}
+	})
+}

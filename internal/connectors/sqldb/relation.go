@@ -23,6 +23,9 @@ type relation struct {
 	serial *column
 	// insertReturns and updateReturns say which statements take a RETURNING clause.
 	insertReturns, updateReturns bool
+	// onConflict follows the word INSERT or UPDATE. It is empty unless the table would otherwise
+	// settle a broken constraint by itself.
+	onConflict string
 	// irreversible says that a rollback may not undo a write.
 	irreversible bool
 	// maxBytes is the most that one statement may carry, or zero.

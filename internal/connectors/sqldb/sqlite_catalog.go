@@ -15,7 +15,10 @@ import (
 )
 
 const (
-	sqliteTable = `SELECT type, wr FROM pragma_table_list(?) WHERE schema = 'main'`
+	sqliteTable = `
+		SELECT t.type, t.wr, s.sql
+		FROM pragma_table_list(?) AS t LEFT JOIN sqlite_schema AS s ON s.name = t.name AND s.type = 'table'
+		WHERE t.schema = 'main'`
 	// A hidden column of kind 1 belongs to a virtual table's machinery. Kinds 2 and 3 are generated.
 	sqliteColumns = `
 		SELECT name, type, "notnull", coalesce(upper(dflt_value), 'NULL') <> 'NULL', hidden > 1, pk > 0
@@ -57,6 +60,10 @@ func (d *sqliteDialect) inspect(ctx context.Context, s *session, name tableName)
 		insertReturns: true,
 		updateReturns: kind != "virtual",
 	}
+	if settlesConflicts(table[0][2].Text()) {
+		// Not for every table, since it also overrides OR REPLACE and OR IGNORE in the user's triggers.
+		rel.onConflict = " OR ABORT"
+	}
 	var primary []*column
 	for _, row := range columns {
 		c := d.column(row[0].Text(), row[1].Text())
@@ -74,6 +81,18 @@ func (d *sqliteDialect) inspect(ctx context.Context, s *session, name tableName)
 		d.addRowID(rel, primary)
 	}
 	return rel, nil
+}
+
+var (
+	// sqliteProse matches what may hold any words: strings, quoted names and comments.
+	sqliteProse    = regexp.MustCompile(`(?s)'[^']*'|"[^"]*"|\x60[^\x60]*\x60|\[[^\]]*\]|--[^\n]*|/\*.*?\*/`)
+	conflictClause = regexp.MustCompile(`(?i)\bON\s+CONFLICT\s+(REPLACE|IGNORE)\b`)
+)
+
+// settlesConflicts reports whether a CREATE TABLE statement lets a write that breaks a constraint
+// pass without an error, at the cost of another row or of the write itself. No pragma tells.
+func settlesConflicts(definition string) bool {
+	return conflictClause.MatchString(sqliteProse.ReplaceAllString(definition, " "))
 }
 
 // addRowID makes the rowid the relation's serial, as its alias if there is one.

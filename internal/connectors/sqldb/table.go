@@ -48,6 +48,10 @@ func (t *table) Describe(ctx context.Context) (connector.Schema, error) {
 		if name, ok := spelling[c]; ok {
 			schema.Columns[i].Name = name
 		}
+		// A view does not show the defaults of its tables, so it is trusted to fill its key.
+		if rel.view && slices.Contains(t.spec.Key, schema.Columns[i].Name) {
+			schema.Columns[i].HasDefault = true
+		}
 	}
 	return schema, nil
 }

@@ -88,6 +88,34 @@ func TestSwallowedWriteIsRefused(t *testing.T) {
 	}, sqlite, postgres)
 }
 
+func TestConflictClauseCostsNoRow(t *testing.T) {
+	for _, columns := range []string{
+		"id int PRIMARY KEY, name text UNIQUE ON CONFLICT REPLACE NOT NULL ON CONFLICT REPLACE DEFAULT 'none'",
+		"id int PRIMARY KEY, name text UNIQUE ON CONFLICT IGNORE NOT NULL ON CONFLICT IGNORE",
+		"id int UNIQUE, name text NOT NULL, -- it's the name\n PRIMARY KEY (name) on /* any */ conflict\nreplace",
+	} {
+		f := newFixture(t, sqlite)
+		f.exec(`CREATE TABLE T (`+columns+`)`, `INSERT INTO t VALUES (1, 'Ann'), (2, 'Bob')`)
+		tbl := f.table("id", "id name")
+		tbl.write("refused refused refused applied",
+			create(number("3"), text("Ann")), update("2", absent, text("Ann")), create(number("4"), null), create(number("5"), text("Cy")))
+		f.wantRows(tbl.scan(), `1: 1 "Ann"`, `2: 2 "Bob"`, `5: 5 "Cy"`)
+	}
+}
+
+func TestTriggerKeepsItsOwnConflictClause(t *testing.T) {
+	on(t, func(f *fixture) {
+		f.exec(`CREATE TABLE latest (id int PRIMARY KEY, name text)`,
+			`CREATE TABLE t (id {serial}, name text DEFAULT 'ON CONFLICT REPLACE' /* ON CONFLICT IGNORE */, "on conflict ignore" int)`)
+		for _, event := range []string{"INSERT", "UPDATE"} {
+			f.trigger("note_"+event, "AFTER "+event, by[string]{sqlite: `INSERT OR REPLACE INTO latest VALUES (1, new.name);`})
+		}
+		tbl := f.table("id", "name")
+		tbl.write("applied applied", create(text("Ann")), create(text("Bob")))
+		tbl.write("applied", update("1", text("Anne")))
+	}, sqlite)
+}
+
 func TestWriteWaitsForAUsersTransactionAndSeesItsEdit(t *testing.T) {
 	on(t, func(f *fixture) {
 		f.exec(`CREATE TABLE t (id {serial}, name text)`, `INSERT INTO t (name) VALUES ('Ann')`)
