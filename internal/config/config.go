@@ -20,6 +20,8 @@ type Config struct {
 	Path string
 	// Store is the absolute path of an SQLite file, or a PostgreSQL URL that may hold a password.
 	Store string
+	// StorePlace is where the store is set, or the file as a whole if it is the default.
+	StorePlace Place
 	// Model is not bound yet.
 	Model *model.Model
 	// Tables holds the table of each mapping, by [model.Mapping.String].
@@ -42,7 +44,7 @@ func Load(path string, connectors map[string]connector.Connector, lookupEnv func
 	cfg := &Config{Path: path, Model: &model.Model{}, Tables: map[string]connector.Table{}, origins: map[string]origin{}}
 
 	if root, ok := doc.read(); ok {
-		(&loader{cfg: cfg, dir: doc.dir, connectors: connectors}).hub(root)
+		(&loader{cfg: cfg, dir: doc.dir, connectors: connectors, claims: map[claim]*model.Mapping{}}).hub(root)
 	}
 	if len(doc.errors) > 0 {
 		_ = cfg.Close() // No source has connected yet, and the mistakes are what matters.
@@ -60,6 +62,9 @@ func (c *Config) Close() error {
 	c.sources = nil
 	return errors.Join(errs...)
 }
+
+// StoreIsURL reports whether the store is in PostgreSQL.
+func (c *Config) StoreIsURL() bool { return isPostgresURL(c.Store) }
 
 // Locate returns the place of a setting in a mapping, else in its source, else of the mapping itself.
 func (c *Config) Locate(m *model.Mapping, setting string) Place {
@@ -95,6 +100,8 @@ type loader struct {
 	connectors map[string]connector.Connector
 	// sourceNames is known before the sources are read, since the domains refer to them.
 	sourceNames []string
+	// claims holds the first mapping of each set of rows.
+	claims map[claim]*model.Mapping
 }
 
 func (l *loader) hub(root value) {
@@ -105,7 +112,11 @@ func (l *loader) hub(root value) {
 	if s, ok := version.text(); ok && s != "1" {
 		version.fail(fmt.Sprintf("this release cannot read config version %s", version.quoted()), "write `version: 1`, or upgrade Syncline")
 	}
-	l.cfg.Store = l.store(b.get("store"))
+	store := b.get("store")
+	l.cfg.Store, l.cfg.StorePlace = l.store(store), Place{File: l.cfg.Path}
+	if store.given() {
+		l.cfg.StorePlace.Line = store.line
+	}
 
 	domains := b.require("domains", "add one, such as `domains: {contact: {fields: {name: text}}}`").someEntries()
 	sources := b.require("sources", "add each system under `sources`, with its connector and mappings").someEntries()
@@ -123,7 +134,7 @@ func (l *loader) hub(root value) {
 func (l *loader) store(v value) string {
 	store := v.textOr("hub.db")
 	switch {
-	case strings.HasPrefix(store, "postgres://"), strings.HasPrefix(store, "postgresql://"):
+	case isPostgresURL(store):
 		return store
 	case strings.Contains(store, "://"), store == ":memory:":
 		v.fail("store is neither a file nor a PostgreSQL URL", "write a path such as hub.db, or a URL that starts with postgres://")
@@ -131,6 +142,10 @@ func (l *loader) store(v value) string {
 		return filepath.Join(l.dir, store)
 	}
 	return filepath.Clean(store)
+}
+
+func isPostgresURL(s string) bool {
+	return strings.HasPrefix(s, "postgres://") || strings.HasPrefix(s, "postgresql://")
 }
 
 // checkName checks the name of a domain, source or mapping, which commands take as arguments.

@@ -33,6 +33,7 @@ func diff(t *testing.T, want, got any) {
 	options := cmp.Options{
 		cmpopts.IgnoreUnexported(model.Entry{}, model.Expression{}),
 		cmpopts.IgnoreFields(connector.TableSpec{}, "Settings"),
+		cmpopts.IgnoreFields(model.Source{}, "Address"),
 		cmp.Transformer("zone", (*time.Location).String),
 	}
 	if d := cmp.Diff(want, got, options); d != "" {
@@ -149,6 +150,15 @@ func TestAddressIgnoresSpellingAndTheHubsKeys(t *testing.T) {
 	if loadMapping(t, "table: u, schema: s").Address == address {
 		t.Errorf("two tables share the address %s", address)
 	}
+}
+
+func TestSourceAddressKeepsVariablesByName(t *testing.T) {
+	cfg := mustLoad(t, oneSource+`
+    poll: 1s
+    dsn: 'db'
+    auth: {password: "${SECRET}"}
+    mappings: {contact: {key: id}}`)
+	diff(t, `{"auth":{"password":"${SECRET}"},"connector":"fake","dsn":"db"}`, cfg.Model.Sources[0].Address)
 }
 
 func TestConnectorDecodesItsOwnSettings(t *testing.T) {

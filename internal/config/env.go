@@ -35,3 +35,11 @@ func (v value) expand() (text string, ok bool) {
 
 // fromEnv reports whether a scalar may hold a secret that the file itself does not show.
 func (v value) fromEnv() bool { return strings.Contains(v.node.text, "${") }
+
+// expanded and asWritten give the text of a scalar with and without its variables replaced.
+func expanded(v value) string {
+	s, _ := v.expand()
+	return s
+}
+
+func asWritten(v value) string { return v.node.text }

@@ -17,6 +17,7 @@ type mapping struct {
 }
 
 func (l *loader) mapping(v value, src source) *model.Mapping {
+	mistakes := len(v.doc.errors)
 	checkName(v, "mapping")
 	m := &mapping{Mapping: &model.Mapping{Name: v.name, Source: src.Source}}
 	b := v.block("mapping " + m.String())
@@ -41,7 +42,7 @@ func (l *loader) mapping(v value, src source) *model.Mapping {
 	m.checkColumns()
 
 	// The hub has asked for all its keys by now, so the others are the connector's.
-	m.Address = spell(b.unknown())
+	m.Address = spell(b.unknown(), expanded)
 	l.cfg.origins[m.String()] = origin{mapping: v, source: src.at, columns: m.columns}
 	if src.system == nil || !v.is(shapeBlock) {
 		b.rejectSlips()
@@ -60,6 +61,9 @@ func (l *loader) mapping(v value, src source) *model.Mapping {
 	})
 	rest.finish(err, src.at)
 	l.cfg.Tables[m.String()] = table
+	if len(v.doc.errors) == mistakes { // With a mistake in it, the mapping may only seem to be a twin.
+		l.rejectTwin(m.Mapping, v, src)
+	}
 	return m.Mapping
 }
 

@@ -77,7 +77,7 @@ func decode(v value, into reflect.Value) {
 	case *time.Duration:
 		*target = v.duration(0)
 	case *any:
-		*target = v.untyped()
+		*target = v.untyped(expanded)
 	case encoding.TextUnmarshaler:
 		if s, ok := v.scalar(); ok && target.UnmarshalText([]byte(s)) != nil {
 			// The error itself may quote a secret.
@@ -139,35 +139,34 @@ func parseFloat(s string) (float64, bool) {
 	return x, err == nil && !strings.ContainsAny(s, "nN") // NaN and Inf
 }
 
-// untyped returns v as maps, slices, nil and strings.
-func (v value) untyped() any {
+// untyped returns v as maps, slices, nil, and the strings that text makes of its scalars.
+func (v value) untyped(text func(value) string) any {
 	switch v.node.shape {
 	case shapeBlock:
-		return untypedBlock(v.entries())
+		return untypedBlock(v.entries(), text)
 	case shapeList:
 		var list []any
 		for _, item := range v.items() {
-			list = append(list, item.untyped())
+			list = append(list, item.untyped(text))
 		}
 		return list
 	case shapeScalar:
-		s, _ := v.expand()
-		return s
+		return text(v)
 	default:
 		return nil
 	}
 }
 
-func untypedBlock(entries []value) map[string]any {
+func untypedBlock(entries []value, text func(value) string) map[string]any {
 	m := make(map[string]any, len(entries))
 	for _, entry := range entries {
-		m[entry.name] = entry.untyped()
+		m[entry.name] = entry.untyped(text)
 	}
 	return m
 }
 
 // spell writes entries so that their order, quoting and layout make no difference.
-func spell(entries []value) string {
-	data, _ := json.Marshal(untypedBlock(entries)) // Maps, slices and strings always encode.
+func spell(entries []value, text func(value) string) string {
+	data, _ := json.Marshal(untypedBlock(entries, text)) // Maps, slices and strings always encode.
 	return string(data)
 }

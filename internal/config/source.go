@@ -22,7 +22,9 @@ type source struct {
 	*model.Source
 	at value
 	// system is nil if the connector did not accept the settings.
-	system   connector.Source
+	system connector.Source
+	// reach is the Address with its variables replaced. It may hold secrets, and never leaves the loader.
+	reach    string
 	schedule schedule
 }
 
@@ -56,7 +58,12 @@ func (l *loader) source(v value) *model.Source {
 	}
 	mappings := b.require("mappings", "say which table holds each domain: `mappings: {contact: {table: contacts, key: id}}`").someEntries()
 
+	// The hub has asked for all its other keys by now, so these are the connector and its settings.
+	rest := b.unknown()
 	src.system = l.connect(b, src.Zone)
+	if src.system != nil {
+		src.Address, src.reach = spell(rest, asWritten), spell(rest, expanded)
+	}
 	for _, m := range mappings {
 		src.Mappings = append(src.Mappings, l.mapping(m, src))
 	}

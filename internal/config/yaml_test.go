@@ -39,13 +39,13 @@ func TestAliasesAndMergeKeys(t *testing.T) {
       a: &a {domain: contact, key: &key [x, y], table: one}
       b: &b {domain: contact, key: *key, table: two, paused: true}
       c: {table: own, <<: *a}
-      d: {<<: [*a, *b], key: id}`)
+      d: {<<: [*a, *b], key: id, schema: s}`)
 	want := mustLoad(t, oneSource+`
     mappings:
       a: {domain: contact, key: [x, y], table: one}
       b: {domain: contact, key: [x, y], table: two, paused: true}
       c: {domain: contact, key: [x, y], table: own}
-      d: {domain: contact, key: id, table: one, paused: true}`)
+      d: {domain: contact, key: id, table: one, paused: true, schema: s}`)
 	diff(t, want.Model, got.Model)
 }
 

@@ -18,6 +18,10 @@ func (m *Model) Fingerprint() uint64 {
 			spell(h, f.Authority)
 		}
 	}
+	// A mapping's own fingerprint leaves this out: a database that moves still holds the same rows.
+	for _, s := range m.Sources {
+		spell(h, s.Name, s.Address)
+	}
 	for _, mp := range m.Mappings() {
 		spell(h, mp.String(), mp.Fingerprint, mp.Source.Authority, mp.ChangedBy, mp.WhenDeleted, mp.Correlate, mp.Brake, mp.Paused)
 		for _, assignments := range [][]Assignment{mp.OnCreate, mp.OnWrite} {

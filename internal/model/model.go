@@ -36,6 +36,9 @@ type MatchRule struct {
 // A Source is a connected system.
 type Source struct {
 	Name string
+	// Address is the connector and its settings, in any stable spelling. Variables stand in it by
+	// name, so it holds no secret from the environment.
+	Address string
 	// Zone is the time zone of times that the source stores without one. It is never nil.
 	Zone *time.Location
 	// Authority decides conflicts in fields that name none for this source. Higher wins.

@@ -53,11 +53,9 @@ func (m *Mapping) RetypedColumns(schema connector.Schema) []Finding {
 	return found
 }
 
-// WriteHazards returns what in a table would refuse or alter the mapping's writes.
+// WriteHazards returns what in a table would refuse or alter the mapping's writes, or would turn an
+// edit made there into the wrong writes elsewhere.
 func (m *Mapping) WriteHazards(schema connector.Schema) []Finding {
-	if !m.Direction.Writes() {
-		return nil
-	}
 	var found []Finding
 	for _, c := range schema.Columns {
 		note := func(warning bool, what, remedy string) {
@@ -65,14 +63,21 @@ func (m *Mapping) WriteHazards(schema connector.Schema) []Finding {
 				What: fmt.Sprintf("column %q of %s %s", c.Name, m.tableName(schema), what), Remedy: remedy, Warning: warning,
 			}})
 		}
+		if what, remedy := m.editableKey(c.Name); what != "" {
+			note(true, what, remedy)
+		}
+		if !m.Direction.Writes() {
+			continue
+		}
 		e := find(m.Entries, func(e *Entry) bool { return e.Column == c.Name && e.Direction.Writes() })
-		switch needsValue := c.NotNull && !c.HasDefault && !c.ReadOnly; {
+		switch need := m.needOfValue(c); {
 		case c.ReadOnly && (e != nil || m.fills(c.Name)):
 			note(false, "is computed by the source and cannot be written", "map it with direction: read")
-		case needsValue && e == nil && !m.fills(c.Name):
-			note(false, "is NOT NULL, and a create would leave it empty", fmt.Sprintf("map a field to it, or add on_create: {%s: \"'…'\"}", c.Name))
-		case needsValue && e != nil && !e.Field.Required && !m.fills(c.Name):
-			note(true, fmt.Sprintf("is NOT NULL, and a create would leave it empty for a record without %s", e.Field.Name),
+		case need == "" || m.fills(c.Name):
+		case e == nil:
+			note(false, need+", and a create would leave it empty", fmt.Sprintf("map a field to it, or add on_create: {%s: \"'…'\"}", c.Name))
+		case !e.Field.Required:
+			note(true, fmt.Sprintf("%s, and a create would leave it empty for a record without %s", need, e.Field.Name),
 				"make the field required, or give the column a default; until then such a create is parked")
 		}
 		if what, remedy := m.stricterLimit(c, e); what != "" {
@@ -80,6 +85,34 @@ func (m *Mapping) WriteHazards(schema connector.Schema) []Finding {
 		}
 	}
 	return found
+}
+
+// needOfValue says why a create must give a column a value. It is empty if a create need not.
+func (m *Mapping) needOfValue(c connector.Column) string {
+	switch {
+	case c.HasDefault || c.ReadOnly:
+		return ""
+	case c.NotNull:
+		return "is NOT NULL"
+	case slices.Contains(m.Key, c.Name):
+		return "is in the key"
+	default:
+		return ""
+	}
+}
+
+// editableKey describes a key column that holds a field, which users therefore expect to edit.
+func (m *Mapping) editableKey(column string) (what, remedy string) {
+	e := find(m.Entries, func(e *Entry) bool { return e.Column == column && e.Direction.Reads() })
+	if e == nil || !slices.Contains(m.Key, column) {
+		return "", ""
+	}
+	outcome := "a second record is made"
+	if m.WhenDeleted == End {
+		outcome = "the record is deleted and created anew in every other source"
+	}
+	return fmt.Sprintf("is in the key and holds %s, so an edit of it is a delete and a new row", e.Field.Name),
+		"use a key that is never edited, or have a match rule on other fields tie the two rows; otherwise " + outcome
 }
 
 // tokenLength is the length of a sync key for all but a record's thousandth link.
@@ -99,7 +132,12 @@ func (m *Mapping) stricterLimit(c connector.Column, e *Entry) (what, remedy stri
 		if e.RefuseTooLong {
 			outcome = "a longer value is parked"
 		}
-		return fmt.Sprintf("holds %d characters, fewer than %s allows", c.MaxLength, f.Name), outcome + kept
+		outcome += kept
+		if slices.ContainsFunc(m.Domain.Match, func(r MatchRule) bool { return slices.Contains(r.Exact, f.Name) }) {
+			outcome += "; but a value that is already cut here does not match its full form, and makes a second record: " +
+				"widen the column and restore such values before the first sync"
+		}
+		return fmt.Sprintf("holds %d characters, fewer than %s allows", c.MaxLength, f.Name), outcome
 	case f.Type != TypeDecimal && f.Type != TypeFloat && f.Type != TypeInteger:
 		return "", ""
 	case c.Precision > 0 && c.Type == connector.TypeDecimal:

@@ -1,0 +1,57 @@
+package model_test
+
+import (
+	"testing"
+
+	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/model"
+)
+
+// boundEntry returns the entry of a field, as edit leaves it, on a column with a length limit.
+func boundEntry(columnLimit int, edit func(*model.Entry)) *model.Entry {
+	hub, m := contacts("crm", "name")
+	edit(m.Entries[0])
+	_, catalog := hub.Bind(model.Catalog{})
+	hub, _ = hub.Bind(catalog.WithShapes(1, []connector.Column{{Name: "name", MaxLength: columnLimit}}))
+	return hub.Mappings()[0].Entries[0]
+}
+
+func readText(t *testing.T, e *model.Entry, text string) model.Value {
+	t.Helper()
+	v, err := e.In(connector.Text(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return v
+}
+
+func TestOutCutsToTheStricterLimit(t *testing.T) {
+	for about, tt := range map[string]struct {
+		column, config int
+		refuse         bool
+		want           string
+	}{
+		"no limit":              {0, 0, false, "Åsa Öst"},
+		"characters, not bytes": {7, 0, false, "Åsa Öst"},
+		"the column's":          {2, 5, false, "Ås"},
+		"the config's":          {6, 5, false, "Åsa Ö"},
+		"refused, so whole":     {2, 0, true, "Åsa Öst"},
+	} {
+		e := boundEntry(tt.column, func(e *model.Entry) { e.MaxLength, e.RefuseTooLong = tt.config, tt.refuse })
+		wantEqual(t, about, tt.want, e.Out(readText(t, e, "Åsa Öst")).Text())
+	}
+}
+
+func TestIsCut(t *testing.T) {
+	e := boundEntry(4, func(*model.Entry) {})
+	for short, want := range map[string]bool{"Ann ": true, "Ann": true, "An": false, "Anne": false, "Ann Lee": false} {
+		wantEqual(t, short, want, e.IsCut(readText(t, e, short), readText(t, e, "Ann Lee")))
+	}
+}
+
+func TestSameComparesValuesNotSpellings(t *testing.T) {
+	e := boundEntry(0, func(e *model.Entry) { e.Field.Type = model.TypeDecimal })
+	for text, want := range map[string]bool{"1.50": true, "1.51": false, "": false, "many": false} {
+		wantEqual(t, text, want, e.Same(connector.Number("1.5"), connector.Text(text)))
+	}
+}
