@@ -5,22 +5,15 @@ package hub
 import (
 	"context"
 	"errors"
-	"fmt"
-	"io/fs"
 	"log/slog"
-	"os"
-	"strings"
 	"time"
 
 	"github.com/syncline/syncline/internal/config"
 	"github.com/syncline/syncline/internal/engine"
 	"github.com/syncline/syncline/internal/store"
+	"github.com/syncline/syncline/internal/store/postgres"
 	"github.com/syncline/syncline/internal/store/sqlite"
 )
-
-// configLease is shared by every process that runs workers. Changing the store's config takes it alone.
-// No source can have this name.
-const configLease = "hub:config"
 
 // A Hub is an open store under one config.
 type Hub struct {
@@ -43,7 +36,7 @@ const (
 
 // Open opens the store of a config. The config stays the caller's to close.
 func Open(ctx context.Context, cfg *config.Config, access Access, log *slog.Logger) (*Hub, error) {
-	backend, err := openBackend(ctx, cfg.Store, access)
+	backend, err := openBackend(ctx, cfg, access)
 	if err != nil {
 		return nil, err
 	}
@@ -60,14 +53,26 @@ func Open(ctx context.Context, cfg *config.Config, access Access, log *slog.Logg
 // Close closes the store.
 func (h *Hub) Close() error { return h.store.Close() }
 
-func openBackend(ctx context.Context, location string, access Access) (store.Backend, error) {
-	if strings.Contains(location, "://") {
-		return nil, fmt.Errorf("the store must be a SQLite file\n  set `store` in the config to a path, such as hub.db")
+func openBackend(ctx context.Context, cfg *config.Config, access Access) (store.Backend, error) {
+	switch {
+	case cfg.StoreIsURL() && access == ToWrite:
+		return postgres.Open(ctx, cfg.Store)
+	case cfg.StoreIsURL():
+		if db, err := postgres.OpenExisting(ctx, cfg.Store); !errors.Is(err, postgres.ErrNoStore) {
+			return db, err
+		}
+	case access == ToWrite || sqlite.Exists(cfg.Store):
+		return sqlite.Open(ctx, cfg.Store)
 	}
-	if file, err := os.Stat(location); access == ToRead && (errors.Is(err, fs.ErrNotExist) || err == nil && file.Size() == 0) {
-		return sqlite.OpenMemory(ctx)
+	return sqlite.OpenMemory(ctx)
+}
+
+// checkWritable returns what would keep Open from opening the store ToWrite, and changes nothing.
+func checkWritable(ctx context.Context, cfg *config.Config) error {
+	if cfg.StoreIsURL() {
+		return postgres.Check(ctx, cfg.Store)
 	}
-	return sqlite.Open(ctx, location)
+	return sqlite.Check(ctx, cfg.Store)
 }
 
 // adopt makes the config that of the store, unless workers are running under another.

@@ -47,6 +47,9 @@ func Check(ctx context.Context, cfg *config.Config, log *slog.Logger) (store ops
 }
 
 func peek(ctx context.Context, cfg *config.Config, log *slog.Logger) (engine.View, error) {
+	if err := checkWritable(ctx, cfg); err != nil {
+		return engine.View{}, err
+	}
 	h, err := Open(ctx, cfg, ToRead, log)
 	if err != nil {
 		return engine.View{}, err

@@ -1,8 +1,11 @@
 package hub
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"log/slog"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -14,10 +17,10 @@ import (
 )
 
 const (
-	// leaseRetry is how often a process looks whether another has let go of a source.
-	leaseRetry = 500 * time.Millisecond
 	// storeRetry is how long serve waits after the store has failed.
 	storeRetry = time.Second
+	// remindEvery is how often a failure that lasts is logged.
+	remindEvery = time.Minute
 	// stopGrace is how long a write that is under way at a stop may take to be answered and settled.
 	stopGrace = 5 * time.Second
 )
@@ -33,76 +36,67 @@ type runner struct {
 	opts ingest.Options
 }
 
-// run works on every source whose lease it can get, until ctx ends or it cannot go on.
+// run works on its share of the sources until ctx ends or it cannot go on.
 // One that polls outlasts a failing store.
 func (r runner) run(ctx context.Context) error {
-	lease, err := r.acquire(ctx, configLease, true)
-	if err != nil {
-		return ignoreStop(ctx, err)
-	}
-	defer lease.Release()
+	ctx, stop := context.WithCancel(ctx)
+	var watching sync.WaitGroup
+	watching.Go(func() { r.store.Watch(ctx) })
+	defer watching.Wait()
+	defer stop()
 
-	g, running := errgroup.WithContext(ctx)
-	g.Go(func() error {
-		r.store.Watch(running)
-		return nil
-	})
-	for _, s := range r.config.Model.Sources {
-		g.Go(func() error { return r.runSource(running, s.Name) })
-	}
-	return ignoreStop(ctx, g.Wait())
-}
-
-func (r runner) runSource(ctx context.Context, source string) error {
-	for {
-		err := r.holdSource(ctx, source)
+	for failures := (failureLog{log: r.log}); ; {
+		// Leases are seldom lost one at a time, so all are given up and taken anew.
+		err := r.takePart(ctx)
 		if !errors.Is(err, store.ErrLeaseLost) && !r.outlasts(ctx, err) {
-			return err
+			return ignoreStop(ctx, err)
 		}
-		r.log.WarnContext(ctx, "work on a source starts over", "source", source, "reason", err)
+		failures.note(ctx, err)
 		wait(ctx, nil, time.Now().Add(storeRetry))
 	}
 }
 
-// holdSource runs the two workers of a source for as long as it has the source's lease.
-func (r runner) holdSource(ctx context.Context, source string) error {
-	lease, err := r.acquire(ctx, source, false)
-	if err != nil {
-		return err
-	}
-	defer lease.Release()
+// work runs the two workers of a source until ctx ends or their lease is lost.
+func (r runner) work(ctx context.Context, source string, lease store.HeldLease) error {
 	port, err := r.engine.Attach(ctx, source, lease)
 	if err != nil {
 		return err
 	}
+	r.log.InfoContext(ctx, "working on a source", "source", source)
 
+	ctx, stop := context.WithCancel(ctx)
 	g, ctx := errgroup.WithContext(ctx)
 	// A read can be dropped at any point, but a write that is cut off is in doubt.
-	writing, cancel := withGrace(ctx, stopGrace)
-	defer cancel()
+	writing, cutOff := withGrace(ctx, stopGrace)
+	watched := make(chan error)
+	go func() {
+		err := lease.Watch(writing)
+		// Without the lease a write gets no grace: the next holder may already be checking what became of it.
+		stop()
+		cutOff()
+		watched <- err
+	}()
 	g.Go(func() error { return r.loop(ctx, ctx, ingest.NewWorker(port, r.config.Tables, r.opts)) })
 	g.Go(func() error { return r.loop(ctx, writing, deliver.NewWorker(port, r.config.Tables, r.log)) })
-	return g.Wait()
+	err = g.Wait()
+	cutOff()
+	return cmp.Or(ignoreStop(writing, <-watched), err)
 }
 
 // loop steps a worker until ctx ends. The steps themselves end with stepCtx.
 func (r runner) loop(ctx, stepCtx context.Context, w stepper) error {
-	failure := ""
+	failures := failureLog{log: r.log}
 	for ctx.Err() == nil {
 		// Taken before the step, so that no commit during it goes unnoticed.
 		changed := r.store.Changed()
 		next, err := w.Step(stepCtx)
 		switch {
 		case err == nil:
-			failure = ""
 			wait(ctx, changed, next)
 		case errors.Is(err, store.ErrLeaseLost) || !r.outlasts(ctx, err):
 			return err
 		default:
-			if err.Error() != failure {
-				failure = err.Error()
-				r.log.ErrorContext(ctx, "the store has failed; trying again", "reason", err)
-			}
+			failures.note(ctx, err)
 			wait(ctx, nil, time.Now().Add(storeRetry))
 		}
 	}
@@ -113,15 +107,18 @@ func (r runner) outlasts(ctx context.Context, err error) bool {
 	return r.opts.Polls && ctx.Err() == nil && !errors.Is(err, engine.ErrOtherConfig)
 }
 
-// acquire waits until it has a lease.
-func (r runner) acquire(ctx context.Context, name string, shared bool) (store.Lease, error) {
-	for ctx.Err() == nil {
-		if lease, err := r.store.Acquire(ctx, name, shared); !errors.Is(err, store.ErrLeaseTaken) {
-			return lease, err
-		}
-		wait(ctx, nil, time.Now().Add(leaseRetry))
+// A failureLog reports the failures of a store that is tried again and again, without flooding the log.
+type failureLog struct {
+	log  *slog.Logger
+	last string
+	at   time.Time
+}
+
+func (f *failureLog) note(ctx context.Context, err error) {
+	if err.Error() != f.last || time.Since(f.at) >= remindEvery {
+		f.last, f.at = err.Error(), time.Now()
+		f.log.ErrorContext(ctx, "the store has failed; trying again", "reason", err)
 	}
-	return nil, ctx.Err()
 }
 
 // wait returns when ctx ends, a channel is closed, or a time has come. Nil and zero never do.

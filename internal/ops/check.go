@@ -6,8 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -33,20 +31,14 @@ func checked(name string, problems []query.Problem) Checked {
 	return Checked{Name: name, Problems: problems, OK: !slices.ContainsFunc(problems, func(p query.Problem) bool { return !p.Warning })}
 }
 
-// CheckStore tells whether the store of a config can be used, given the error from reading it, if any.
-// A store that does not exist yet only needs its folder.
-func CheckStore(cfg *config.Config, readErr error) Checked {
-	p := query.Problem{Place: cfg.Path}
-	if readErr != nil {
-		p.What, p.Remedy, _ = strings.Cut(readErr.Error(), "\n  ")
-		return checked("store", []query.Problem{p})
+// CheckStore tells whether the store of a config can be used, given the error from trying it, if any.
+func CheckStore(cfg *config.Config, err error) Checked {
+	if err == nil {
+		return checked("store", nil)
 	}
-	if _, err := os.Stat(filepath.Dir(cfg.Store)); err != nil {
-		p.What = fmt.Sprintf("the store %s cannot be made: %v", cfg.Store, errors.Unwrap(err))
-		p.Remedy = "make its folder, or change `store` in the config"
-		return checked("store", []query.Problem{p})
-	}
-	return checked("store", nil)
+	p := query.Problem{Place: cfg.StorePlace.String()}
+	p.What, p.Remedy, _ = strings.Cut(err.Error(), "\n  ")
+	return checked("store", []query.Problem{p})
 }
 
 // CheckMappings asks the sources what would stand in the way of each mapping, and changes nothing in them.

@@ -28,7 +28,7 @@ type Backend interface {
 	Begin(ctx context.Context) (Transaction, error)
 	// Acquire takes the lease of that name, or fails with ErrLeaseTaken.
 	// Any number of processes may share a lease, as long as none has it alone.
-	Acquire(ctx context.Context, name string, shared bool) (Lease, error)
+	Acquire(ctx context.Context, name string, shared bool) (HeldLease, error)
 	// Watch calls changed soon after each commit of another process, until ctx ends.
 	Watch(ctx context.Context, changed func())
 	Close() error
@@ -52,10 +52,11 @@ type Transaction interface {
 	Rollback(ctx context.Context)
 }
 
-// A Statement is SQL that every back end accepts, with a ? for each of Args.
+// A Statement is SQL that every back end accepts, with a ? for each of Args and no other.
 //
 // If it has a Batch, the word {rows} stands for a SELECT of the batch's rows, after the last ?.
-// A back end may run the statement several times, each with some of the rows.
+// A back end may run the statement several times, each with some of the rows. No two rows of an
+// upsert may have the same key.
 type Statement struct {
 	SQL   string
 	Args  []any
@@ -98,6 +99,16 @@ type Lease interface {
 	// Check fails with ErrLeaseLost if the lease has ended. It is called in each transaction that
 	// relies on the lease.
 	Check(ctx context.Context, tx Runner) error
+}
+
+// A HeldLease is a lease in the hands of whoever took it.
+type HeldLease interface {
+	Lease
+	// Watch returns ErrLeaseLost soon after the lease has ended, or else the error of ctx.
+	// It must have returned before Release is called.
+	Watch(ctx context.Context) error
+	// Holders returns how many share the lease. A back end that cannot count them returns 1.
+	Holders(ctx context.Context) (int, error)
 	Release()
 }
 

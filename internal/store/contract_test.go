@@ -2,6 +2,7 @@ package store_test
 
 import (
 	"context"
+	"log"
 	"path/filepath"
 	"testing"
 	"time"
@@ -10,9 +11,11 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/dbtest"
 	"github.com/syncline/syncline/internal/golden"
 	"github.com/syncline/syncline/internal/model"
 	"github.com/syncline/syncline/internal/store"
+	"github.com/syncline/syncline/internal/store/postgres"
 	"github.com/syncline/syncline/internal/store/sqlite"
 )
 
@@ -26,6 +29,19 @@ var backends = []struct {
 		path := filepath.Join(t.TempDir(), "hub.db")
 		return func() (store.Backend, error) { return sqlite.Open(t.Context(), path) }
 	}},
+	{"postgres", func(t *testing.T) opener {
+		url := servers.Postgres(t).NewDatabase(t).DSN
+		return func() (store.Backend, error) { return postgres.Open(t.Context(), url) }
+	}},
+}
+
+var servers dbtest.Shared
+
+func TestMain(m *testing.M) {
+	m.Run()
+	if err := servers.Close(); err != nil {
+		log.Fatal(err)
+	}
 }
 
 // An opener opens the same store at each call, as another process would.

@@ -9,7 +9,7 @@ import (
 
 const alone, shared = false, true
 
-func (f *fixture) acquire(name string, shared bool) store.Lease {
+func (f *fixture) acquire(name string, shared bool) store.HeldLease {
 	f.t.Helper()
 	lease := got(f.Acquire(f.t.Context(), name, shared)).must(f.t)
 	f.t.Cleanup(lease.Release)
@@ -60,5 +60,18 @@ func TestEachNameIsALeaseOfItsOwn(t *testing.T) {
 			check(t, f.checkLease(f.acquire(name, alone)))
 			f.wantTaken(name, alone)
 		}
+	})
+}
+
+func TestWatchingALeaseLeavesItHeld(t *testing.T) {
+	onEachBackend(t, func(t *testing.T, f *fixture) {
+		lease := f.acquire("crm", alone)
+		ctx, stop := context.WithCancel(t.Context())
+		watched := make(chan error)
+		go func() { watched <- lease.Watch(ctx) }()
+		got(lease.Holders(ctx)).want(t, 1)
+		stop()
+		wantError(t, <-watched, context.Canceled)
+		check(t, f.checkLease(lease))
 	})
 }

@@ -27,7 +27,8 @@ func (r Reader) RecordPage(ctx context.Context, d model.DomainID, after model.Re
 
 // RecordIDs returns the next ids after one, in order: those of a domain, or with zero those of all.
 func (r Reader) RecordIDs(ctx context.Context, d model.DomainID, after model.RecordID, limit int) ([]model.RecordID, error) {
-	return integers[model.RecordID](ctx, r, "SELECT id FROM records WHERE id > ? AND ? IN (0, domain) ORDER BY id LIMIT ?", int64(after), int64(d), limit)
+	return integers[model.RecordID](ctx, r, "SELECT id FROM records WHERE id > ? AND CAST(? AS bigint) IN (0, domain) ORDER BY id LIMIT ?",
+		int64(after), int64(d), limit)
 }
 
 // CountRecords returns the number of live records in a domain.

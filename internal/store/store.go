@@ -47,7 +47,7 @@ func New(b Backend) *Store {
 func (s *Store) Close() error { return s.backend.Close() }
 
 // Acquire takes a lease, as [Backend] describes.
-func (s *Store) Acquire(ctx context.Context, name string, shared bool) (Lease, error) {
+func (s *Store) Acquire(ctx context.Context, name string, shared bool) (HeldLease, error) {
 	return s.backend.Acquire(ctx, name, shared)
 }
 

@@ -1,7 +1,9 @@
 package codec_test
 
 import (
+	"encoding/binary"
 	"errors"
+	"hash/crc32"
 	"strings"
 	"testing"
 	"time"
@@ -66,7 +68,7 @@ func TestFormat1StaysReadable(t *testing.T) {
 
 func (f format[T]) reads(t *testing.T, want *T, parts ...string) {
 	t.Helper()
-	got, err := f.decode([]byte(strings.Join(parts, "")), want)
+	got, err := f.decode(sealed(strings.Join(parts, "")), want)
 	if d := diff(want, got); err != nil || d != "" {
 		t.Errorf("error %v, (-want +got):\n%s", err, d)
 	}
@@ -74,7 +76,7 @@ func (f format[T]) reads(t *testing.T, want *T, parts ...string) {
 
 func TestANumberTooLargeForItsFieldIsDamage(t *testing.T) {
 	const op258 = "\x82\x02"
-	err := codec.DecodeEntry([]byte("\x01\x00"+op258+strings.Repeat("\x00", 10)), &golden.Entry{})
+	err := codec.DecodeEntry(sealed("\x01\x00"+op258+strings.Repeat("\x00", 10)), &golden.Entry{})
 	if !errors.Is(err, codec.ErrDamaged) {
 		t.Errorf("got %v", err)
 	}
@@ -89,5 +91,21 @@ func TestAValueThatEveryLinkAgreesOnIsStoredOnce(t *testing.T) {
 	blob := codec.EncodeRecord(&golden.Record{Fields: []golden.Field{{Value: name}}, Links: []*golden.Link{link, link}})
 	if n := strings.Count(string(blob), name.Text()); n != 1 {
 		t.Errorf("the name is stored %d times", n)
+	}
+}
+
+// sealed returns a blob with the right checksum.
+func sealed(content string) []byte {
+	return binary.LittleEndian.AppendUint32([]byte(content), crc32.ChecksumIEEE([]byte(content)))
+}
+
+func TestAnyFlippedBitIsDamage(t *testing.T) {
+	blob := codec.EncodeRecord(&golden.Record{Fields: []golden.Field{{Value: model.Text("Bob")}}})
+	for bit := range 8 * len(blob) {
+		blob[bit/8] ^= 1 << (bit % 8)
+		if _, err := codec.DecodeRecord(1, blob); !errors.Is(err, codec.ErrDamaged) {
+			t.Fatalf("bit %d: got %v", bit, err)
+		}
+		blob[bit/8] ^= 1 << (bit % 8)
 	}
 }

@@ -1,6 +1,7 @@
 // Package codec turns records, log entries and cases into the compact blobs that a store keeps.
 //
-// A blob starts with the number of its format. Integers are varints, and text has its length in front.
+// A blob starts with the number of its format and ends with a CRC-32, so that a value which a disk has
+// damaged is never sent to a source. Integers are varints, and text has its length in front.
 // It needs no model, so it keeps the fields and columns that a config no longer names.
 package codec
 
@@ -8,6 +9,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"time"
 )
 
@@ -29,17 +31,21 @@ type wire struct {
 func encode(size int, parts func(*wire)) []byte {
 	w := &wire{out: append(make([]byte, 0, size), format)}
 	parts(w)
-	return w.out
+	return binary.LittleEndian.AppendUint32(w.out, crc32.ChecksumIEEE(w.out))
 }
 
 func decode(blob []byte, parts func(*wire)) error {
-	if len(blob) == 0 {
+	end := len(blob) - crc32.Size
+	if end < 1 {
 		return ErrDamaged
 	}
 	if blob[0] != format {
 		return fmt.Errorf("%w, or is of format %d, which needs a newer Syncline", ErrDamaged, blob[0])
 	}
-	w := &wire{reading: true, in: string(blob[1:])}
+	if binary.LittleEndian.Uint32(blob[end:]) != crc32.ChecksumIEEE(blob[:end]) {
+		return ErrDamaged
+	}
+	w := &wire{reading: true, in: string(blob[1:end])}
 	if parts(w); w.in != "" {
 		w.fail()
 	}

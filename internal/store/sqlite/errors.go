@@ -8,6 +8,8 @@ import (
 
 	driver "modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
+
+	"github.com/syncline/syncline/internal/store/codec"
 )
 
 // explain says which store an error came from, and what to do about it.
@@ -25,7 +27,7 @@ func (db *DB) explain(err error) error {
 		remedy = "\n  check that its disk has room and works; nothing was acknowledged to a source"
 	case code == codes.SQLITE_READONLY, code == codes.SQLITE_CANTOPEN, errors.Is(err, fs.ErrPermission):
 		remedy = "\n  it must be a file that this user may write, in a folder that this user may write"
-	case code == codes.SQLITE_CORRUPT, code == codes.SQLITE_NOTADB:
+	case code == codes.SQLITE_CORRUPT, code == codes.SQLITE_NOTADB, errors.Is(err, codec.ErrDamaged):
 		remedy = "\n  the file is damaged or is no store; put back a copy, or change `store` in the config"
 	case code == codes.SQLITE_BUSY:
 		remedy = "\n  another program keeps it locked; end that program's transaction"

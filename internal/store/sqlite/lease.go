@@ -6,14 +6,18 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/gofrs/flock"
 
 	"github.com/syncline/syncline/internal/store"
 )
 
+// watchLeaseEvery is how often a holder that waits looks whether its lock file is still there.
+const watchLeaseEvery = 500 * time.Millisecond
+
 // Acquire locks a file named for the lease.
-func (db *DB) Acquire(_ context.Context, name string, shared bool) (store.Lease, error) {
+func (db *DB) Acquire(_ context.Context, name string, shared bool) (store.HeldLease, error) {
 	if db.path == "" {
 		return freeLease{}, nil
 	}
@@ -65,10 +69,34 @@ func (l *fileLease) Check(context.Context, store.Runner) error {
 	return nil
 }
 
+func (l *fileLease) Watch(ctx context.Context) error {
+	ticker := time.NewTicker(watchLeaseEvery)
+	defer ticker.Stop()
+	for {
+		if err := l.Check(ctx, nil); err != nil {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-ticker.C:
+		}
+	}
+}
+
+// Holders cannot count: a file lock does not tell who shares it.
+func (*fileLease) Holders(context.Context) (int, error) { return 1, nil }
+
 func (l *fileLease) Release() { _ = l.lock.Close() } // The process's end frees it at the latest.
 
 // freeLease is a lease on a store that no other process can see.
 type freeLease struct{}
 
 func (freeLease) Check(context.Context, store.Runner) error { return nil }
+func (freeLease) Holders(context.Context) (int, error)      { return 1, nil }
 func (freeLease) Release()                                  {}
+
+func (freeLease) Watch(ctx context.Context) error {
+	<-ctx.Done()
+	return ctx.Err()
+}

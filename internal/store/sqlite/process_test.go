@@ -27,7 +27,7 @@ func TestMain(m *testing.M) {
 // obey carries out one command for each line of input. It answers each, and its own start, with a line.
 func obey(ctx context.Context, path string) {
 	var s *store.Store
-	var leases []store.Lease
+	var leases []store.HeldLease
 	fmt.Println("ok")
 	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
 		var err error
@@ -37,7 +37,7 @@ func obey(ctx context.Context, path string) {
 			db, err = sqlite.Open(ctx, path)
 			s = store.New(db)
 		case "lease":
-			var lease store.Lease
+			var lease store.HeldLease
 			lease, err = s.Acquire(ctx, "crm", false)
 			leases = append(leases, lease)
 		case "write":

@@ -10,6 +10,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -35,8 +36,8 @@ type DB struct {
 
 // Open opens the store in a file, and makes or migrates it as needed.
 func Open(ctx context.Context, path string) (*DB, error) {
-	if _, err := os.Stat(filepath.Dir(path)); err != nil {
-		return nil, fmt.Errorf("the store %s cannot be made: %w\n  make its folder, or change `store` in the config", path, errors.Unwrap(err))
+	if err := checkFolder(path); err != nil {
+		return nil, err
 	}
 	// SQLite gives some relative names a meaning of its own.
 	path, err := filepath.Abs(path)
@@ -51,6 +52,37 @@ func Open(ctx context.Context, path string) (*DB, error) {
 		reader: newPool(readers, file+"&_pragma=query_only(ON)&_pragma=temp_store(MEMORY)"),
 	}
 	return db.prepare(ctx)
+}
+
+// Check returns what would keep a writer from the store in a file. It makes none.
+func Check(ctx context.Context, path string) error {
+	if !Exists(path) {
+		return checkFolder(path)
+	}
+	db, err := Open(ctx, path)
+	if err != nil {
+		return err
+	}
+	tx, err := db.Begin(ctx)
+	if err == nil {
+		// SQLite opens a file that it may not write for reading, and says so only at the first write.
+		err = tx.Run(ctx, store.Statement{SQL: "UPDATE head SET tick = tick"}, nil)
+		tx.Rollback(ctx)
+	}
+	return errors.Join(err, db.Close())
+}
+
+// Exists reports whether there may be a store at a path. It is false only if Open would make one.
+func Exists(path string) bool {
+	file, err := os.Stat(path)
+	return err == nil && file.Size() > 0 || err != nil && !errors.Is(err, fs.ErrNotExist)
+}
+
+func checkFolder(path string) error {
+	if _, err := os.Stat(filepath.Dir(path)); err != nil {
+		return fmt.Errorf("the store %s cannot be made: %w\n  make its folder, or change `store` in the config", path, errors.Unwrap(err))
+	}
+	return nil
 }
 
 // OpenMemory opens an empty store that is gone when it is closed. Its leases are always free.

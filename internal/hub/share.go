@@ -1,0 +1,115 @@
+package hub
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/syncline/syncline/internal/store"
+)
+
+// The leases of the hub as a whole. No source can have such a name.
+const (
+	// configLease is shared by every process that runs workers. Changing the store's config takes it alone.
+	configLease = "hub:config"
+	// servingLease is shared by the processes that serve, so that they can count each other.
+	servingLease = "hub:serving"
+)
+
+// balanceEvery is how often a process looks whether it should take a source, or hand one over.
+const balanceEvery = 500 * time.Millisecond
+
+// takePart works on this process's share of the sources, until ctx ends, a lease is lost, or work
+// cannot go on. It returns with all its leases released.
+func (r runner) takePart(ctx context.Context) error {
+	return r.sharing(ctx, configLease, func(ctx context.Context, _ store.HeldLease) error {
+		if !r.opts.Polls {
+			// A sync is soon gone, so nobody makes room for it. It takes whatever is free.
+			return r.balance(ctx, func(context.Context) (int, error) { return 1, nil })
+		}
+		return r.sharing(ctx, servingLease, func(ctx context.Context, serving store.HeldLease) error {
+			return r.balance(ctx, serving.Holders)
+		})
+	})
+}
+
+// sharing waits for a share in a lease, and keeps it while do runs. Its loss ends the context of do.
+func (r runner) sharing(ctx context.Context, name string, do func(context.Context, store.HeldLease) error) error {
+	lease, err := r.store.Acquire(ctx, name, true)
+	for errors.Is(err, store.ErrLeaseTaken) && ctx.Err() == nil {
+		wait(ctx, nil, time.Now().Add(balanceEvery))
+		lease, err = r.store.Acquire(ctx, name, true)
+	}
+	if err != nil {
+		return cmp.Or(ctx.Err(), err)
+	}
+	defer lease.Release()
+
+	g, ctx := errgroup.WithContext(ctx)
+	g.Go(func() error { return lease.Watch(ctx) })
+	g.Go(func() error { return do(ctx, lease) })
+	return g.Wait()
+}
+
+// balance works on as many sources as fall to each of some processes, rounded up. Between them they
+// thus have room for all. The count only spreads the load: that no source is worked twice rests on its lease.
+func (r runner) balance(ctx context.Context, processes func(context.Context) (int, error)) error {
+	g, ctx := errgroup.WithContext(ctx)
+	c := &crew{runner: r, group: g, stops: map[string]context.CancelFunc{}}
+	g.Go(func() error {
+		for ctx.Err() == nil {
+			n, err := processes(ctx)
+			if err != nil {
+				return err
+			}
+			if err := c.resize(ctx, (len(r.config.Model.Sources)+n-1)/n); err != nil {
+				return err
+			}
+			wait(ctx, nil, time.Now().Add(balanceEvery))
+		}
+		return ctx.Err()
+	})
+	return g.Wait()
+}
+
+// A crew is the workers of the sources that a process has taken.
+type crew struct {
+	runner
+	group *errgroup.Group
+	// stops ends the work on each of those sources.
+	stops map[string]context.CancelFunc
+}
+
+// resize hands over sources, or takes free ones, towards having that many.
+func (c *crew) resize(ctx context.Context, size int) error {
+	for _, s := range c.config.Model.Sources {
+		stop, taken := c.stops[s.Name]
+		switch {
+		case taken && len(c.stops) > size:
+			c.log.InfoContext(ctx, "handing a source over", "source", s.Name)
+			stop()
+			delete(c.stops, s.Name)
+		case !taken && len(c.stops) < size:
+			if err := c.take(ctx, s.Name); err != nil && !errors.Is(err, store.ErrLeaseTaken) {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (c *crew) take(ctx context.Context, source string) error {
+	lease, err := c.store.Acquire(ctx, source, false)
+	if err != nil {
+		return err
+	}
+	ctx, c.stops[source] = context.WithCancel(ctx)
+	c.group.Go(func() error {
+		defer lease.Release()
+		return ignoreStop(ctx, c.work(ctx, source, lease))
+	})
+	return nil
+}

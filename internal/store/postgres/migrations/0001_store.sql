@@ -1,0 +1,110 @@
+-- +goose Up
+
+CREATE TABLE head (
+    one           bigint PRIMARY KEY CHECK (one = 1),
+    -- Tells this store's log positions from those of any other, or of a restored copy.
+    epoch         bigint NOT NULL,
+    tick          bigint NOT NULL,
+    next_id       bigint NOT NULL,
+    next_position bigint NOT NULL,
+    config        bigint NOT NULL,
+    catalog       bigint NOT NULL
+);
+INSERT INTO head VALUES (1, ('x' || md5(gen_random_uuid()::text))::bit(64)::bigint, 0, 1, 1, 0, 0);
+
+CREATE TABLE catalog (one bigint PRIMARY KEY CHECK (one = 1), body bytea NOT NULL);
+
+CREATE TABLE mappings (id bigint PRIMARY KEY, body bytea NOT NULL);
+
+CREATE TABLE records (
+    id     bigint PRIMARY KEY,
+    domain bigint NOT NULL,
+    ended  bigint NOT NULL,
+    body   bytea NOT NULL
+-- A record is rewritten at each step of a delivery. With room on its page, that touches no index.
+) WITH (fillfactor = 70);
+
+CREATE TABLE row_keys (
+    mapping bigint NOT NULL,
+    row_key bytea NOT NULL,
+    record  bigint NOT NULL,
+    linked  bigint NOT NULL,
+    digest  bigint NOT NULL,
+    PRIMARY KEY (mapping, row_key)
+);
+
+CREATE TABLE match_keys (
+    hash   bigint NOT NULL,
+    record bigint NOT NULL,
+    PRIMARY KEY (hash, record)
+);
+
+CREATE TABLE refs (
+    target bigint NOT NULL,
+    record bigint NOT NULL,
+    PRIMARY KEY (target, record)
+);
+
+CREATE TABLE marks (
+    mapping bigint NOT NULL,
+    state   bigint NOT NULL,
+    record  bigint NOT NULL,
+    PRIMARY KEY (mapping, state, record)
+);
+
+CREATE TABLE losses (
+    mapping bigint NOT NULL,
+    hazard  bigint NOT NULL,
+    record  bigint NOT NULL,
+    state   bigint NOT NULL DEFAULT 0,
+    PRIMARY KEY (mapping, hazard, record)
+);
+CREATE INDEX losses_by_state ON losses (mapping, state, record);
+
+CREATE TABLE rereads (
+    mapping bigint NOT NULL,
+    row_key bytea NOT NULL,
+    tick    bigint NOT NULL,
+    PRIMARY KEY (mapping, row_key)
+);
+CREATE INDEX rereads_by_age ON rereads (mapping, tick);
+
+CREATE TABLE log (
+    position bigint PRIMARY KEY,
+    previous bigint NOT NULL,
+    record   bigint NOT NULL,
+    run      bigint NOT NULL,
+    body     bytea NOT NULL
+);
+
+CREATE TABLE runs (
+    id      bigint PRIMARY KEY,
+    kind    text NOT NULL,
+    mapping bigint NOT NULL,
+    at      bigint NOT NULL,
+    changed bigint NOT NULL
+);
+
+CREATE TABLE cases (
+    id      bigint PRIMARY KEY,
+    is_open bigint NOT NULL,
+    mapping bigint NOT NULL,
+    row_key bytea NOT NULL,
+    body    bytea NOT NULL
+);
+CREATE INDEX open_cases ON cases (mapping, row_key) WHERE is_open = 1;
+
+-- The records that open cases name.
+CREATE TABLE case_records (
+    record  bigint NOT NULL,
+    case_id bigint NOT NULL,
+    PRIMARY KEY (record, case_id)
+);
+
+CREATE TABLE jobs (
+    kind    bigint NOT NULL,
+    subject bigint NOT NULL,
+    done    bigint NOT NULL,
+    run     bigint NOT NULL,
+    PRIMARY KEY (kind, subject)
+);

@@ -1,0 +1,137 @@
+// Package postgres keeps a store in one schema of a PostgreSQL database, for any number of processes.
+//
+// A batch travels as one array for each column. Writers take turns by locking the head row, and wake
+// other processes with NOTIFY. A lease is an advisory lock on a connection of its own, so a killed
+// process frees its leases at once.
+package postgres
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/syncline/syncline/internal/store"
+)
+
+// ErrNoStore is returned by OpenExisting for a database in which no store has been made.
+var ErrNoStore = errors.New("it has not been made yet")
+
+// A DB is a [store.Backend].
+type DB struct {
+	settings
+	pool *pgxpool.Pool
+	// id tells this DB's notifications from those of others.
+	id string
+}
+
+// Open opens the store at a URL for writing, and makes or migrates it as needed.
+func Open(ctx context.Context, url string) (*DB, error) {
+	return open(ctx, url, (*DB).migrate)
+}
+
+// OpenExisting opens the store at a URL as it is. It needs only the right to read.
+func OpenExisting(ctx context.Context, url string) (*DB, error) {
+	return open(ctx, url, func(db *DB, ctx context.Context) error {
+		s, err := db.survey(ctx)
+		switch {
+		case err != nil || s.format == store.Format:
+			return err
+		case s.format == 0:
+			return ErrNoStore
+		default:
+			return fmt.Errorf("it has the older format %d\n  run `syncline sync`, which migrates it", s.format)
+		}
+	})
+}
+
+// Check returns what would keep Open from opening the store at a URL. It changes nothing.
+func Check(ctx context.Context, url string) error {
+	db, err := open(ctx, url, func(db *DB, ctx context.Context) error {
+		_, err := db.surveyForWriting(ctx)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return db.Close()
+}
+
+func open(ctx context.Context, url string, prepare func(*DB, context.Context) error) (*DB, error) {
+	s, err := parseURL(url)
+	if err != nil {
+		return nil, err
+	}
+	db := &DB{settings: s, id: rand.Text()}
+	if db.pool, err = pgxpool.NewWithConfig(ctx, s.config); err != nil {
+		return nil, db.explain(err)
+	}
+	if err := db.call(ctx, func(ctx context.Context) error { return prepare(db, ctx) }); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return db, nil
+}
+
+// Close closes all connections but those of leases.
+func (db *DB) Close() error {
+	db.pool.Close()
+	return nil
+}
+
+// Run runs a statement that only reads.
+func (db *DB) Run(ctx context.Context, stmt store.Statement, each func(store.Scan) error) error {
+	return db.call(ctx, func(ctx context.Context) error { return run(ctx, db.pool, stmt, each) })
+}
+
+// Begin locks the head row. At this isolation level, each later statement sees all that the writers
+// before have committed.
+func (db *DB) Begin(ctx context.Context) (store.Transaction, error) {
+	tx := &transaction{db: db}
+	if err := db.call(ctx, func(ctx context.Context) (err error) {
+		tx.tx, err = db.pool.BeginTx(ctx, pgx.TxOptions{
+			BeginQuery:  "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT FROM head FOR UPDATE",
+			CommitQuery: fmt.Sprintf("NOTIFY %s, '%s'; COMMIT", quote(db.schema), db.id),
+		})
+		return err
+	}); err != nil {
+		return nil, err
+	}
+	return tx, nil
+}
+
+type transaction struct {
+	db *DB
+	tx pgx.Tx
+}
+
+func (t *transaction) Run(ctx context.Context, stmt store.Statement, each func(store.Scan) error) error {
+	return t.db.call(ctx, func(ctx context.Context) error { return run(ctx, t.tx, stmt, each) })
+}
+
+func (t *transaction) Commit(ctx context.Context) error { return t.db.call(ctx, t.tx.Commit) }
+
+func (t *transaction) Rollback(ctx context.Context) {
+	_ = t.db.call(ctx, t.tx.Rollback) // If this fails the connection is closed, which rolls back too.
+}
+
+// call bounds an exchange with the server, and explains its failure.
+func (db *DB) call(ctx context.Context, do func(context.Context) error) error {
+	bounded, cancel := context.WithTimeout(ctx, db.callTimeout())
+	defer cancel()
+	err := do(bounded)
+	switch {
+	case err == nil:
+		return nil
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case isDisconnect(err):
+		// The idle connections have most likely gone the same way, and each would fail one more call.
+		db.pool.Reset()
+	}
+	return db.explain(err)
+}
+
+func quote(name string) string { return pgx.Identifier{name}.Sanitize() }
