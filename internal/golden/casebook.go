@@ -116,9 +116,9 @@ func (s *Set) rowCase(k RowKey) *Case {
 	return s.cases.find(k, func(c *Case) bool { return c.Cause != Brake })
 }
 
-func (s *Set) closeRowCase(k RowKey, outcome Action) {
+func (s *Set) closeRowCase(k RowKey) {
 	if c := s.rowCase(k); c != nil {
-		s.closeCase(c, outcome, "")
+		s.closeCase(c, CauseGone, "")
 	}
 }
 

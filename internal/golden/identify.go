@@ -75,7 +75,7 @@ func (s *Set) isBeingDeleted(rec *Record) bool {
 // forget keeps nothing of a row.
 func (s *Set) forget(k RowKey) {
 	s.freeKey(k, nil)
-	s.closeRowCase(k, CauseGone)
+	s.closeRowCase(k)
 	s.keys.put(k, KeyState{})
 }
 

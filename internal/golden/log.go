@@ -28,6 +28,8 @@ type Entry struct {
 	User    string
 	// LinkWas and LinkIs are the states of that row's link. LinkWas is zero for a new link.
 	LinkWas, LinkIs LinkState
+	// KeyWas is set if the link had another key before.
+	KeyWas connector.Key
 	// Other is the survivor of a merge in the entry of the record that ends, and the reverse.
 	Other model.RecordID
 
@@ -130,7 +132,7 @@ type event struct {
 func (s *Set) begin(rec *Record, l *Link) *event {
 	ev := &event{Set: s, rec: rec, link: l}
 	if l != nil {
-		ev.mapping, ev.entry.LinkWas = s.model.MappingByID(l.Mapping), l.State
+		ev.mapping, ev.entry.LinkWas, ev.entry.KeyWas = s.model.MappingByID(l.Mapping), l.State, l.Key
 	}
 	return ev
 }
@@ -156,11 +158,14 @@ func (ev *event) commit() {
 	if ev.link != nil {
 		e.Mapping, e.Key, e.LinkIs = ev.link.Mapping, ev.link.Key, ev.link.State
 	}
+	if e.KeyWas == e.Key {
+		e.KeyWas = ""
+	}
 	if e.Op == Noted && (len(e.Changes) > 0 || e.Other != 0) {
 		e.Op = Updated
 	}
 	// The row that the hub itself creates is no news: the link tells all there is to know of it.
-	relinked := e.LinkWas != e.LinkIs && e.LinkWas != Pending
+	relinked := e.LinkWas != e.LinkIs && e.LinkWas != Pending || e.KeyWas != ""
 	if e.Op == Noted && !relinked && len(e.Refusals) == 0 && len(e.Unsaid) == 0 {
 		return
 	}

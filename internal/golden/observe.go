@@ -97,10 +97,10 @@ func (s *Set) Observe(m *model.Mapping, obs Observation) {
 	case present && s.isReused(m, rec, link, obs):
 		s.giveUpKey(m, rec, link, obs)
 	case present && link.State != Linked:
-		s.closeRowCase(key, CauseGone)
+		s.closeRowCase(key)
 		s.begin(rec, link).comeBack(obs)
 	default:
-		s.closeRowCase(key, CauseGone)
+		s.closeRowCase(key)
 		s.begin(rec, link).observe(obs)
 	}
 }

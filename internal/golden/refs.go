@@ -102,7 +102,7 @@ func (s *Set) resolveRefs(rec *Record) {
 			continue
 		}
 		if id := s.recordOf(f.Value.Ref()); id != 0 && id != f.Value.Ref().Record {
-			f.Origin.Version = rec.Version + 1
+			f.Version = rec.Version + 1
 			ev.set(model.FieldID(i+1), model.RefTo(model.Ref{Record: id}), f.Origin, Resolved)
 		}
 	}

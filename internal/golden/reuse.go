@@ -99,7 +99,7 @@ func (s *Set) takeOver(m *model.Mapping, rec *Record, l *Link, obs Observation) 
 func (s *Set) rekey(rec *Record, link *Link, key connector.Key) {
 	k := RowKey{link.Mapping, key}
 	s.freeKey(k, link)
-	s.closeRowCase(k, CauseGone)
+	s.closeRowCase(k)
 	if link.Key != "" && link.Key != key {
 		s.keys.put(link.rowKey(), KeyState{})
 	}

@@ -53,8 +53,11 @@ func (r *run) audit(ctx context.Context) audit {
 	return a
 }
 
+// idOf relies on a new store numbering its mappings in config order.
+func (r *run) idOf(s *system) model.MappingID { return model.MappingID(slices.Index(r.systems, s) + 1) }
+
 func (r *run) isLinked(ctx context.Context, s *system, key connector.Key) bool {
-	k := golden.RowKey{Mapping: model.MappingID(slices.Index(r.systems, s) + 1), Key: key}
+	k := golden.RowKey{Mapping: r.idOf(s), Key: key}
 	states, err := r.auditor.KeyStates(ctx, []golden.RowKey{k})
 	if err != nil {
 		panic(err)

@@ -107,7 +107,7 @@ func (c cell) excuse(i int) Excuse {
 	switch {
 	case s.Blind && next != nil && ev.at > next.call.read:
 		return EditInBlindGap
-	case previous != nil && previous.call.lost && previous.before.Equal(ev.after):
+	case previous != nil && previous.call.lost && c.heldBefore(previous, ev.after):
 		return UndoAfterLostReply
 	case unsure && previous.before.Equal(ev.after), c.isTypedAgain(i):
 		return TypedTwice
@@ -118,6 +118,14 @@ func (c cell) excuse(i int) Excuse {
 	default:
 		return ""
 	}
+}
+
+// heldBefore reports whether a value may be what the hub took the cell to hold when it made a write.
+// That is the last one, unless the write was unconditional and came upon an edit.
+func (c cell) heldBefore(write *cellEvent, v connector.Value) bool {
+	return write.before.Equal(v) || c.row.system.Blind && slices.ContainsFunc(c.events, func(ev cellEvent) bool {
+		return write.call.read < ev.at && ev.at < write.at && ev.before.Equal(v)
+	})
 }
 
 // isTypedAgain reports whether an edit was overwritten without a receipt to say what was stored, and
@@ -159,6 +167,9 @@ func (r *run) checkDeletes(a audit) {
 		for _, e := range a.log[row.customer] {
 			if a.from(e, row) {
 				last = e.LinkIs
+			} else if a.in(e, row.system) && e.KeyWas == row.key {
+				// Another row of that customer has taken its place.
+				last = golden.Unlinked
 			}
 		}
 		switch {

@@ -72,6 +72,7 @@ func (r *run) plot(ctx context.Context) {
 		s.OnWrite = func(req connector.Request, key connector.Key, before, after fake.Cells) {
 			r.noteWrite(ctx, s, req, key, before, after)
 		}
+		s.OnConfirm = func(upTo connector.Cursor) { r.checkConfirm(ctx, s, upTo) }
 		r.systems = append(r.systems, s)
 		r.tracef("%s: authority=%d deaf=%t blind=%t terse=%t feed=%t versions=%t reuses=%t flag=%t correlate=%d match=%d limit=%d",
 			s.Name, source.Authority, s.deaf(), s.Blind, s.Terse, s.Feed, s.Versions, s.ReusesKeys, m.DeletedFlag != nil,

@@ -49,6 +49,17 @@ func (r *run) checkCreate(s *system, customer string) {
 	}
 }
 
+// checkConfirm is called when a source is told that it may forget its changes up to a cursor.
+func (r *run) checkConfirm(ctx context.Context, s *system, upTo connector.Cursor) {
+	o, err := r.auditor.Overview(ctx)
+	if err != nil {
+		panic(err)
+	}
+	if stored := o.Mappings[r.idOf(s)].Cursor; connector.Cursor(stored) != upTo {
+		r.violate(NoLostEdit, "%s is confirmed up to %q, while the store has %q", s.Name, upTo, stored)
+	}
+}
+
 // checkDelete is called for each row that the hub deletes.
 func (r *run) checkDelete(row *rowStory) {
 	if !slices.ContainsFunc(r.ledger.rowsFor(row.customer), func(other *rowStory) bool { return len(other.deletes) > 0 }) {

@@ -158,8 +158,8 @@ func (r *run) traceState(ctx context.Context) {
 	if err != nil {
 		panic(err)
 	}
-	for i, s := range r.systems {
-		state, _ := json.Marshal(o.Mappings[model.MappingID(i+1)]) // It was read from JSON.
+	for _, s := range r.systems {
+		state, _ := json.Marshal(o.Mappings[r.idOf(s)]) // It was read from JSON.
 		r.tracef("%s: %s", s.Name, state)
 	}
 }

@@ -155,3 +155,14 @@ func (p *play) do(words []string) error {
 
 // steps are the verbs of one kind, each taking the rest of its line.
 type steps map[string]func(args []string) error
+
+// alone makes a step that takes no words.
+func alone(do func()) func([]string) error {
+	return func(args []string) error {
+		if len(args) > 0 {
+			return errors.New("this step stands alone")
+		}
+		do()
+		return nil
+	}
+}

@@ -143,10 +143,7 @@ func (p *play) setupSteps() steps {
 			p.config.retype["contact."+a[0]] = f
 			return change("text", "domains", "contact", "fields", a[0])
 		},
-		"serve": func([]string) error {
-			p.config.polls, p.stale = true, true
-			return nil
-		},
+		"serve": alone(func() { p.config.polls, p.stale = true, true }),
 		"source": func(a []string) error {
 			source, domain := split(a[0])
 			t := p.tableOf(a[0])
@@ -178,6 +175,8 @@ func (p *play) quirk(t *fake.Table, w []string) (err error) {
 		t.Blind = true
 	case "is terse":
 		t.Terse = true
+	case "miscounts":
+		t.Miscounts = true
 	case "has a feed":
 		t.Feed = true
 	case "reuses keys":

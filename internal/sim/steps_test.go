@@ -38,11 +38,8 @@ func (p *play) userSteps() steps {
 			p.now = p.now.Add(d)
 			return err
 		},
-		"crash": func([]string) error {
-			p.crash()
-			return nil
-		},
-		"lose-commit": func([]string) error {
+		"crash": alone(p.crash),
+		"lose-commit": alone(func() {
 			p.backend.gate = func(point storePoint) error {
 				if point != afterCommit {
 					return nil
@@ -50,6 +47,12 @@ func (p *play) userSteps() steps {
 				p.backend.gate = nil
 				return errInjected
 			}
+		}),
+		"absorb": func(a []string) error {
+			if len(a) != 3 {
+				return errors.New("absorb takes a table, the loser's key and the winner's")
+			}
+			p.tableOf(a[0]).Absorb(connector.Key(a[1]), connector.Key(a[2]))
 			return nil
 		},
 		"at": p.addHook,

@@ -154,12 +154,19 @@ func (f feed) Changes(ctx context.Context, after connector.Cursor) (connector.Pa
 				t.changes = append(t.changes, key)
 			case len(rows) == 1:
 				page.Rows = append(page.Rows, rows[0])
-			case t.FeedDeletes:
-				page.Gone = append(page.Gone, connector.Gone{Key: key})
+			case t.FeedDeletes || t.mergedInto[key] != "":
+				page.Gone = append(page.Gone, connector.Gone{Key: key, MergedInto: t.mergedInto[key]})
 			}
 		}
 		return page
 	})
+}
+
+func (f feed) Confirm(_ context.Context, upTo connector.Cursor) error {
+	if f.v.table.OnConfirm != nil {
+		f.v.table.OnConfirm(upTo)
+	}
+	return nil
 }
 
 func cursor(place int) connector.Cursor { return connector.Cursor(strconv.Itoa(place)) }

@@ -32,6 +32,8 @@ type Table struct {
 	Gate func(Point) error
 	// OnWrite is told of each request that changes a row. Before is nil for a create, and after for a delete.
 	OnWrite func(req connector.Request, key connector.Key, before, after Cells)
+	// OnConfirm is told of each cursor that the hub confirms.
+	OnConfirm func(connector.Cursor)
 
 	rows []*row
 	// changes lists the keys of all changes, oldest first. A cursor is a place in it.
@@ -39,6 +41,7 @@ type Table struct {
 	late        []connector.Key
 	lastKey     int
 	lastVersion uint64
+	mergedInto  map[connector.Key]connector.Key
 	// sealed is the place before which the feed has forgotten its changes.
 	sealed int
 }
@@ -68,6 +71,8 @@ type Quirks struct {
 
 	// Blind cannot write conditionally, and Terse tells no stored values in its receipts.
 	Blind, Terse bool
+	// Miscounts leaves the last receipt out of each reply.
+	Miscounts bool
 	// Feed tells what changed. Like a poll by stamp, it does not tell of deletes unless FeedDeletes is set.
 	Feed, FeedDeletes bool
 	// Replay returns how many changes before its cursor the feed tells again.
@@ -162,6 +167,15 @@ func (t *Table) Delete(key connector.Key) {
 			return
 		}
 	}
+}
+
+// Absorb is a user's merge of two rows. The feed tells of it, whether or not it tells of deletes.
+func (t *Table) Absorb(loser, winner connector.Key) {
+	if t.mergedInto == nil {
+		t.mergedInto = map[connector.Key]connector.Key{}
+	}
+	t.mergedInto[loser] = winner
+	t.Delete(loser)
 }
 
 // NextKey returns the key that the table would give a new row.

@@ -42,6 +42,9 @@ func (v *view) write(ctx context.Context, reqs []connector.Request, conditional 
 	if err := v.pass(ctx, AfterWrite); err != nil {
 		return nil, err
 	}
+	if v.table.Miscounts {
+		return receipts[:len(receipts)-1], nil
+	}
 	return receipts, nil
 }
 
@@ -49,11 +52,12 @@ func (v *view) apply(req connector.Request, conditional bool) connector.Receipt 
 	t, key := v.table, req.Key
 	var before, after Cells
 	r := t.find(key)
-	if req.Op == connector.Create {
+	switch {
+	case req.Op == connector.Create:
 		key = t.NextKey()
-	} else if r == nil || conditional && !v.row(r).Meets(req.Expect) {
+	case r == nil || conditional && !v.row(r).Meets(req.Expect):
 		return connector.Receipt{Status: connector.Stale}
-	} else {
+	default:
 		before = r.cells
 	}
 

@@ -21,6 +21,7 @@ func entry(w *wire, e *golden.Entry) {
 	text(w, &e.User)
 	integer(w, &e.LinkWas)
 	integer(w, &e.LinkIs)
+	text(w, &e.KeyWas)
 	integer(w, &e.Other)
 	list(w, &e.Changes, func(w *wire, c *golden.Change) {
 		integer(w, &c.Field)

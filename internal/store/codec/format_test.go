@@ -49,7 +49,7 @@ func TestFormat1StaysReadable(t *testing.T) {
 		Refusals: []golden.Refusal{{Field: 2, Value: connector.Number("7"), Rule: golden.Invalid, Reason: "no"}},
 		Unsaid:   []golden.Statement{{Field: 1, Value: model.Items([]model.Item{{Key: "i", Values: []model.Value{model.Bool(true)}}})}},
 	},
-		"\x01\xac\x02\x02\x02\x03\x01k\x03ada\x00\x02\x00",
+		"\x01\xac\x02\x02\x02\x03\x01k\x03ada\x00\x02\x00\x00",
 		"\x01\x01\x01\x05\x04\x00\x00\x02",
 		"\x01\x02\x04\x017\x06\x02no",
 		"\x01\x01\x06\x01\x01i\x01\x04\x01",
@@ -76,7 +76,7 @@ func (f format[T]) reads(t *testing.T, want *T, parts ...string) {
 
 func TestANumberTooLargeForItsFieldIsDamage(t *testing.T) {
 	const op258 = "\x82\x02"
-	err := codec.DecodeEntry(sealed("\x01\x00"+op258+strings.Repeat("\x00", 10)), &golden.Entry{})
+	err := codec.DecodeEntry(sealed("\x01\x00"+op258+strings.Repeat("\x00", 11)), &golden.Entry{})
 	if !errors.Is(err, codec.ErrDamaged) {
 		t.Errorf("got %v", err)
 	}

@@ -85,9 +85,10 @@ func (f format[T]) outlastsDamage(t *rapid.T) {
 		at := rapid.IntRange(0, len(blob)-1).Draw(t, "at")
 		wantDamaged("cut short", blob[:at])
 
-		// A blob has no checksum, so one with other bytes may well be that of another value.
+		// With a checksum that fits, other bytes may well be another value. They must not panic.
 		altered := slices.Clone(blob)
 		copy(altered[at:], rapid.SliceOfN(rapid.Byte(), 1, 12).Draw(t, "noise"))
+		altered = sealed(string(altered[:len(altered)-4]))
 		if _, err := f.decode(altered, &v); err != nil {
 			wantDamaged("altered", altered)
 		}
