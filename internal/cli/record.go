@@ -98,6 +98,9 @@ func (a *app) printEntry(e query.Entry) {
 		head = append(head, "by "+e.User)
 	}
 	a.out.linef("%s  run %s", strings.Join(head, "  "), e.Run)
+	if e.PreviousKey != "" {
+		a.out.linef("  the row takes the place of key %q", e.PreviousKey)
+	}
 	if e.Link != "" {
 		a.out.linef("  the row is %s", e.Link)
 	}

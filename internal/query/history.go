@@ -23,6 +23,8 @@ type Entry struct {
 	User string        `json:"user,omitempty"`
 	// Link is what became of that row's link, if it changed: pending, linked, deleted or unlinked.
 	Link string `json:"link,omitempty"`
+	// PreviousKey is set if the link had another key before.
+	PreviousKey connector.Key `json:"previous_key,omitempty"`
 	// MergedWith is the other record of a merge.
 	MergedWith string    `json:"merged_with,omitempty"`
 	Changes    []Change  `json:"changes,omitempty"`
@@ -65,7 +67,7 @@ func (r *Reader) History(ctx context.Context, domain, name string) ([]Entry, err
 func (r *Reader) entry(d model.DomainID, e *golden.Entry) Entry {
 	shown := Entry{
 		Version: e.Version, At: e.At.UTC(), Op: e.Op.String(), MappingName: r.mappingName(e.Mapping), Key: e.Key,
-		Run: e.Run.String(), User: e.User, MergedWith: optionalID(e.Other),
+		Run: e.Run.String(), User: e.User, PreviousKey: e.KeyWas, MergedWith: optionalID(e.Other),
 	}
 	if e.LinkIs != e.LinkWas {
 		shown.Link = linkState(e.LinkIs)
