@@ -45,6 +45,19 @@ func (b *bar) show(done, total int, text string) {
 	_ = b.picture.Set(done)
 }
 
+// syncProgress shows a sync on a bar, and says once, on any standard error, what it is stuck on.
+func (a *app) syncProgress(b *bar) func(hub.Progress) {
+	told := false
+	return func(p hub.Progress) {
+		if len(p.Stalled) > 0 && !told {
+			told = true
+			b.clear()
+			a.note(fmt.Sprintf("still waiting for %v: a source is slow or locked, or another syncline process that works on it does not answer", p.Stalled))
+		}
+		b.showSync(p)
+	}
+}
+
 func (b *bar) showSync(p hub.Progress) {
 	total := 0
 	if p.Written > 0 { // Until then the sources are being read, and nobody knows how long they are.

@@ -44,7 +44,7 @@ func (a *app) refresh(ctx context.Context, h *hub.Hub, name string, key *string,
 		}
 	}
 	bar := a.newBar()
-	synced, err := h.Refresh(ctx, plan, bar.showSync)
+	synced, err := h.Refresh(ctx, plan, a.syncProgress(bar))
 	bar.clear()
 	if err != nil {
 		return err

@@ -33,7 +33,7 @@ It is safe to interrupt: the next sync goes on where this one stopped.`,
 
 func (a *app) sync(ctx context.Context, h *hub.Hub, quick bool) error {
 	bar := a.newBar()
-	synced, err := h.Sync(ctx, hub.SyncOptions{Quick: quick, Progress: bar.showSync})
+	synced, err := h.Sync(ctx, hub.SyncOptions{Quick: quick, Progress: a.syncProgress(bar)})
 	bar.clear()
 	if err != nil {
 		return err

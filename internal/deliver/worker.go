@@ -67,7 +67,7 @@ func (w *Worker) attend(ctx context.Context, v engine.View, m *model.Mapping) (t
 		}
 		return time.Time{}, nil
 	}
-	if wait := v.NotBefore(m.Source, state.WriteFailure); wait.After(now) {
+	if wait := v.NotBefore(m.Source, state.WriteFailure, now); wait.After(now) {
 		return wait, nil
 	}
 	if checks {

@@ -91,7 +91,7 @@ func (v View) MayWrite(m *model.Mapping) bool {
 
 // NotBefore returns when a source may next be called after a failure, which may be nil.
 // A source that throttles one mapping is left alone by all.
-func (v View) NotBefore(s *model.Source, after *store.Failure) time.Time {
+func (v View) NotBefore(s *model.Source, after *store.Failure, now time.Time) time.Time {
 	var t time.Time
 	for _, m := range s.Mappings {
 		state := v.Mappings[m.ID]
@@ -101,7 +101,8 @@ func (v View) NotBefore(s *model.Source, after *store.Failure) time.Time {
 			}
 		}
 	}
-	if after != nil && after.RetryAt.After(t) {
+	// No back-off is longer than longestWait, unless the clock has been set back since.
+	if after != nil && after.RetryAt.After(t) && after.RetryAt.Sub(now) <= longestWait {
 		return after.RetryAt
 	}
 	return t
@@ -115,12 +116,17 @@ func (v View) WriteFailureIsPast(m *model.Mapping) bool {
 
 // TooLongToWait reports whether a source has asked to be left alone for longer than a command waits.
 func (v View) TooLongToWait(s *model.Source, now time.Time) bool {
-	return v.NotBefore(s, nil).Sub(now) > patience
+	return v.NotBefore(s, nil, now).Sub(now) > patience
 }
 
 // Settled reports whether all is done that can be done without a person or a failed source.
 func (v View) Settled(now time.Time) bool {
-	return !v.HasJobs && !slices.ContainsFunc(v.Model.Mappings(), func(m *model.Mapping) bool { return v.busy(m, now) })
+	return !v.HasJobs && len(v.Busy(now)) == 0
+}
+
+// Busy lists the mappings that keep the view from being settled.
+func (v View) Busy(now time.Time) []*model.Mapping {
+	return slices.DeleteFunc(v.Model.Mappings(), func(m *model.Mapping) bool { return !v.busy(m, now) })
 }
 
 func (v View) busy(m *model.Mapping, now time.Time) bool {

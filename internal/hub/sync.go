@@ -13,8 +13,12 @@ import (
 	"github.com/syncline/syncline/internal/store"
 )
 
-// progressEvery is how often a sync counts what is left.
-const progressEvery = 200 * time.Millisecond
+const (
+	// progressEvery is how often a sync counts what is left.
+	progressEvery = 200 * time.Millisecond
+	// stalledAfter is how long nothing may happen before a sync says what it waits for.
+	stalledAfter = 10 * time.Second
+)
 
 // SyncOptions are the settings of one sync.
 type SyncOptions struct {
@@ -30,6 +34,8 @@ type Progress struct {
 	Read int
 	// Written counts the applied requests, and Owed the records that still wait for one.
 	Written, Owed int
+	// Stalled lists the mappings that the sync waits for, if nothing has happened for some seconds.
+	Stalled []*model.Mapping
 }
 
 // A Synced is what a sync did with one mapping.
@@ -133,6 +139,10 @@ type meter struct {
 	before engine.View
 	report func(Progress)
 	last   time.Time
+	// moved is when the store or the count of rows read last changed, to tick and rows.
+	moved time.Time
+	tick  golden.Tick
+	rows  int
 
 	mu   sync.Mutex
 	read map[model.MappingID]int
@@ -162,7 +172,12 @@ func (m *meter) update(ctx context.Context, r store.Reader, v engine.View) error
 		}
 	}
 	m.mu.Unlock()
-	m.report(p)
 	m.last = time.Now()
+	if m.tick != v.Head.Tick || m.rows != p.Read {
+		m.moved, m.tick, m.rows = m.last, v.Head.Tick, p.Read
+	} else if m.last.Sub(m.moved) > stalledAfter {
+		p.Stalled = v.Busy(m.last)
+	}
+	m.report(p)
 	return nil
 }

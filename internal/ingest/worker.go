@@ -39,7 +39,7 @@ type Worker struct {
 
 // A reader is what the worker remembers of one mapping between reads.
 type reader struct {
-	nextPoll time.Time
+	lastPoll, nextPoll time.Time
 	// cursor is ahead of the stored one while nothing changes, which spares an idle store its writes.
 	cursor connector.Cursor
 }
@@ -85,12 +85,15 @@ func (w *Worker) dueAt(v engine.View, m *model.Mapping, now time.Time) time.Time
 		return at
 	case state.Behind, state.HasDoubts, turn && v.Asked(m):
 		at = now
+	case w.opts.Polls && now.Before(w.readers[m.ID].lastPoll):
+		// The clock has been set back.
+		at = now
 	case w.opts.Polls:
 		at = w.readers[m.ID].nextPoll
 	default:
 		return at
 	}
-	if wait := v.NotBefore(m.Source, state.ReadFailure); wait.After(at) {
+	if wait := v.NotBefore(m.Source, state.ReadFailure, now); wait.After(at) {
 		return wait
 	}
 	return at
@@ -106,7 +109,8 @@ func (w *Worker) read(ctx context.Context, v engine.View, m *model.Mapping) erro
 		if p.feed == nil {
 			rest = max(rest, min(restFactor*(now.Sub(p.started)-p.storing), m.CompareEvery))
 		}
-		if p.reader.nextPoll = now.Add(rest); before != nil {
+		p.reader.lastPoll, p.reader.nextPoll = now, now.Add(rest)
+		if before != nil {
 			w.opts.Log.InfoContext(ctx, "the source can be read again", "mapping", m.String())
 		}
 		return nil
