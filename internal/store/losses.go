@@ -48,11 +48,13 @@ func (tx *Tx) MoveLosses(ctx context.Context, m model.MappingID, from, to LossSt
 // Losses returns a mapping's losses in one state from the next records after an id, in order.
 // It returns all those of a record or none.
 func (r Reader) Losses(ctx context.Context, m model.MappingID, state LossState, after model.RecordID, records int) ([]RecordLoss, error) {
-	const sql = `SELECT record, hazard FROM losses WHERE mapping = ? AND state = ? AND record IN (
-		SELECT DISTINCT record FROM losses WHERE mapping = ? AND state = ? AND record > ? ORDER BY record LIMIT ?
+	const sql = `SELECT record, hazard FROM losses WHERE mapping = ? AND state = ? AND record > ? AND record <= (
+		SELECT max(record) FROM (
+			SELECT DISTINCT record FROM losses WHERE mapping = ? AND state = ? AND record > ? ORDER BY record LIMIT ?
+		) AS page
 	) ORDER BY record, hazard`
 	var losses []RecordLoss
-	err := r.query(ctx, sql, []any{int64(m), int64(state), int64(m), int64(state), int64(after), records}, func(scan Scan) error {
+	err := r.query(ctx, sql, []any{int64(m), int64(state), int64(after), int64(m), int64(state), int64(after), records}, func(scan Scan) error {
 		var record, hazard int64
 		err := scan(&record, &hazard)
 		losses = append(losses, RecordLoss{model.RecordID(record), golden.Hazard(hazard)})

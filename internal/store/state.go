@@ -78,13 +78,14 @@ type MappingOverview struct {
 
 // Overview reads all that a worker needs to pick its next step, in one statement.
 func (r Reader) Overview(ctx context.Context) (Overview, error) {
+	// Not EXISTS, for which PostgreSQL may hash all the marks of a state.
 	const sql = "SELECT " + headColumns + `, coalesce(m.id, 0), m.body,
-		CASE WHEN EXISTS (SELECT 1 FROM jobs) THEN 1 ELSE 0 END +
-		CASE WHEN EXISTS (SELECT 1 FROM marks WHERE mapping = m.id AND state = ?) THEN 2 ELSE 0 END +
-		CASE WHEN EXISTS (SELECT 1 FROM marks WHERE mapping = m.id AND state >= ?) THEN 4 ELSE 0 END +
-		CASE WHEN EXISTS (SELECT 1 FROM marks WHERE mapping = m.id AND state = ?) THEN 8 ELSE 0 END +
-		CASE WHEN EXISTS (SELECT 1 FROM rereads WHERE mapping = m.id) THEN 16 ELSE 0 END +
-		CASE WHEN EXISTS (SELECT 1 FROM losses WHERE mapping = m.id AND state = ?) THEN 32 ELSE 0 END
+		coalesce((SELECT 1 FROM jobs LIMIT 1), 0) +
+		coalesce((SELECT 2 FROM marks WHERE mapping = m.id AND state = ? LIMIT 1), 0) +
+		coalesce((SELECT 4 FROM marks WHERE mapping = m.id AND state >= ? LIMIT 1), 0) +
+		coalesce((SELECT 8 FROM marks WHERE mapping = m.id AND state = ? LIMIT 1), 0) +
+		coalesce((SELECT 16 FROM rereads WHERE mapping = m.id LIMIT 1), 0) +
+		coalesce((SELECT 32 FROM losses WHERE mapping = m.id AND state = ? LIMIT 1), 0)
 		FROM head LEFT JOIN mappings AS m ON 1 = 1`
 	o := Overview{Mappings: map[model.MappingID]MappingOverview{}}
 	args := []any{int64(golden.Due), int64(golden.Writing), int64(golden.InDoubt), int64(Waiting)}

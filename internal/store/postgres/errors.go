@@ -10,6 +10,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 
+	"github.com/syncline/syncline/internal/store"
 	"github.com/syncline/syncline/internal/store/codec"
 )
 
@@ -65,6 +66,8 @@ func (db *DB) diagnose(err error) (what, remedy string) {
 	switch {
 	case connecting:
 		return "cannot connect: " + reason(err), "check that the server is running, and the host, port and TLS settings of `store` in the config"
+	case isDisconnect(err) && errors.Is(err, store.ErrLeaseLost):
+		return "the lease was lost with its connection: " + reason(err), mendConnection
 	case isDisconnect(err):
 		return "the connection was lost: " + reason(err), mendConnection
 	case errors.Is(err, codec.ErrDamaged):
@@ -130,7 +133,7 @@ func reason(err error) string {
 		return "the server does not answer in time"
 	}
 	if op, ok := errors.AsType[*net.OpError](err); ok {
-		return op.Err.Error()
+		return strings.TrimPrefix(op.Err.Error(), "connect: ")
 	}
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return "the server has closed it"

@@ -86,6 +86,8 @@ func (s settings) serverSettings() map[string]string {
 		"plan_cache_mode":   "force_custom_plan",
 		"enable_seqscan":    "off",
 		"enable_bitmapscan": "off",
+		"enable_hashjoin":   "off",
+		"enable_mergejoin":  "off",
 		// The scan of the one-row head then looks so costly that it would be compiled.
 		"jit": "off",
 	}

@@ -44,10 +44,12 @@ func translate(stmt store.Statement) (sql string, args []any) {
 	if stmt.Batch == nil {
 		return sql, args
 	}
+	// The subqueries and the limit, which is none, make the planner expect one row. It then looks each
+	// row up, and does not go through a table that it wrongly takes for smaller than the batch.
 	var arrays []string
 	add := func(column any, of string) {
 		args = append(args, column)
-		arrays = append(arrays, "$"+strconv.Itoa(len(args))+"::"+of+"[]")
+		arrays = append(arrays, "(SELECT $"+strconv.Itoa(len(args))+"::"+of+"[])")
 	}
 	for _, column := range stmt.Batch.Ints {
 		add(column, "bigint")
@@ -55,5 +57,6 @@ func translate(stmt store.Statement) (sql string, args []any) {
 	for _, column := range stmt.Batch.Blobs {
 		add(column, "bytea")
 	}
-	return strings.Replace(sql, "{rows}", "SELECT * FROM unnest("+strings.Join(arrays, ", ")+")", 1), args
+	rows := "SELECT * FROM unnest(" + strings.Join(arrays, ", ") + ") LIMIT (SELECT NULL::bigint)"
+	return strings.Replace(sql, "{rows}", rows, 1), args
 }

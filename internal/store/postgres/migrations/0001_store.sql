@@ -67,7 +67,7 @@ CREATE TABLE rereads (
     tick    bigint NOT NULL,
     PRIMARY KEY (mapping, row_key)
 );
-CREATE INDEX rereads_by_age ON rereads (mapping, tick);
+CREATE INDEX rereads_by_age ON rereads (mapping, tick, row_key);
 
 CREATE TABLE log (
     position bigint PRIMARY KEY,
