@@ -61,7 +61,13 @@ func openBackend(ctx context.Context, cfg *config.Config, access Access) (store.
 		if db, err := postgres.OpenExisting(ctx, cfg.Store); !errors.Is(err, postgres.ErrNoStore) {
 			return db, err
 		}
-	case access == ToWrite || sqlite.Exists(cfg.Store):
+	case access == ToWrite:
+		// A file that was opened while it was read-only stays so, and serve would try in vain for ever.
+		if err := sqlite.Check(ctx, cfg.Store); err != nil {
+			return nil, err
+		}
+		return sqlite.Open(ctx, cfg.Store)
+	case sqlite.Exists(cfg.Store):
 		return sqlite.Open(ctx, cfg.Store)
 	}
 	return sqlite.OpenMemory(ctx)

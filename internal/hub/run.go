@@ -19,11 +19,17 @@ import (
 const (
 	// storeRetry is how long serve waits after the store has failed.
 	storeRetry = time.Second
+	// maxFailures is how many steps in a row the store may fail before their worker gives way.
+	maxFailures = 5
 	// remindEvery is how often a failure that lasts is logged.
 	remindEvery = time.Minute
 	// stopGrace is how long a write that is under way at a stop may take to be answered and settled.
 	stopGrace = 5 * time.Second
 )
+
+// errGaveWay ends a worker for which the store keeps failing. Another process may fare better, and a sync
+// that waits for this one can then take the lease, meet the failure itself and report it.
+var errGaveWay = errors.New("the store keeps failing")
 
 // A stepper is a worker. Step returns when it is next due, or zero if that takes a change to the store.
 type stepper interface {
@@ -86,17 +92,21 @@ func (r runner) work(ctx context.Context, source string, lease store.HeldLease) 
 // loop steps a worker until ctx ends. The steps themselves end with stepCtx.
 func (r runner) loop(ctx, stepCtx context.Context, w stepper) error {
 	failures := failureLog{log: r.log}
-	for ctx.Err() == nil {
+	for inARow := 0; ctx.Err() == nil; {
 		// Taken before the step, so that no commit during it goes unnoticed.
 		changed := r.store.Changed()
 		next, err := w.Step(stepCtx)
 		switch {
 		case err == nil:
+			inARow = 0
 			wait(ctx, changed, next)
 		case errors.Is(err, store.ErrLeaseLost) || !r.outlasts(ctx, err):
 			return err
 		default:
 			failures.note(ctx, err)
+			if inARow++; inARow == maxFailures {
+				return errGaveWay
+			}
 			wait(ctx, nil, time.Now().Add(storeRetry))
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -58,7 +60,7 @@ func (r runner) sharing(ctx context.Context, name string, do func(context.Contex
 // thus have room for all. The count only spreads the load: that no source is worked twice rests on its lease.
 func (r runner) balance(ctx context.Context, processes func(context.Context) (int, error)) error {
 	g, ctx := errgroup.WithContext(ctx)
-	c := &crew{runner: r, group: g, stops: map[string]context.CancelFunc{}}
+	c := &crew{runner: r, group: g, shifts: map[string]*shift{}}
 	g.Go(func() error {
 		for ctx.Err() == nil {
 			n, err := processes(ctx)
@@ -78,22 +80,28 @@ func (r runner) balance(ctx context.Context, processes func(context.Context) (in
 // A crew is the workers of the sources that a process has taken.
 type crew struct {
 	runner
-	group *errgroup.Group
-	// stops ends the work on each of those sources.
-	stops map[string]context.CancelFunc
+	group  *errgroup.Group
+	shifts map[string]*shift
+}
+
+// A shift is the work on one source, under one lease.
+type shift struct {
+	stop context.CancelFunc
+	over atomic.Bool
 }
 
 // resize hands over sources, or takes free ones, towards having that many.
 func (c *crew) resize(ctx context.Context, size int) error {
-	for _, s := range c.config.Model.Sources {
-		stop, taken := c.stops[s.Name]
+	maps.DeleteFunc(c.shifts, func(_ string, s *shift) bool { return s.over.Load() })
+	for _, source := range c.config.Model.Sources {
+		s, taken := c.shifts[source.Name]
 		switch {
-		case taken && len(c.stops) > size:
-			c.log.InfoContext(ctx, "handing a source over", "source", s.Name)
-			stop()
-			delete(c.stops, s.Name)
-		case !taken && len(c.stops) < size:
-			if err := c.take(ctx, s.Name); err != nil && !errors.Is(err, store.ErrLeaseTaken) {
+		case taken && len(c.shifts) > size:
+			c.log.InfoContext(ctx, "handing a source over", "source", source.Name)
+			s.stop()
+			delete(c.shifts, source.Name)
+		case !taken && len(c.shifts) < size:
+			if err := c.take(ctx, source.Name); err != nil && !errors.Is(err, store.ErrLeaseTaken) {
 				return err
 			}
 		}
@@ -106,10 +114,20 @@ func (c *crew) take(ctx context.Context, source string) error {
 	if err != nil {
 		return err
 	}
-	ctx, c.stops[source] = context.WithCancel(ctx)
+	ctx, stop := context.WithCancel(ctx)
+	s := &shift{stop: stop}
+	c.shifts[source] = s
 	c.group.Go(func() error {
-		defer lease.Release()
-		return ignoreStop(ctx, c.work(ctx, source, lease))
+		defer stop()
+		err := c.work(ctx, source, lease)
+		lease.Release()
+		if !errors.Is(err, errGaveWay) {
+			return ignoreStop(ctx, err)
+		}
+		// Long enough for every other process to have looked.
+		wait(ctx, nil, time.Now().Add(2*balanceEvery))
+		s.over.Store(true)
+		return nil
 	})
 	return nil
 }

@@ -24,9 +24,10 @@ func (db *DB) explain(err error) error {
 	remedy := ""
 	switch {
 	case code == codes.SQLITE_FULL, code == codes.SQLITE_IOERR:
-		remedy = "\n  check that its disk has room and works; nothing was acknowledged to a source"
+		remedy = "\n  check that its disk has room and works; nothing unsaved was acknowledged to a source"
 	case code == codes.SQLITE_READONLY, code == codes.SQLITE_CANTOPEN, errors.Is(err, fs.ErrPermission):
-		remedy = "\n  it must be a file that this user may write, in a folder that this user may write"
+		// SQLite makes those two with the mode of the store, and leaves them behind if that is read-only.
+		remedy = "\n  it must be a file that this user may write, as must its folder and any -wal and -shm file beside it"
 	case code == codes.SQLITE_CORRUPT, code == codes.SQLITE_NOTADB, errors.Is(err, codec.ErrDamaged):
 		remedy = "\n  the file is damaged or is no store; put back a copy, or change `store` in the config"
 	case code == codes.SQLITE_BUSY:

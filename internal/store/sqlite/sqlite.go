@@ -75,7 +75,10 @@ func Check(ctx context.Context, path string) error {
 // Exists reports whether there may be a store at a path. It is false only if Open would make one.
 func Exists(path string) bool {
 	file, err := os.Stat(path)
-	return err == nil && file.Size() > 0 || err != nil && !errors.Is(err, fs.ErrNotExist)
+	if err != nil {
+		return !errors.Is(err, fs.ErrNotExist)
+	}
+	return file.Size() > 0
 }
 
 func checkFolder(path string) error {
