@@ -116,8 +116,8 @@ func (w *Worker) send(ctx context.Context, v engine.View, m *model.Mapping) (boo
 	return true, w.settle(ctx)
 }
 
-// settle stores the receipts at hand. It keeps them if the store fails, so that an outage of the
-// store puts no write in doubt.
+// settle stores the receipts at hand. It keeps them if the store fails, so that a short outage of
+// the store puts no write in doubt.
 func (w *Worker) settle(ctx context.Context) error {
 	x := w.unsettled
 	if x == nil {

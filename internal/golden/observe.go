@@ -90,12 +90,10 @@ func (s *Set) Observe(m *model.Mapping, obs Observation) {
 		return
 	}
 	switch present := obs.Presence == Present; {
-	case link == nil && present:
+	case present && (link == nil || s.isReused(m, rec, link, obs)):
 		s.identify(m, obs)
 	case link == nil:
 		s.forget(key)
-	case present && s.isReused(m, rec, link, obs):
-		s.giveUpKey(m, rec, link, obs)
 	case present && link.State != Linked:
 		s.closeRowCase(key)
 		s.begin(rec, link).comeBack(obs)

@@ -31,41 +31,27 @@ func (s *Set) kinship(m *model.Mapping, rec *Record, l *Link, values []connector
 // isReused reports whether a link's key now belongs to something else. The surer the hub is that the
 // old row went, the less it takes.
 func (s *Set) isReused(m *model.Mapping, rec *Record, l *Link, obs Observation) bool {
-	k := s.kinship(m, rec, l, obs.Values)
-	matchesOther := func() bool {
-		hits, _ := s.match(m, obs.Values)
-		return !k.matched && len(hits) > 0 && !slices.Contains(hits, rec.ID)
-	}
-	switch {
-	case rec.Ended && s.isSucceeded(m, obs):
+	if rec.Ended && s.matchesOther(m, rec, obs) {
 		return true
-	case l.State == Linked && !l.Missing:
-		// It was never seen to go, so this is an edit, unless it has turned into another known record.
-		return k.foreign && matchesOther()
+	}
+	if l.State == Linked && !l.Missing {
+		// It was never seen to go, so whatever has changed is an edit.
+		return false
+	}
+	switch k := s.kinship(m, rec, l, obs.Values); {
 	case !k.comparable:
 		return !k.alike && !l.RowStays
 	case l.Missing || l.RowStays:
-		return !k.alike || matchesOther()
+		return !k.alike || !k.matched && s.matchesOther(m, rec, obs)
 	default:
 		return !k.matched
 	}
 }
 
-// giveUpKey identifies the row of a reused key afresh. An old row that was never seen to go may only
-// have been overwritten, so it is unlinked and deletes nothing.
-func (s *Set) giveUpKey(m *model.Mapping, rec *Record, l *Link, obs Observation) {
-	if l.State == Linked && !l.Missing && !rec.Ended {
-		ev := s.begin(rec, l)
-		ev.leave(Unlinked)
-		ev.commit()
-	}
-	s.identify(m, obs)
-}
-
-// isSucceeded reports whether a live record matches a row, and so has taken the place of its ended one.
-func (s *Set) isSucceeded(m *model.Mapping, obs Observation) bool {
+// matchesOther reports whether a row matches a live record, and not its own.
+func (s *Set) matchesOther(m *model.Mapping, own *Record, obs Observation) bool {
 	hits, _ := s.match(m, obs.Values)
-	return len(hits) > 0
+	return len(hits) > 0 && !slices.Contains(hits, own.ID)
 }
 
 // isReplaced reports whether a linked row has become one that neither matches nor resembles what it
@@ -82,14 +68,15 @@ func (r *Record) vacatedIn(m model.MappingID) *Link {
 	})
 }
 
-// takeOver gives a link whose row is gone another, which is that row under a new key.
-// It may have been typed in afresh, so what it leaves empty clears nothing.
+// takeOver gives a link whose row is gone another, which may be that row under a new key.
+// What the old one held too keeps its meaning. The rest is as at a first link, and so is no edit.
 func (s *Set) takeOver(m *model.Mapping, rec *Record, l *Link, obs Observation) {
 	ev := s.begin(rec, l)
 	s.rekey(rec, l, obs.Key)
 	for _, e := range m.Entries {
-		if obs.Values[e.Bound().Index].Text() == "" && obs.Values[e.Bound().Index].Rows() == nil && l.recall(e).Sent == nil {
-			*l.memory(e) = Memory{}
+		if mem := slot(&l.Fields, int(e.Field.ID)); mem.Sent != nil || mem.Edit != nil || !obs.Values[e.Bound().Index].Equal(l.held(e.Bound())) {
+			ev.logUnjudged(e.Field.ID, mem, "another row took the place of this one")
+			*mem = Memory{}
 		}
 	}
 	ev.comeBack(obs)

@@ -101,7 +101,7 @@ func (a audit) in(e golden.Entry, s *system) bool {
 // tells reports whether the log says, between two positions, that a row's value won or lost.
 func (a audit) tells(row *rowStory, column string, v connector.Value, from, to golden.Position) bool {
 	return slices.ContainsFunc(a.log[row.customer], func(e golden.Entry) bool {
-		return e.Position >= from && e.Position < to && a.from(e, row) &&
+		return e.Position >= from && e.Position < to && (a.from(e, row) || a.in(e, row.system) && e.KeyWas == row.key) &&
 			(slices.ContainsFunc(e.Changes, func(c golden.Change) bool { return a.column(c.Field) == column && c.New.Text() == v.Text() }) ||
 				slices.ContainsFunc(e.Refusals, func(lost golden.Refusal) bool {
 					return a.column(lost.Field) == column && lost.Value.Text() == v.Text() && lost.Rule != golden.SourceRefused
@@ -128,10 +128,4 @@ func (a audit) goldenSince(customer, column string, from golden.Position) []stri
 
 func (a audit) takenForDefault(row *rowStory, column string, v connector.Value) bool {
 	return row.creation != nil && (row.creation.lost || row.system.Terse) && !row.system.Defaults[column].IsAbsent() && a.tells(row, column, v, 0, endOfLog)
-}
-
-// unlinkedDuplicate reports whether a system may lack a customer because a user deleted one of two
-// rows that it had for them, which only unlinks.
-func (a audit) unlinkedDuplicate(customer string, s *system) bool {
-	return slices.ContainsFunc(a.log[customer], func(e golden.Entry) bool { return a.in(e, s) && e.LinkIs == golden.Unlinked })
 }

@@ -24,7 +24,7 @@ const (
 func (r *run) checkEdits(a audit) {
 	for _, row := range r.ledger.rows {
 		for _, column := range editable() {
-			c := cell{a, row, column, row.cells[column]}
+			c := a.cell(row, column)
 			for i, ev := range c.events {
 				if ev.call != nil || ev.deleted || i+1 < len(c.events) && c.events[i+1].call == nil {
 					continue
@@ -109,7 +109,7 @@ func (c cell) excuse(i int) Excuse {
 		return EditInBlindGap
 	case previous != nil && previous.call.lost && c.heldBefore(previous, ev.after):
 		return UndoAfterLostReply
-	case unsure && previous.before.Equal(ev.after), c.isTypedAgain(i):
+	case c.typedTwice(func(first, _ cellEvent) bool { return first.after.Equal(ev.after) }):
 		return TypedTwice
 	case unsure && previous.after.Equal(ev.after), slices.ContainsFunc(c.goldenSince(c.row.customer, c.column, since), func(text string) bool {
 		return s.Stored(c.column, connector.Text(text)).Text() == ev.after.Text()
@@ -128,56 +128,30 @@ func (c cell) heldBefore(write *cellEvent, v connector.Value) bool {
 	})
 }
 
-// isTypedAgain reports whether an edit was overwritten without a receipt to say what was stored, and
-// a user typed its value again before the next write.
-func (c cell) isTypedAgain(i int) bool {
-	if i+1 == len(c.events) || !c.row.system.Terse {
-		return false
-	}
-	for _, ev := range c.events[i+2:] {
-		if ev.call != nil {
-			break
-		}
-		if ev.after.Equal(c.events[i].after) {
-			return true
-		}
-	}
-	return false
-}
-
-// wasTypedTwice reports whether the hub may have taken a user's value for the way in which the source
-// stores its own. The cell then stays as it is, and the real alteration may pass for the edit.
-func (a audit) wasTypedTwice(row *rowStory, column string) bool {
-	c := cell{a, row, column, row.cells[column]}
-	for i, ev := range c.events {
-		if ev.call == nil && !ev.deleted && i+1 < len(c.events) && c.events[i+1].call != nil && c.isTypedAgain(i) {
-			return true
-		}
-	}
-	return false
-}
-
-// checkDeletes wants a row that a user deleted for good to be logged as gone, if the hub ever had it.
-func (r *run) checkDeletes(a audit) {
-	for _, row := range r.ledger.rows {
-		if row.live || len(row.deletes) == len(row.undeletes) {
+// typedTwice reports whether users put one value in the cell before each of two checks of a write
+// whose receipts tell nothing, and is holds for the first of those edits and the write between them.
+// The hub then takes that value for the way in which the source stores its own.
+func (c cell) typedTwice(is func(first, resent cellEvent) bool) bool {
+	s := c.row.system
+	for i := 0; s.Terse && i+2 < len(c.events); i++ {
+		first, resent := c.events[i], c.events[i+1]
+		if first.call != nil || first.deleted || resent.call == nil || !is(first, resent) {
 			continue
 		}
-		var last golden.LinkState
-		for _, e := range a.log[row.customer] {
-			if a.from(e, row) {
-				last = e.LinkIs
-			} else if a.in(e, row.system) && e.KeyWas == row.key {
-				// Another row of that customer has taken its place.
-				last = golden.Unlinked
+		wasOpen := slices.ContainsFunc(s.doubts, func(m moment) bool { return m < resent.at }) ||
+			slices.ContainsFunc(c.events[:i], func(ev cellEvent) bool { return ev.call != nil && ev.after.Equal(resent.after) })
+		for _, ev := range c.events[i+2:] {
+			if ev.call != nil {
+				break
+			}
+			if wasOpen && ev.after.Equal(first.after) {
+				return true
 			}
 		}
-		switch {
-		case last == golden.Deleted || last == golden.Unlinked || last == 0 && row.creation == nil:
-		case last == 0 && row.creation.lost:
-			r.result.Excuses[UndoAfterLostReply]++
-		default:
-			r.violate(NoLostEdit, "the delete of %s:%s is not logged", row.system.Name, row.key)
-		}
 	}
+	return false
+}
+
+func (a audit) cell(row *rowStory, column string) cell {
+	return cell{a, row, column, row.cells[column]}
 }

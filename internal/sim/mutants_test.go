@@ -57,6 +57,10 @@ func mutants() []mutant {
 			"\tdefault:\n\t\tev.lost()", "case l.State == Pending:\nev.withdraw()\ndefault:\nev.lost()", CreatesOnce,
 		},
 		{
+			"a delete only unlinks", "golden/delete.go",
+			"case ev.mapping.WhenDeleted == model.Unlink,", "case ev.mapping.WhenDeleted != model.Recreate,", NoLostEdit,
+		},
+		{
 			"a row that a scan leaves out is gone", "ingest/compare.go",
 			"news, err := p.sift(ctx, nil, missing, began)",
 			"var news []golden.Observation\nfor _, k := range missing {\nnews = append(news, golden.Unusable(connector.Row{Key: k}, golden.Gone, began))\n}",

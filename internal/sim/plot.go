@@ -74,8 +74,8 @@ func (r *run) plot(ctx context.Context) {
 		}
 		s.OnConfirm = func(upTo connector.Cursor) { r.checkConfirm(ctx, s, upTo) }
 		r.systems = append(r.systems, s)
-		r.tracef("%s: authority=%d deaf=%t blind=%t terse=%t feed=%t versions=%t reuses=%t flag=%t correlate=%d match=%d limit=%d",
-			s.Name, source.Authority, s.deaf(), s.Blind, s.Terse, s.Feed, s.Versions, s.ReusesKeys, m.DeletedFlag != nil,
+		r.tracef("%s: authority=%d deaf=%t blind=%t terse=%t feed=%t versions=%t flag=%t correlate=%d match=%d limit=%d",
+			s.Name, source.Authority, s.deaf(), s.Blind, s.Terse, s.Feed, s.Versions, m.DeletedFlag != nil,
 			m.Correlate.By, len(domain.Match), s.Columns[name].MaxLength)
 	}
 }

@@ -111,7 +111,7 @@ func (r *run) checkValues(a audit) {
 				t := typed{e.Record, rows[0], column, c.New.Text()}
 				switch used[t]++; {
 				case used[t] <= timesTyped(t.row, column, t.text, e.Position):
-				case a.wasTypedTwice(t.row, column):
+				case a.cell(t.row, column).typedTwice(func(_, resent cellEvent) bool { return resent.after.Text() == t.text }):
 					r.result.Excuses[TypedTwice]++
 				default:
 					r.violate(NoInventedValue, "%s gets %s=%q from %s:%s at entry %d, where no user typed that",
@@ -159,7 +159,7 @@ func (r *run) checkConvergence(a audit) {
 			if s.deaf() {
 				continue
 			}
-			if len(rows) == 0 && !a.unlinkedDuplicate(customer, s) {
+			if len(rows) == 0 && !r.mayBeUnlinked(s, customer) {
 				r.violate(Converges, "%s lacks %s", s.Name, customer)
 			}
 			for _, row := range rows {
@@ -178,7 +178,7 @@ func (r *run) checkRow(a audit, row *rowStory, rec *golden.Record) {
 		case want == "" && got.Equal(s.Defaults[column]):
 		case want == "" && a.takenForDefault(row, column, got):
 			r.result.Excuses[TypedOverDefault]++
-		case a.wasTypedTwice(row, column):
+		case a.cell(row, column).typedTwice(func(first, _ cellEvent) bool { return first.after.Equal(got) }):
 			r.result.Excuses[TypedTwice]++
 		default:
 			r.violate(Converges, "%s:%s has %s=%v, and the golden value is %q", s.Name, row.key, column, got, want)

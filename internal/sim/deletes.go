@@ -1,0 +1,58 @@
+package sim
+
+import (
+	"slices"
+
+	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/model"
+)
+
+// checkDeletes wants the delete of a row that the hub had linked, and that stayed deleted, to have
+// ended its record, unless that had ended already, a steward overruled it, or it may only unlink.
+func (r *run) checkDeletes(a audit) {
+	for _, row := range r.ledger.rows {
+		if row.live || len(row.deletes) == len(row.undeletes) {
+			continue
+		}
+		logged, heeded, echo := false, false, false
+		ended := map[model.RecordID]bool{}
+		for _, e := range a.log[row.customer] {
+			if e.Op == golden.Ended || e.Op == golden.Restored {
+				ended[e.Record] = e.Op == golden.Ended
+			}
+			overruled := slices.ContainsFunc(e.Refusals, func(lost golden.Refusal) bool { return lost.Field == 0 })
+			switch {
+			case a.in(e, row.system) && e.KeyWas == row.key:
+				// Another row of that customer has taken its place.
+				logged, heeded = true, true
+			case a.from(e, row):
+				logged = true
+				heeded = e.LinkIs == golden.Deleted && (ended[e.Record] || overruled) ||
+					e.LinkIs == golden.Unlinked && r.mayBeUnlinked(row.system, row.customer)
+				// The record was restored while the hub had lost track of its own delete of this row.
+				_, onceEnded := ended[e.Record]
+				echo = e.LinkIs == golden.Deleted && onceEnded && len(row.system.doubts) > 0
+			}
+		}
+		switch {
+		case heeded, !logged && row.creation == nil:
+		case !logged && row.creation.lost:
+			r.result.Excuses[UndoAfterLostReply]++
+		case echo:
+			r.result.Excuses[TypedWhatIsSent]++
+		default:
+			r.violate(NoLostEdit, "the delete of %s:%s neither won nor is logged", row.system.Name, row.key)
+		}
+	}
+}
+
+// mayBeUnlinked reports whether, by the rules, a user's delete may have left a system without a
+// customer who lives on: the system is deaf, the row was one of two, or it was flagged before the hub
+// had seen what its create stored.
+func (r *run) mayBeUnlinked(s *system, customer string) bool {
+	rows := r.ledger.rowsWhere(func(row *rowStory) bool { return row.system == s && row.customer == customer })
+	return slices.ContainsFunc(rows, func(row *rowStory) bool {
+		unseen := row.creation != nil && (row.creation.lost || s.Terse) && s.mapping.DeletedFlag != nil
+		return len(row.deletes) > 0 && (s.deaf() || len(rows) > 1 || unseen)
+	})
+}
