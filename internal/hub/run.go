@@ -39,7 +39,12 @@ type stepper interface {
 // A runner gives each worker a goroutine. It is all that a simulation has to replace.
 type runner struct {
 	*Hub
-	opts ingest.Options
+	opts     ingest.Options
+	failures *failureLog
+}
+
+func (h *Hub) newRunner(opts ingest.Options) runner {
+	return runner{Hub: h, opts: opts, failures: &failureLog{log: h.log}}
 }
 
 // run works on its share of the sources until ctx ends or it cannot go on.
@@ -51,13 +56,13 @@ func (r runner) run(ctx context.Context) error {
 	defer watching.Wait()
 	defer stop()
 
-	for failures := (failureLog{log: r.log}); ; {
+	for {
 		// Leases are seldom lost one at a time, so all are given up and taken anew.
 		err := r.takePart(ctx)
 		if !errors.Is(err, store.ErrLeaseLost) && !r.outlasts(ctx, err) {
 			return ignoreStop(ctx, err)
 		}
-		failures.note(ctx, err)
+		r.failures.note(ctx, err)
 		wait(ctx, nil, time.Now().Add(storeRetry))
 	}
 }
@@ -91,7 +96,6 @@ func (r runner) work(ctx context.Context, source string, lease store.HeldLease) 
 
 // loop steps a worker until ctx ends. The steps themselves end with stepCtx.
 func (r runner) loop(ctx, stepCtx context.Context, w stepper) error {
-	failures := failureLog{log: r.log}
 	for inARow := 0; ctx.Err() == nil; {
 		// Taken before the step, so that no commit during it goes unnoticed.
 		changed := r.store.Changed()
@@ -103,7 +107,7 @@ func (r runner) loop(ctx, stepCtx context.Context, w stepper) error {
 		case errors.Is(err, store.ErrLeaseLost) || !r.outlasts(ctx, err):
 			return err
 		default:
-			failures.note(ctx, err)
+			r.failures.note(ctx, err)
 			if inARow++; inARow == maxFailures {
 				return errGaveWay
 			}
@@ -119,12 +123,16 @@ func (r runner) outlasts(ctx context.Context, err error) bool {
 
 // A failureLog reports the failures of a store that is tried again and again, without flooding the log.
 type failureLog struct {
-	log  *slog.Logger
+	log *slog.Logger
+
+	mu   sync.Mutex
 	last string
 	at   time.Time
 }
 
 func (f *failureLog) note(ctx context.Context, err error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
 	if err.Error() != f.last || time.Since(f.at) >= remindEvery {
 		f.last, f.at = err.Error(), time.Now()
 		f.log.ErrorContext(ctx, "the store has failed; trying again", "reason", err)

@@ -62,10 +62,10 @@ func (r runner) balance(ctx context.Context, processes func(context.Context) (in
 	g, ctx := errgroup.WithContext(ctx)
 	c := &crew{runner: r, group: g, shifts: map[string]*shift{}}
 	g.Go(func() error {
-		for ctx.Err() == nil {
-			n, err := processes(ctx)
-			if err != nil {
-				return err
+		for n := 1; ctx.Err() == nil; {
+			// Without a new count the last will do. If the store is failing, the workers notice.
+			if counted, err := processes(ctx); err == nil {
+				n = counted
 			}
 			if err := c.resize(ctx, (len(r.config.Model.Sources)+n-1)/n); err != nil {
 				return err

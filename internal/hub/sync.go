@@ -62,7 +62,7 @@ func (h *Hub) Serve(ctx context.Context) error {
 	}); err != nil {
 		return ignoreStop(ctx, err)
 	}
-	return runner{h, ingest.Options{Polls: true, Log: h.log}}.run(ctx)
+	return h.newRunner(ingest.Options{Polls: true, Log: h.log}).run(ctx)
 }
 
 // Sync reads every source and delivers until all is settled. Where another process holds a source's
@@ -90,7 +90,7 @@ func (h *Hub) sync(ctx context.Context, opts SyncOptions, compare func(*model.Ma
 	failed := make(chan error, 1)
 	go func() {
 		defer stop()
-		failed <- runner{h, ingest.Options{Log: h.log, Progress: meter.noteRead}}.run(running)
+		failed <- h.newRunner(ingest.Options{Log: h.log, Progress: meter.noteRead}).run(running)
 	}()
 	after, err := h.awaitSettled(running, meter)
 	stop()

@@ -108,6 +108,9 @@ func (r Reader) Overview(ctx context.Context) (Overview, error) {
 		o.Mappings[model.MappingID(id)] = m
 		return err
 	})
+	if err == nil && o.Head == (Head{}) {
+		_, err = r.ReadHead(ctx)
+	}
 	return o, err
 }
 

@@ -38,17 +38,23 @@ type Head struct {
 
 const headColumns = "tick, next_id, next_position, config, catalog"
 
-// ReadHead returns the head.
+// ReadHead returns the head. It fails if a newer program has migrated the store since it was opened,
+// and so keeps every update from writing to a format that it does not know.
 func (r Reader) ReadHead(ctx context.Context) (Head, error) {
+	// The outer join yields a row even without a head, so that the back end gets to explain that error.
+	const sql = `SELECT coalesce(tick, 0), coalesce(next_id, 0), coalesce(next_position, 0), coalesce(config, 0), coalesce(catalog, 0), format
+		FROM (SELECT max(version_id) AS format FROM ` + MigrationsTable + `) AS migrated LEFT JOIN head ON 1 = 1`
 	var h headRow
-	found := false
-	err := r.query(ctx, "SELECT "+headColumns+" FROM head", nil, func(scan Scan) error {
-		found = true
-		return scan(h.targets()...)
+	err := r.query(ctx, sql, nil, func(scan Scan) error {
+		var format int64
+		if err := scan(append(h.targets(), &format)...); err != nil {
+			return err
+		}
+		if h.head().NextPosition == 0 {
+			return fmt.Errorf("%w: the head row is missing", codec.ErrDamaged)
+		}
+		return CheckFormat(int(format))
 	})
-	if err == nil && !found {
-		err = fmt.Errorf("%w: the head row is missing", codec.ErrDamaged)
-	}
 	return h.head(), err
 }
 

@@ -3,6 +3,7 @@ package store_test
 import (
 	"context"
 	"errors"
+	"strings"
 	"sync"
 	"testing"
 
@@ -142,5 +143,32 @@ func isClosed(c <-chan struct{}) bool {
 		return true
 	default:
 		return false
+	}
+}
+
+func TestAnOpenStoreStopsWritingWhenItIsNoLongerUsable(t *testing.T) {
+	for statement, want := range map[string]string{
+		"INSERT INTO " + store.MigrationsTable + " (version_id, is_applied) VALUES (99, true)": "newer Syncline",
+		"DELETE FROM head": "the head row is missing",
+	} {
+		t.Run(want, func(t *testing.T) {
+			onEachBackend(t, func(t *testing.T, f *fixture) {
+				other, err := f.open()
+				if err != nil {
+					t.Fatal(err)
+				}
+				tx, err := other.Begin(t.Context())
+				if err != nil {
+					t.Fatal(err)
+				}
+				if err := errors.Join(tx.Run(t.Context(), store.Statement{SQL: statement}, nil), tx.Commit(t.Context()), other.Close()); err != nil {
+					t.Fatal(err)
+				}
+				err = f.Update(t.Context(), func(context.Context, *store.Tx) error { return errors.New("the update ran") })
+				if err == nil || !strings.Contains(err.Error(), want) || !strings.HasPrefix(err.Error(), "store ") {
+					t.Errorf("got %v", err)
+				}
+			})
+		})
 	}
 }

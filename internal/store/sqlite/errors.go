@@ -29,7 +29,7 @@ func (db *DB) explain(err error) error {
 		// SQLite makes those two with the mode of the store, and leaves them behind if that is read-only.
 		remedy = "\n  it must be a file that this user may write, as must its folder and any -wal and -shm file beside it"
 	case code == codes.SQLITE_CORRUPT, code == codes.SQLITE_NOTADB, errors.Is(err, codec.ErrDamaged):
-		remedy = "\n  the file is damaged or is no store; put back a copy, or change `store` in the config"
+		remedy = "\n  the file is damaged or is no store; put back a copy (docs/store.md has the risks), or change `store` in the config"
 	case code == codes.SQLITE_BUSY:
 		remedy = "\n  another program keeps it locked; end that program's transaction"
 	}

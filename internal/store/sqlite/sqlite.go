@@ -30,7 +30,9 @@ const (
 // A DB is a [store.Backend].
 type DB struct {
 	// path is empty for a store in memory.
-	path           string
+	path string
+	// file is the one that was opened.
+	file           os.FileInfo
 	writer, reader *pool
 }
 
@@ -95,7 +97,11 @@ func OpenMemory(ctx context.Context) (*DB, error) {
 }
 
 func (db *DB) prepare(ctx context.Context) (*DB, error) {
-	if err := db.migrate(ctx); err != nil {
+	err := db.migrate(ctx)
+	if err == nil && db.path != "" {
+		db.file, err = os.Stat(db.path)
+	}
+	if err != nil {
 		return nil, errors.Join(db.explain(err), db.Close())
 	}
 	return db, nil
@@ -116,6 +122,12 @@ func (db *DB) Run(ctx context.Context, stmt store.Statement, each func(store.Sca
 
 // Begin takes SQLite's write lock.
 func (db *DB) Begin(ctx context.Context) (store.Transaction, error) {
+	if db.file != nil {
+		// SQLite would go on writing to a file that no other process can see.
+		if now, err := os.Stat(db.path); err != nil || !os.SameFile(db.file, now) {
+			return nil, db.explain(errors.New("the file has been removed or replaced\n  start this process again"))
+		}
+	}
 	c, err := db.writer.take(ctx)
 	if err != nil {
 		return nil, db.explain(err)

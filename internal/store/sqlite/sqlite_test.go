@@ -133,3 +133,18 @@ func TestStoresInMemoryAreApart(t *testing.T) {
 		}
 	}
 }
+
+func TestAFileThatWasReplacedIsNotWritten(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "hub.db")
+	db := open(t, path)
+	if err := errors.Join(os.Rename(path, path+".old"), os.WriteFile(path, nil, 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	tx, err := db.Begin(t.Context())
+	if err == nil {
+		tx.Rollback(t.Context())
+	}
+	if err == nil || !strings.Contains(err.Error(), "removed or replaced") {
+		t.Errorf("got %v", err)
+	}
+}
