@@ -101,15 +101,19 @@ func (s *Set) touchCandidates(c *Case) {
 // holdRow leaves a row out, with a case, until it changes or a steward decides.
 func (s *Set) holdRow(m *model.Mapping, obs Observation, cause Cause, reason string, candidates []model.RecordID) {
 	key := RowKey{m.ID, obs.Key}
-	if cause != RepeatedKey {
+	// Where it is open whose row this is, a link that has the key keeps it, and all that it remembers.
+	state, _ := s.key(key)
+	if cause != RepeatedKey && cause != UncertainCreate {
 		s.freeKey(key, nil)
+		state = KeyState{}
 	}
+	state.Known, state.Digest = true, obs.Digest
 	c := &Case{Cause: cause, Reason: reason, Domain: m.Domain.ID, Mapping: m.ID, Key: obs.Key, Candidates: candidates}
 	for _, col := range m.Watched {
 		c.Data = append(c.Data, Cell{col.Name, obs.Values[col.Index]})
 	}
 	s.raise(s.rowCase(key), c)
-	s.keys.put(key, KeyState{Known: true, Digest: obs.Digest})
+	s.keys.put(key, state)
 }
 
 func (s *Set) rowCase(k RowKey) *Case {

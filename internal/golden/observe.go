@@ -83,7 +83,7 @@ func (s *Set) Observe(m *model.Mapping, obs Observation) {
 		s.reread(key)
 		return
 	case obs.Presence == Repeated || obs.Presence == Keyless:
-		s.observeBadKey(m, rec, link, obs)
+		s.observeBadKey(m, link, obs)
 		return
 	}
 	if obs.Presence != Gone && s.correlate(m, link, obs) {
@@ -130,7 +130,7 @@ func (ev *event) observe(obs Observation) {
 
 // observeBadKey opens a case for rows that cannot be told apart. Nothing is taken from them or
 // written to them.
-func (s *Set) observeBadKey(m *model.Mapping, rec *Record, link *Link, obs Observation) {
+func (s *Set) observeBadKey(m *model.Mapping, link *Link, obs Observation) {
 	if obs.Presence == Keyless {
 		s.holdRow(m, obs, MissingKey, "some rows have no key, and are left out; give each a value in "+keyColumns(m), nil)
 		return
@@ -138,6 +138,5 @@ func (s *Set) observeBadKey(m *model.Mapping, rec *Record, link *Link, obs Obser
 	s.holdRow(m, obs, RepeatedKey, "several rows have this key, and are left out; make "+keyColumns(m)+" unique", nil)
 	if link != nil {
 		link.Unread, link.Touched = true, s.now.Tick
-		s.pointKey(rec, link, obs.Digest)
 	}
 }

@@ -76,11 +76,22 @@ func (c cell) isNoChange(i int) bool {
 			return same || c.events[i].after.Text() == "" && ev.after.Equal(c.row.system.Defaults[c.column])
 		case same && (c.isAccounted(j) || c.isNoChange(j) || c.excuse(j) != ""):
 			return true
-		case c.isLogged(j, overwritten):
+		case c.isLogged(j, overwritten) && !c.isAwaited(j):
 			return false
 		}
 	}
 	return c.events[i].after.Text() == ""
+}
+
+// isAwaited reports whether the log has yet to tell of an earlier edit to the same value, which the hub
+// has overwritten and set aside. What it says next of that value may be about that one.
+func (c cell) isAwaited(i int) bool {
+	for j := range i - 1 {
+		if ev := c.events[j]; ev.call == nil && c.events[j+1].call != nil && ev.after.Equal(c.events[i].after) && !c.isLogged(j, c.events[i].position) {
+			return true
+		}
+	}
+	return false
 }
 
 func (c cell) excuse(i int) Excuse {
@@ -133,20 +144,24 @@ func (c cell) heldBefore(write *cellEvent, v connector.Value) bool {
 // The hub then takes that value for the way in which the source stores its own.
 func (c cell) typedTwice(is func(first, resent cellEvent) bool) bool {
 	s := c.row.system
-	for i := 0; s.Terse && i+2 < len(c.events); i++ {
-		first, resent := c.events[i], c.events[i+1]
-		if first.call != nil || first.deleted || resent.call == nil || !is(first, resent) {
+	events := slices.DeleteFunc(slices.Clone(c.events), func(ev cellEvent) bool { return ev.deleted })
+	byHub := func(ev cellEvent) bool { return ev.call != nil }
+	for i, first := range events {
+		w := i + slices.IndexFunc(events[i:], byHub)
+		if !s.Terse || w <= i {
 			continue
 		}
+		// An edit that an unconditional write came upon was never seen, so the one before it was checked.
+		resent := events[w]
+		checked := w == i+1 || s.Blind && events[i+1].at > resent.call.read
 		wasOpen := slices.ContainsFunc(s.doubts, func(m moment) bool { return m < resent.at }) ||
-			slices.ContainsFunc(c.events[:i], func(ev cellEvent) bool { return ev.call != nil && ev.after.Equal(resent.after) })
-		for _, ev := range c.events[i+2:] {
-			if ev.call != nil {
-				break
-			}
-			if wasOpen && ev.after.Equal(first.after) {
-				return true
-			}
+			slices.ContainsFunc(events[:i], func(ev cellEvent) bool { return byHub(ev) && ev.after.Equal(resent.after) })
+		later := events[w+1:]
+		if next := slices.IndexFunc(later, byHub); next >= 0 {
+			later = later[:next]
+		}
+		if checked && wasOpen && is(first, resent) && slices.ContainsFunc(later, func(ev cellEvent) bool { return ev.after.Equal(first.after) }) {
+			return true
 		}
 	}
 	return false
