@@ -39,12 +39,17 @@ type stepper interface {
 // A runner gives each worker a goroutine. It is all that a simulation has to replace.
 type runner struct {
 	*Hub
-	opts     ingest.Options
-	failures *failureLog
+	opts ingest.Options
+	// failures has a log for each source, which outlives its workers.
+	failures map[string]*failureLog
 }
 
 func (h *Hub) newRunner(opts ingest.Options) runner {
-	return runner{Hub: h, opts: opts, failures: &failureLog{log: h.log}}
+	r := runner{Hub: h, opts: opts, failures: map[string]*failureLog{}}
+	for _, s := range h.config.Model.Sources {
+		r.failures[s.Name] = &failureLog{log: h.log.With("source", s.Name)}
+	}
+	return r
 }
 
 // run works on its share of the sources until ctx ends or it cannot go on.
@@ -56,13 +61,13 @@ func (r runner) run(ctx context.Context) error {
 	defer watching.Wait()
 	defer stop()
 
-	for {
+	for failures := (&failureLog{log: r.log}); ; {
 		// Leases are seldom lost one at a time, so all are given up and taken anew.
 		err := r.takePart(ctx)
 		if !errors.Is(err, store.ErrLeaseLost) && !r.outlasts(ctx, err) {
 			return ignoreStop(ctx, err)
 		}
-		r.failures.note(ctx, err)
+		failures.note(ctx, err)
 		wait(ctx, nil, time.Now().Add(storeRetry))
 	}
 }
@@ -87,15 +92,16 @@ func (r runner) work(ctx context.Context, source string, lease store.HeldLease) 
 		cutOff()
 		watched <- err
 	}()
-	g.Go(func() error { return r.loop(ctx, ctx, ingest.NewWorker(port, r.config.Tables, r.opts)) })
-	g.Go(func() error { return r.loop(ctx, writing, deliver.NewWorker(port, r.config.Tables, r.log)) })
+	failures := r.failures[source]
+	g.Go(func() error { return r.loop(ctx, ctx, ingest.NewWorker(port, r.config.Tables, r.opts), failures) })
+	g.Go(func() error { return r.loop(ctx, writing, deliver.NewWorker(port, r.config.Tables, r.log), failures) })
 	err = g.Wait()
 	cutOff()
 	return cmp.Or(ignoreStop(writing, <-watched), err)
 }
 
 // loop steps a worker until ctx ends. The steps themselves end with stepCtx.
-func (r runner) loop(ctx, stepCtx context.Context, w stepper) error {
+func (r runner) loop(ctx, stepCtx context.Context, w stepper, failures *failureLog) error {
 	for inARow := 0; ctx.Err() == nil; {
 		// Taken before the step, so that no commit during it goes unnoticed.
 		changed := r.store.Changed()
@@ -107,7 +113,7 @@ func (r runner) loop(ctx, stepCtx context.Context, w stepper) error {
 		case errors.Is(err, store.ErrLeaseLost) || !r.outlasts(ctx, err):
 			return err
 		default:
-			r.failures.note(ctx, err)
+			failures.note(ctx, err)
 			if inARow++; inARow == maxFailures {
 				return errGaveWay
 			}
