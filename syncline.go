@@ -15,6 +15,7 @@ import (
 
 	"github.com/syncline/syncline/connector"
 	"github.com/syncline/syncline/internal/cli"
+	"github.com/syncline/syncline/internal/config"
 	"github.com/syncline/syncline/internal/connectors/sqldb"
 )
 
@@ -31,25 +32,25 @@ func Main(opts ...Option) {
 // Run carries out one command line, given without the program's name, and returns its exit status.
 // It uses the standard streams, but leaves signals alone: ending ctx stops the command cleanly.
 func Run(ctx context.Context, args []string, opts ...Option) int {
-	p := program{connectors: map[string]connector.Connector{
+	p := program{parts: config.Parts{Connectors: map[string]connector.Connector{
 		"sqlite":   sqldb.SQLite,
 		"postgres": sqldb.Postgres,
 		"mysql":    sqldb.MySQL,
-	}}
+	}}}
 	for _, opt := range opts {
 		opt(&p)
 	}
-	return cli.Run(ctx, args, p.connectors)
+	return cli.Run(ctx, args, p.parts)
 }
 
 // An Option adds something to the program.
 type Option func(*program)
 
 type program struct {
-	connectors map[string]connector.Connector
+	parts config.Parts
 }
 
 // WithConnector lets a source in the config say `connector: name`. It replaces any other of that name.
 func WithConnector(name string, c connector.Connector) Option {
-	return func(p *program) { p.connectors[name] = c }
+	return func(p *program) { p.parts.Connectors[name] = c }
 }

@@ -12,7 +12,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/syncline/syncline/connector"
 	"github.com/syncline/syncline/internal/config"
 	"github.com/syncline/syncline/internal/hub"
 	"github.com/syncline/syncline/internal/query"
@@ -20,8 +19,8 @@ import (
 
 // Run carries out a command line, given without the program's name, on the standard streams of the
 // process. It returns the exit status. Ending ctx stops the command cleanly.
-func Run(ctx context.Context, args []string, connectors map[string]connector.Connector) int {
-	a := &app{connectors: connectors, stdin: os.Stdin, stderr: os.Stderr, out: newOutput(os.Stdout)}
+func Run(ctx context.Context, args []string, parts config.Parts) int {
+	a := &app{parts: parts, stdin: os.Stdin, stderr: os.Stderr, out: newOutput(os.Stdout)}
 	root := a.rootCommand()
 	root.SetArgs(append([]string{}, args...)) // Given nil, cobra would read os.Args.
 	root.SetOut(a.out)
@@ -31,7 +30,7 @@ func Run(ctx context.Context, args []string, connectors map[string]connector.Con
 
 // An app is one run of the program.
 type app struct {
-	connectors    map[string]connector.Connector
+	parts         config.Parts
 	stdin, stderr *os.File
 	out           *output
 
@@ -79,7 +78,7 @@ func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
 
 // withConfig calls do while the config's sources are open.
 func (a *app) withConfig(do func(*config.Config) error) error {
-	cfg, err := config.Load(a.configPath, a.connectors, os.LookupEnv)
+	cfg, err := config.Load(a.configPath, a.parts, os.LookupEnv)
 	if err != nil {
 		return err
 	}

@@ -37,14 +37,22 @@ type origin struct {
 	columns         []columnUse
 }
 
-// Load reads the config at path. Sources choose among connectors by name, and lookupEnv answers ${NAME}.
+// Parts are what a binary offers a config.
+type Parts struct {
+	// Connectors are those that a source can name.
+	Connectors map[string]connector.Connector
+	// Functions are those that an expression can call besides the built-in ones.
+	Functions []model.Function
+}
+
+// Load reads the config at path, for which lookupEnv answers ${NAME}.
 // The error is always of type [Errors]. Otherwise the caller must close the Config.
-func Load(path string, connectors map[string]connector.Connector, lookupEnv func(string) (string, bool)) (*Config, error) {
+func Load(path string, parts Parts, lookupEnv func(string) (string, bool)) (*Config, error) {
 	doc := &document{path: path, lookupEnv: lookupEnv}
 	cfg := &Config{Path: path, Model: &model.Model{}, Tables: map[string]connector.Table{}, origins: map[string]origin{}}
 
 	if root, ok := doc.read(); ok {
-		(&loader{cfg: cfg, dir: doc.dir, connectors: connectors, claims: map[claim]*model.Mapping{}}).hub(root)
+		(&loader{cfg: cfg, dir: doc.dir, parts: parts, claims: map[claim]*model.Mapping{}}).hub(root)
 	}
 	if len(doc.errors) > 0 {
 		_ = cfg.Close() // No source has connected yet, and the mistakes are what matters.
@@ -95,9 +103,9 @@ func lineOf(setting string, blocks ...value) int {
 
 // A loader fills a Config. It goes on after a mistake, with a default in its place, to find the others.
 type loader struct {
-	cfg        *Config
-	dir        string
-	connectors map[string]connector.Connector
+	cfg   *Config
+	dir   string
+	parts Parts
 	// sourceNames is known before the sources are read, since the domains refer to them.
 	sourceNames []string
 	// claims holds the first mapping of each set of rows.

@@ -87,7 +87,7 @@ const secret = `hunter2: {"#x ${PORT}`
 
 func (f *fixture) loadFile(path string) (*config.Config, error) {
 	env := map[string]string{"SECRET": secret, "PORT": "6543", "BLANK": ""}
-	return config.Load(path, map[string]connector.Connector{"fake": f.connect}, func(name string) (string, bool) {
+	return config.Load(path, config.Parts{Connectors: map[string]connector.Connector{"fake": f.connect}}, func(name string) (string, bool) {
 		s, ok := env[name]
 		return s, ok
 	})

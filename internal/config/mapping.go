@@ -168,7 +168,7 @@ func expression(v value, d *model.Domain) *model.Expression {
 	if !ok || len(d.Fields) == 0 || slices.ContainsFunc(d.Fields, func(f *model.Field) bool { return f.Type == "" }) {
 		return nil
 	}
-	e, err := model.CompileExpression(text, d)
+	e, err := model.CompileExpression(text, model.Scope{Domain: d, Clock: true, RecordID: true})
 	if problem, failed := errors.AsType[*connector.Problem](err); failed {
 		if v.fromEnv() { // The problem may quote a secret.
 			problem = &connector.Problem{What: "not valid once its variables are filled in", Remedy: `a variable that holds text needs quotes: "'${NAME}'"`}

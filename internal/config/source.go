@@ -72,14 +72,14 @@ func (l *loader) source(v value) *model.Source {
 
 // connect hands the rest of a source's block to its connector. It returns nil if that fails.
 func (l *loader) connect(b *block, zone *time.Location) connector.Source {
-	names := slices.Sorted(maps.Keys(l.connectors))
+	names := slices.Sorted(maps.Keys(l.parts.Connectors))
 	name, ok := b.require("connector", "use one of: "+strings.Join(names, ", ")).oneOf("connector", names)
 	if !ok {
 		b.rejectSlips()
 		return nil
 	}
 	rest := &settings{block: b}
-	system, err := l.connectors[name](connector.SourceSpec{Settings: rest, Dir: l.dir, Zone: zone})
+	system, err := l.parts.Connectors[name](connector.SourceSpec{Settings: rest, Dir: l.dir, Zone: zone})
 	if rest.finish(err); err != nil {
 		return nil
 	}

@@ -2,16 +2,30 @@ package model
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/syncline/syncline/connector"
 )
 
-// An Entry ties one golden field to the column that holds it.
+// An Entry ties one golden field to the columns that hold it.
 type Entry struct {
-	Field  *Field
+	Field *Field
+	// Column is empty if the entry has expressions instead.
 	Column string
+	// From computes the field from columns, and To computes columns from fields. An entry that is only
+	// written may lack From. One that is read-only, or whose columns another entry computes, lacks To.
+	From *Expression
+	To   []Assignment
+	// Codes, if set, are how the column spells each value.
+	Codes []Code
+	// Blank is what the column holds for no value, unless it is absent.
+	Blank connector.Value
+	// Loose has the column and the field move together only while they are equal.
+	Loose bool
+	// SendWhen, if set, limits the records of which the field is sent.
+	SendWhen *Expression
 	// Direction is that of the mapping, unless the config narrows it for this field.
 	Direction Direction
 	// MaxLength is a limit from the config, or zero. The column's own limit applies too.
@@ -22,6 +36,30 @@ type Entry struct {
 	mapping *Mapping
 	column  *Column
 	targets *Mapping
+}
+
+// A Code ties a golden value to its spellings in a source. The first is the one written.
+// A spelling that several values have is read as the first of them.
+type Code struct {
+	Value     Value
+	Spellings []connector.Value
+}
+
+// ColumnNames lists the columns that the entry reads or writes, each once.
+func (e *Entry) ColumnNames() []string {
+	var names []string
+	if e.Column != "" {
+		names = append(names, e.Column)
+	}
+	if e.From != nil {
+		names = append(names, e.From.Columns()...)
+	}
+	for _, a := range e.To {
+		if !slices.Contains(names, a.Column) {
+			names = append(names, a.Column)
+		}
+	}
+	return names
 }
 
 // Bound returns the entry's column in a bound model.

@@ -45,12 +45,56 @@ type Expression struct {
 type Inputs struct {
 	Record RecordID
 	Now    time.Time
-	// Field returns the value of one of the domain's fields.
+	// Field returns the value of one of the domain's fields, or of one of Scope.Variables.
 	Field func(name string) Value
+	// Column returns the content and shape of a column, whose times without a zone are in Zone.
+	Column func(name string) (connector.Value, connector.Column)
+	Zone   *time.Location
 }
 
-// CompileExpression checks text against the fields of d. Its error is a [*connector.Problem].
-func CompileExpression(text string, d *Domain) (*Expression, error) {
+// A Scope says what an expression may use, and what it must yield.
+type Scope struct {
+	// Domain, if set, lends its fields, and with Tags its tags.
+	Domain *Domain
+	Tags   bool
+	// Variables are further names. They hide fields of the same name.
+	Variables map[string]Type
+	// Columns makes every name that of a column.
+	Columns bool
+	// Clock allows now() and today(), and RecordID allows record_id.
+	Clock, RecordID bool
+	// Result is the type of the field that takes the result. It is empty if any will do.
+	Result Type
+	// Condition demands true or false.
+	Condition bool
+	// Functions are those that a custom binary adds.
+	Functions []Function
+}
+
+// A Function is one that a custom binary adds to the library.
+type Function struct{}
+
+// Fields returns the names of the fields and variables that the expression reads, through tags too.
+func (e *Expression) Fields() []string {
+	names := make([]string, len(e.reads))
+	for i, f := range e.reads {
+		names[i] = f.Name
+	}
+	return names
+}
+
+// Columns returns the names of the columns that the expression reads, in the order of their first use.
+func (e *Expression) Columns() []string { return nil }
+
+// CompileExpression checks text against a scope. Its error is a [*connector.Problem].
+func CompileExpression(text string, scope Scope) (*Expression, error) {
+	d := &Domain{}
+	if scope.Domain != nil {
+		d.Fields = slices.Clone(scope.Domain.Fields)
+	}
+	for name, t := range scope.Variables {
+		d.Fields = append(d.Fields, &Field{Name: name, Type: t})
+	}
 	variables := map[string]any{}
 	for _, f := range d.Fields {
 		if zero, ok := operand(f.Type, Empty()); ok {

@@ -66,7 +66,7 @@ func TestExpressionResults(t *testing.T) {
 	}
 	d, in := customer()
 	for _, tt := range tests {
-		e, err := model.CompileExpression(tt.text, d)
+		e, err := model.CompileExpression(tt.text, model.Scope{Domain: d, Clock: true, RecordID: true})
 		if err != nil {
 			t.Errorf("%s: %v", tt.text, err)
 			continue
@@ -103,7 +103,7 @@ func TestExpressionsThatDoNotCompile(t *testing.T) {
 	}
 	d, _ := customer()
 	for text, want := range tests {
-		if _, err := model.CompileExpression(text, d); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := model.CompileExpression(text, model.Scope{Domain: d, Clock: true, RecordID: true}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40s: got %v, want an error with %q", text, err, want)
 		}
 	}
@@ -118,7 +118,7 @@ func TestExpressionFailsRatherThanGuess(t *testing.T) {
 	}
 	d, in := customer()
 	for text, want := range tests {
-		e, err := model.CompileExpression(text, d)
+		e, err := model.CompileExpression(text, model.Scope{Domain: d, Clock: true, RecordID: true})
 		if err != nil {
 			t.Fatalf("%s: %v", text, err)
 		}

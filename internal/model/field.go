@@ -1,5 +1,7 @@
 package model
 
+import "regexp"
+
 // A Type says which values a field takes.
 type Type string
 
@@ -23,11 +25,18 @@ const (
 
 // A Field is one attribute of a domain, or of a collection's items.
 type Field struct {
+	// Name starts with those of the groups that the field is in, as in "address.city".
 	Name     string
 	Type     Type
 	Required bool
 	// MaxLength is the most characters that a value may have, or zero.
 	MaxLength int
+	// Pattern, if set, must match the text. Min and Max are inclusive, and none if there is no such bound.
+	Pattern  *regexp.Regexp
+	Min, Max Value
+	// Check, if set, must hold. It has [ValueVariable], and the other fields as they would be.
+	Check   *Expression
+	Survive Survival
 	// Values are those that an enum allows.
 	Values []string
 	// Authority overrides Source.Authority for this field, by source name.

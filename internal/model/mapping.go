@@ -34,6 +34,25 @@ type Mapping struct {
 	Correlate      Correlate
 	Brake          Brake
 
+	// NotAccepted and NotSent narrow what Direction allows.
+	NotAccepted, NotSent Ops
+	// Approve holds changes from the source, and ApproveSends changes for it.
+	Approve, ApproveSends Approval
+	// SendWhen, if set, limits the records that are sent. DeletesLeavers deletes the row of one that
+	// stops meeting it, where the default is to leave the row alone.
+	SendWhen       *Expression
+	DeletesLeavers bool
+	// FullPayload has an update carry every mapped column, and not only those that change.
+	FullPayload bool
+	// OmitsClears keeps the source from being sent empty values.
+	OmitsClears bool
+	// NoticeColumn, if set, is told of the last edit in its row that was refused or overruled.
+	NoticeColumn string
+	// MaxRowSize is the most bytes that a row's watched values may have together, or zero.
+	MaxRowSize int
+	// RefreshAfter is the longest that a link may go without being confirmed, or zero.
+	RefreshAfter time.Duration
+
 	// Paused is set by the config, and no command overrides it.
 	Paused       bool
 	CompareEvery time.Duration
@@ -153,7 +172,7 @@ func (m *Mapping) ColumnNames() []string {
 		}
 	}
 	for _, e := range m.Entries {
-		add(e.Column)
+		add(e.ColumnNames()...)
 	}
 	for _, c := range m.Where {
 		add(c.Column)
@@ -164,7 +183,7 @@ func (m *Mapping) ColumnNames() []string {
 	for _, a := range slices.Concat(m.OnCreate, m.OnWrite) {
 		add(a.Column)
 	}
-	add(m.ChangedBy, m.Correlate.Column)
+	add(m.ChangedBy, m.NoticeColumn, m.Correlate.Column)
 	add(m.Correlate.Columns...)
 	return names
 }

@@ -5,7 +5,11 @@
 // numbers and column shapes that a store knows.
 package model
 
-import "time"
+import (
+	"slices"
+	"strings"
+	"time"
+)
 
 // A Model is the domains and sources of one hub, in config order. It is never modified once built.
 type Model struct {
@@ -15,9 +19,16 @@ type Model struct {
 
 // A Domain is one kind of master data.
 type Domain struct {
-	Name   string
+	Name string
+	// Fields has the fields of a group, side by side, in the group's place.
 	Fields []*Field
 	Match  []MatchRule
+	// Title names the fields by which people know a record.
+	Title []string
+	// ReviewsInvalid makes a case of a whole observation with a bad value, where the default is to refuse that value.
+	ReviewsInvalid bool
+	Steps          []*Step
+	Tags           []Tag
 
 	// Set by Bind.
 	ID       DomainID
@@ -85,6 +96,11 @@ func (m *Model) MappingByID(id MappingID) *Mapping {
 // Field returns the field of that name, or nil.
 func (d *Domain) Field(name string) *Field {
 	return find(d.Fields, func(f *Field) bool { return f.Name == name })
+}
+
+// Named returns the field of that name, or the fields of that group.
+func (d *Domain) Named(name string) []*Field {
+	return slices.DeleteFunc(slices.Clone(d.Fields), func(f *Field) bool { return f.Name != name && !strings.HasPrefix(f.Name, name+".") })
 }
 
 // Mapping returns the mapping of that name, or nil.

@@ -83,7 +83,7 @@ func (d *draft) load(dir string) (*model.Model, error) {
 			DSN string `yaml:"dsn"`
 		}{})
 	}
-	cfg, err := config.Load(path, map[string]connector.Connector{"fake": open}, os.LookupEnv)
+	cfg, err := config.Load(path, config.Parts{Connectors: map[string]connector.Connector{"fake": open}}, os.LookupEnv)
 	if err != nil {
 		return nil, err
 	}

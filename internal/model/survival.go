@@ -1,0 +1,37 @@
+package model
+
+// A Survival says which of the values that the sources give a field becomes golden.
+type Survival struct {
+	By SurviveBy
+	// Rank names sources, the highest first, for ByRank.
+	Rank []string
+	// Score is the expression of ByScore. It has the variables [ValueVariable] and [SourceVariable].
+	Score *Expression
+	// Group names the group whose fields survive as one unit. It is empty for a field on its own.
+	Group string
+}
+
+// SurviveBy is a rule of survivorship.
+type SurviveBy uint8
+
+// The rules. All but ByLatest decide between what the sources have said, however long ago.
+const (
+	ByLatest SurviveBy = iota
+	ByRank
+	ByLongest
+	ByMostFrequent
+	ByMin
+	ByMax
+	// ByScore takes the value for which an expression gives the most.
+	ByScore
+)
+
+// The variables that some expressions have besides the fields.
+const (
+	// ValueVariable is the value that a check or a score is about.
+	ValueVariable = "value"
+	// SourceVariable is the name of the source that gave the values of a score or a step.
+	SourceVariable = "source"
+	// OldPrefix, before the name of a field, gives an approval's condition the value before the change.
+	OldPrefix = "old."
+)
