@@ -20,6 +20,7 @@ const (
 	roleOnWrite     role = "on_write"
 	roleSyncKey     role = "the sync key"
 	roleOrder       role = "the order of replies"
+	roleNotice      role = "notice_column"
 )
 
 // excludes lists the earlier roles that would have the hub put a second value in the same column.
@@ -34,6 +35,8 @@ func (r role) excludes() []role {
 		return []role{roleKey, roleField, roleDeletedFlag, roleWhere, roleOnCreate}
 	case roleSyncKey:
 		return []role{roleField, roleChangedAt, roleChangedBy, roleDeletedFlag, roleWhere, roleOnCreate, roleOnWrite}
+	case roleNotice:
+		return []role{roleKey, roleField, roleChangedAt, roleChangedBy, roleDeletedFlag, roleWhere, roleOnCreate, roleOnWrite, roleSyncKey, roleOrder}
 	default:
 		return nil
 	}

@@ -14,6 +14,8 @@ import (
 	"github.com/syncline/syncline/internal/model"
 )
 
+const defaultRecordSize = megabyte
+
 // A Config is a config file without mistakes.
 type Config struct {
 	// Path is the file, as it was given to Load.
@@ -22,6 +24,8 @@ type Config struct {
 	Store string
 	// StorePlace is where the store is set, or the file as a whole if it is the default.
 	StorePlace Place
+	// AlertWebhook is the URL that is told of notices, or empty. It may hold a secret.
+	AlertWebhook string
 	// Model is not bound yet.
 	Model *model.Model
 	// Tables holds the table of each mapping, by [model.Mapping.String].
@@ -108,6 +112,8 @@ type loader struct {
 	parts Parts
 	// sourceNames is known before the sources are read, since the domains refer to them.
 	sourceNames []string
+	// recordSize is the limit of every mapping.
+	recordSize int
 	// claims holds the first mapping of each set of rows.
 	claims map[claim]*model.Mapping
 }
@@ -125,6 +131,12 @@ func (l *loader) hub(root value) {
 	if store.given() {
 		l.cfg.StorePlace.Line = store.line
 	}
+	alerts := b.get("alerts").block("alerts")
+	l.cfg.AlertWebhook = alerts.get("webhook").webURL()
+	alerts.rejectUnknown()
+	limits := b.get("limits").block("limits")
+	l.recordSize = limits.get("record_size").size(defaultRecordSize)
+	limits.rejectUnknown()
 
 	domains := b.require("domains", "add one, such as `domains: {contact: {fields: {name: text}}}`").someEntries()
 	sources := b.require("sources", "add each system under `sources`, with its connector and mappings").someEntries()

@@ -1,8 +1,10 @@
 package config_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -35,6 +37,7 @@ func diff(t *testing.T, want, got any) {
 		cmpopts.IgnoreFields(connector.TableSpec{}, "Settings"),
 		cmpopts.IgnoreFields(model.Source{}, "Address"),
 		cmp.Transformer("zone", (*time.Location).String),
+		cmp.Transformer("pattern", func(re *regexp.Regexp) string { return fmt.Sprint(re) }),
 	}
 	if d := cmp.Diff(want, got, options); d != "" {
 		t.Errorf("(-want +got):\n%s", d)
@@ -61,7 +64,7 @@ func fullModel(t *testing.T) *model.Model {
 	crm.Mappings = []*model.Mapping{{
 		Name: "contact", Source: crm, Domain: contact, Address: `{"table":"contacts"}`, Key: []string{"id"},
 		Entries: []*model.Entry{{Field: name, Column: "name"}, {Field: email, Column: "email"}, {Field: country, Column: "country"}},
-		Brake:   model.DefaultBrake(), CompareEvery: time.Hour,
+		Brake:   model.DefaultBrake(), CompareEvery: time.Hour, MaxRowSize: 1_000_000,
 	}}
 
 	erp := &model.Source{Name: "erp", Zone: berlin, Authority: -1, Poll: 500 * time.Millisecond}
@@ -83,7 +86,7 @@ func fullModel(t *testing.T) *model.Model {
 		WhenDeleted: model.Unlink, LinkDuplicates: true,
 		Correlate: model.Correlate{By: model.BySyncKey, Column: "hub_ref", Statement: "CALL linked(?)"},
 		Brake:     model.Brake{Share: 0.5, AtLeast: 3, AtMost: 40, Updates: 900},
-		Paused:    true, CompareEvery: 36 * time.Hour,
+		Paused:    true, CompareEvery: 36 * time.Hour, MaxRowSize: 1_000_000,
 	}}
 	return &model.Model{Domains: []*model.Domain{contact}, Sources: []*model.Source{crm, erp}}
 }

@@ -52,7 +52,7 @@ func (m *mapping) createdColumn(v value) (string, bool) {
 	var written []string
 	for _, e := range m.Entries {
 		if e.Direction.Writes() {
-			written = append(written, e.Column)
+			written = append(written, writtenColumns(e)...)
 		}
 	}
 	for _, c := range m.Where {

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -13,21 +12,21 @@ import (
 // A mapping is a model.Mapping being read.
 type mapping struct {
 	*model.Mapping
+	loader  *loader
 	columns []columnUse
 }
 
 func (l *loader) mapping(v value, src source) *model.Mapping {
 	mistakes := len(v.doc.errors)
 	checkName(v, "mapping")
-	m := &mapping{Mapping: &model.Mapping{Name: v.name, Source: src.Source}}
+	m := &mapping{Mapping: &model.Mapping{Name: v.name, Source: src.Source, MaxRowSize: l.recordSize}, loader: l}
 	b := v.block("mapping " + m.String())
 	sched := src.schedule.within(b)
 
 	m.Domain = l.domainOf(b)
-	m.Paused, m.CompareEvery = sched.paused, sched.compareEvery
+	m.Paused, m.CompareEvery, m.RefreshAfter = sched.paused, sched.compareEvery, sched.refreshAfter
 	m.Direction = direction(b.get("direction"), model.Both)
 	m.LinkDuplicates = choose(b.get("duplicates"), false, []option[bool]{{"review", false}, {"link", true}})
-	m.WhenDeleted = whenDeleted(b.get("when_deleted"), m.Direction)
 	m.Brake = brake(b.get("brake"))
 
 	m.Key = m.columnList(b.require("key", "name the column that identifies a row: `key: id`"), roleKey)
@@ -38,6 +37,7 @@ func (l *loader) mapping(v value, src source) *model.Mapping {
 	m.Where = m.where(b.get("where"))
 	m.OnCreate = m.assignments(b.get("on_create"), roleOnCreate)
 	m.OnWrite = m.assignments(b.get("on_write"), roleOnWrite)
+	m.policies(b)
 	m.Correlate = m.correlate(b.get("correlate"))
 	m.checkColumns()
 
@@ -50,7 +50,7 @@ func (l *loader) mapping(v value, src source) *model.Mapping {
 	}
 
 	// A connector would only repeat that the key or the columns are missing.
-	rest := &settings{block: b, faulty: len(m.Key) == 0 || len(m.Entries) == 0}
+	rest := &settings{block: b, faulty: len(m.Key) == 0 || len(m.ColumnNames()) == 0 || len(m.Entries) == 0}
 	table, err := src.system.Table(connector.TableSpec{
 		Settings:  rest,
 		Key:       m.Key,
@@ -89,24 +89,6 @@ func (l *loader) domainOf(b *block) *model.Domain {
 
 func direction(v value, fallback model.Direction) model.Direction {
 	return choose(v, fallback, []option[model.Direction]{{"both", model.Both}, {"read", model.ReadOnly}, {"write", model.WriteOnly}})
-}
-
-func whenDeleted(v value, dir model.Direction) model.WhenDeleted {
-	fallback := model.End
-	switch dir {
-	case model.ReadOnly:
-		fallback = model.Unlink
-	case model.WriteOnly:
-		fallback = model.Recreate
-	}
-	when := choose(v, fallback, []option[model.WhenDeleted]{{"end", model.End}, {"unlink", model.Unlink}, {"recreate", model.Recreate}})
-	switch {
-	case when == model.End && !dir.Reads():
-		v.fail("a mapping with `direction: write` cannot end golden records", "use `when_deleted: recreate` or `unlink`")
-	case when == model.Recreate && !dir.Writes():
-		v.fail("a mapping with `direction: read` cannot recreate rows", "use `when_deleted: unlink` or `end`")
-	}
-	return when
 }
 
 func brake(v value) model.Brake {
@@ -156,24 +138,9 @@ func (m *mapping) where(v value) []model.Condition {
 
 func (m *mapping) assignments(v value, r role) []model.Assignment {
 	var assignments []model.Assignment
+	scope := model.Scope{Domain: m.Domain, Tags: true, Clock: true, RecordID: true}
 	for _, e := range v.entries() {
-		assignments = append(assignments, model.Assignment{Column: m.use(e.name, r, e), Value: expression(e, m.Domain)})
+		assignments = append(assignments, model.Assignment{Column: m.use(e.name, r, e), Value: m.loader.expression(e, scope)})
 	}
 	return assignments
-}
-
-func expression(v value, d *model.Domain) *model.Expression {
-	text, ok := v.text()
-	// Against a domain with mistakes in its fields, the type check would find false ones.
-	if !ok || len(d.Fields) == 0 || slices.ContainsFunc(d.Fields, func(f *model.Field) bool { return f.Type == "" }) {
-		return nil
-	}
-	e, err := model.CompileExpression(text, model.Scope{Domain: d, Clock: true, RecordID: true})
-	if problem, failed := errors.AsType[*connector.Problem](err); failed {
-		if v.fromEnv() { // The problem may quote a secret.
-			problem = &connector.Problem{What: "not valid once its variables are filled in", Remedy: `a variable that holds text needs quotes: "'${NAME}'"`}
-		}
-		v.fail(fmt.Sprintf("the expression for %s: %s", v.name, problem.What), problem.Remedy)
-	}
-	return e
 }

@@ -30,8 +30,8 @@ type source struct {
 
 // A schedule holds the settings that a source hands down to its mappings.
 type schedule struct {
-	paused                bool
-	overlap, compareEvery time.Duration
+	paused                              bool
+	overlap, compareEvery, refreshAfter time.Duration
 }
 
 // within returns s with the settings of b in place of its own. A pause cannot be lifted from within.
@@ -40,6 +40,7 @@ func (s schedule) within(b *block) schedule {
 		paused:       b.get("paused").boolean() || s.paused,
 		overlap:      b.get("overlap").duration(s.overlap),
 		compareEvery: b.get("compare_every").interval(s.compareEvery),
+		refreshAfter: b.get("refresh_after").interval(s.refreshAfter),
 	}
 }
 

@@ -2,12 +2,11 @@ package config
 
 import (
 	"fmt"
-	"math"
+	"net/url"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/syncline/syncline/connector"
 	"github.com/syncline/syncline/internal/suggest"
@@ -142,34 +141,14 @@ func (v value) count(fallback int) int {
 	})
 }
 
-// duration may be zero, where an interval may not.
-func (v value) duration(fallback time.Duration) time.Duration {
-	return convert(v, fallback, "a duration with a unit (ms, s, m, h or d)", "90s", parseDuration)
-}
-
-func (v value) interval(fallback time.Duration) time.Duration {
-	return convert(v, fallback, "a duration above zero, with a unit (ms, s, m, h or d)", "90s", func(s string) (time.Duration, bool) {
-		d, ok := parseDuration(s)
-		return d, ok && d > 0
-	})
-}
-
-// parseDuration adds days to what Go reads, and refuses negative durations.
-func parseDuration(s string) (time.Duration, bool) {
-	count, rest, hasDays := strings.Cut(s, "d")
-	if !hasDays {
-		d, err := time.ParseDuration(s)
-		return d, err == nil && d >= 0
+// webURL returns the address of an HTTP service. It is never quoted, since even the file may hold a token in it.
+func (v value) webURL() string {
+	s, ok := v.text()
+	s = strings.TrimSpace(s)
+	if u, err := url.Parse(s); ok && (err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "") {
+		v.fail(v.name+" is not an HTTP URL", "write one that starts with https:// or http:// and names a host")
 	}
-	perHour, err := time.ParseDuration(count + "h")
-	if err != nil || strings.Trim(count, "0123456789.") != "" || perHour > math.MaxInt64/24 {
-		return 0, false
-	}
-	more, ok := time.Duration(0), true
-	if rest != "" {
-		more, ok = parseDuration(rest)
-	}
-	return 24*perHour + more, ok && 24*perHour+more >= 0
+	return s
 }
 
 var plainNumber = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+)?$`)

@@ -1,0 +1,138 @@
+package config
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/syncline/syncline/internal/model"
+	"github.com/syncline/syncline/internal/suggest"
+)
+
+const (
+	// typeGroup is a type only in the config: the model has a group's fields side by side.
+	typeGroup = "group"
+	// maxGroupDepth is how many groups may be around a field.
+	maxGroupDepth = 32
+)
+
+// A group holds what the groups around a field hand down to it.
+type group struct {
+	// prefix is the group's dotted name, and a dot.
+	prefix    string
+	authority map[string]int
+	// survival is nil unless a group has a rule. Its score is filled in later.
+	survival *model.Survival
+}
+
+func (d *domain) fields(v value, outer group) {
+	for _, f := range v.someEntries() {
+		switch {
+		case strings.TrimSpace(f.name) == "", strings.ContainsAny(f.name, ".=\n"):
+			f.fail(fmt.Sprintf("%q cannot be the name of a field", f.name), "use letters, digits and _; a mapping can tie it to a column of any name")
+		case outer.prefix+f.name == "record_id":
+			f.fail("record_id is the golden record's own id, and cannot be a field", "give the field another name")
+		}
+		f.name = outer.prefix + f.name
+		b := f.blockOr("type", "field "+f.name)
+		example := model.TypeText
+		if b.child("fields").given() {
+			example = typeGroup
+		}
+		typeName, typed := b.require("type", fmt.Sprintf("add one, such as `type: %s`", example)).oneOf("type", typeNames())
+		if typeName == typeGroup || !typed && example == typeGroup {
+			d.group(b, outer)
+		} else {
+			d.field(b, model.Type(typeName), outer)
+		}
+		b.rejectUnknown()
+	}
+}
+
+func (d *domain) group(b *block, outer group) {
+	inner, before := d.precedence(b, typeGroup, outer), len(d.Fields)
+	inner.prefix = b.name + "."
+	members := b.require("fields", "list them with their types: `fields: {street: text, city: text}`")
+	if strings.Count(inner.prefix, ".") > maxGroupDepth {
+		b.fail(fmt.Sprintf("groups are nested more than %d deep", maxGroupDepth), "move these fields to a group further out")
+	} else {
+		d.fields(members, inner)
+	}
+	if len(d.Fields) == before { // A field without a type keeps the uses of the group from being reported too.
+		d.Fields = append(d.Fields, &model.Field{Name: b.name})
+	}
+}
+
+func (d *domain) field(b *block, t model.Type, outer group) {
+	own := d.precedence(b, t, outer)
+	values := b.get("values")
+	f := &model.Field{
+		Name:      b.name,
+		Type:      t,
+		Required:  b.get("required").boolean(),
+		Values:    values.distinct(enumValue),
+		Authority: own.authority,
+	}
+	d.Fields = append(d.Fields, f)
+	constrain(f, b)
+
+	check := b.get("check")
+	d.later = append(d.later, func() {
+		f.Check = d.loader.expression(check, model.Scope{
+			Domain: d.Domain, Variables: map[string]model.Type{model.ValueVariable: t}, Clock: true, Condition: true,
+		})
+		if own.survival != nil {
+			f.Survive = *own.survival
+		}
+	})
+
+	switch {
+	case t == model.TypeEnum && !values.given():
+		b.fail(fmt.Sprintf("the enum %s has no values", f.Name), "list them: `{type: enum, values: [DE, SE]}`")
+	case t != model.TypeEnum && !untyped(f) && values.given():
+		values.fail(fmt.Sprintf("a field of type %s takes no values", t), "write `type: enum`, or remove them")
+	}
+	if b.child("fields").given() {
+		b.get("fields").fail(fmt.Sprintf("a field of type %s takes no fields", t), "write `type: group`, or remove them")
+	}
+}
+
+func typeNames() []string {
+	types := []model.Type{
+		model.TypeText, model.TypeInteger, model.TypeDecimal, model.TypeFloat, model.TypeBoolean, model.TypeDate,
+		model.TypeTime, model.TypeDateTime, model.TypeEnum, model.TypeEmail, model.TypePhone, model.TypeURL, typeGroup,
+	}
+	names := make([]string, len(types))
+	for i, t := range types {
+		names[i] = string(t)
+	}
+	return names
+}
+
+// enumValue trims as [model.Field.Parse] does, which could otherwise never yield the value.
+func enumValue(v value) (string, bool) {
+	s, ok := v.text()
+	return strings.TrimSpace(s), ok
+}
+
+// authority returns the inherited weights, with those of v in their place.
+func (l *loader) authority(v value, inherited map[string]int) map[string]int {
+	if v.is(shapeScalar) {
+		v.fail("a field's authority is given for each source", "for example, `authority: {crm: 10}`")
+		return inherited
+	}
+	entries := v.entries()
+	if len(entries) == 0 {
+		return inherited
+	}
+	bySource := map[string]int{}
+	maps.Copy(bySource, inherited)
+	for _, e := range entries {
+		if len(l.sourceNames) > 0 && !slices.Contains(l.sourceNames, e.name) {
+			e.fail(fmt.Sprintf("unknown source %q", e.name), suggest.Remedy(e.name, l.sourceNames))
+		}
+		bySource[e.name] = e.integer()
+	}
+	return bySource
+}

@@ -1,0 +1,62 @@
+package config
+
+import (
+	"math"
+	"math/big"
+	"regexp"
+	"strings"
+	"time"
+)
+
+const (
+	kilobyte = 1000
+	megabyte = 1000 * kilobyte
+)
+
+// size returns a number of bytes.
+func (v value) size(fallback int) int {
+	return convert(v, fallback, "a size from 1B to 2000MB, with a unit (B, kB or MB)", "500kB", parseSize)
+}
+
+var sizeForm = regexp.MustCompile(`^(\d{1,12}(?:\.\d{1,6})?) ?([kKmM]?)[bB]$`)
+
+func parseSize(s string) (int, bool) {
+	parts := sizeForm.FindStringSubmatch(s)
+	if parts == nil {
+		return 0, false
+	}
+	size, _ := new(big.Rat).SetString(parts[1]) // The form admits only numbers.
+	size.Mul(size, big.NewRat(map[string]int64{"": 1, "k": kilobyte, "m": megabyte}[strings.ToLower(parts[2])], 1))
+	bytes := size.Num().Int64()
+	return int(bytes), size.IsInt() && bytes > 0 && bytes <= 2000*megabyte
+}
+
+// duration may be zero, where an interval may not.
+func (v value) duration(fallback time.Duration) time.Duration {
+	return convert(v, fallback, "a duration with a unit (ms, s, m, h or d)", "90s", parseDuration)
+}
+
+func (v value) interval(fallback time.Duration) time.Duration {
+	return convert(v, fallback, "a duration above zero, with a unit (ms, s, m, h or d)", "90s", func(s string) (time.Duration, bool) {
+		d, ok := parseDuration(s)
+		return d, ok && d > 0
+	})
+}
+
+// parseDuration adds days to what Go reads, and refuses negative durations.
+func parseDuration(s string) (time.Duration, bool) {
+	count, rest, hasDays := strings.Cut(s, "d")
+	if !hasDays {
+		d, err := time.ParseDuration(s)
+		return d, err == nil && d >= 0
+	}
+	perHour, err := time.ParseDuration(count + "h")
+	if err != nil || strings.Trim(count, "0123456789.") != "" || perHour > math.MaxInt64/24 {
+		return 0, false
+	}
+	more, ok := time.Duration(0), true
+	if rest != "" {
+		more, ok = parseDuration(rest)
+	}
+	return 24*perHour + more, ok && 24*perHour+more >= 0
+}
