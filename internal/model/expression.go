@@ -3,42 +3,44 @@ package model
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/expr-lang/expr"
-	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/builtin"
+	"github.com/expr-lang/expr/conf"
 	"github.com/expr-lang/expr/file"
-	"github.com/expr-lang/expr/vm"
+	"github.com/expr-lang/expr/parser"
 
 	"github.com/syncline/syncline/connector"
-	"github.com/syncline/syncline/internal/suggest"
 )
 
-// The variables that every expression has besides the fields.
+// The language has no loops, so these bound what an expression can cost.
 const (
-	recordVariable = "record_id"
-	nowVariable    = "now()" // No field can have this name. The rewriter puts it in place of the call.
+	maxExpressionNodes = 500
+	// maxExpandedNodes counts the nodes of a tag at each use, and twice those that the parser shares.
+	maxExpandedNodes = 10 * maxExpressionNodes
+	maxBuiltText     = 1 << 20
 )
 
-// maxExpressionNodes bounds the cost of an expression, since the language has no loops.
-const maxExpressionNodes = 500
-
-// An Expression computes a value from a golden record. It is safe for concurrent use.
+// An Expression computes a value from a golden record or from a row. It is safe for concurrent use.
 //
-// The language is a part of expr-lang's: constants, fields, operators, conditions and the functions
-// of [library]. All its numbers are exact.
+// The syntax is a part of expr-lang's, whose parser reads it. Types and evaluation are our own, since
+// expr-lang has neither exact numbers nor empty values, and must be told the type of every name.
 type Expression struct {
 	// Text is the expression as the config has it.
 	Text string
 
-	program *vm.Program
-	result  Type
-	reads   []*Field
-	// copies says that the expression is one field and nothing else.
-	copies bool
+	run    evaluator
+	result Type
+	needs  expressionNeeds
+}
+
+// expressionNeeds are what an expression takes from its scope, through tags too.
+type expressionNeeds struct {
+	fields, columns []string
+	clock, recordID bool
+	nodes           int
 }
 
 // Inputs are all that an expression can see.
@@ -49,7 +51,8 @@ type Inputs struct {
 	Field func(name string) Value
 	// Column returns the content and shape of a column, whose times without a zone are in Zone.
 	Column func(name string) (connector.Value, connector.Column)
-	Zone   *time.Location
+	// Zone also decides on which day an instant falls. Nil means UTC.
+	Zone *time.Location
 }
 
 // A Scope says what an expression may use, and what it must yield.
@@ -71,113 +74,88 @@ type Scope struct {
 	Functions []Function
 }
 
-// A Function is one that a custom binary adds to the library.
-type Function struct{}
-
-// Fields returns the names of the fields and variables that the expression reads, through tags too.
-func (e *Expression) Fields() []string {
-	names := make([]string, len(e.reads))
-	for i, f := range e.reads {
-		names[i] = f.Name
-	}
-	return names
-}
-
-// Columns returns the names of the columns that the expression reads, in the order of their first use.
-func (e *Expression) Columns() []string { return nil }
-
 // CompileExpression checks text against a scope. Its error is a [*connector.Problem].
 func CompileExpression(text string, scope Scope) (*Expression, error) {
-	d := &Domain{}
-	if scope.Domain != nil {
-		d.Fields = slices.Clone(scope.Domain.Fields)
+	tree, err := parser.ParseWithConfig(text, expressionSyntax())
+	if err != nil {
+		return nil, syntaxProblem(err)
 	}
-	for name, t := range scope.Variables {
-		d.Fields = append(d.Fields, &Field{Name: name, Type: t})
-	}
-	variables := map[string]any{}
-	for _, f := range d.Fields {
-		if zero, ok := operand(f.Type, Empty()); ok {
-			variables[f.Name] = zero
+
+	// What one use of a column shows about its type helps with the others, so go on until a pass learns nothing.
+	library, guesses := libraryWith(scope.Functions), map[string]Type{}
+	for {
+		known := len(guesses)
+		c := &compiler{scope: scope, source: []rune(text), library: library, guesses: guesses}
+		run, result := c.whole(tree.Node)
+		if c.problem != nil {
+			return nil, c.problem
+		}
+		if len(guesses) == known {
+			return &Expression{Text: text, run: run, result: result, needs: c.needs}, nil
 		}
 	}
-	variables[recordVariable], variables[nowVariable] = "", datetime{}
+}
 
-	rewrite := &rewriter{source: []rune(text)}
-	program, err := expr.Compile(text, append(library(),
-		expr.Env(variables), expr.Patch(rewrite), expr.MaxNodes(maxExpressionNodes), expr.Optimize(false))...)
-	if rewrite.problem != nil {
-		return nil, rewrite.problem
+// expressionSyntax makes the parser take expr-lang's own functions for names like any other.
+func expressionSyntax() *conf.Config {
+	syntax := &conf.Config{MaxNodes: maxExpressionNodes, Disabled: map[string]bool{}}
+	for _, name := range builtin.Names {
+		syntax.Disabled[name] = true
 	}
-	if err != nil {
-		return nil, compileProblem(err, text, slices.Sorted(maps.Keys(variables)))
-	}
+	return syntax
+}
 
-	root := program.Node()
-	inspect := &inspector{domain: d}
-	if ast.Walk(&root, inspect); inspect.problem != nil {
-		return nil, inspect.problem
+func syntaxProblem(err error) *connector.Problem {
+	what := err.Error()
+	if located, ok := errors.AsType[*file.Error](err); ok {
+		what = located.Message // The whole error draws the place, on several lines.
 	}
-	result, ok := typeOf(root)
-	if !ok {
-		return nil, &connector.Problem{What: "the result is not a single value", Remedy: "call a function with ( and ), and use a list only after `in`"}
+	if name, ok := strings.CutPrefix(what, "unknown name "); ok {
+		return unsupportedSyntax("this call of " + name)
 	}
-	e := &Expression{Text: text, program: program, result: result, reads: inspect.reads}
-	if _, bare := root.(*ast.IdentifierNode); bare && len(e.reads) == 1 {
-		e.copies, e.result = true, e.reads[0].Type
-	}
-	return e, nil
+	return &connector.Problem{What: what, Remedy: `write an expression such as "first_name + ' ' + last_name" or "'some text'"`}
 }
 
 // Type returns the type of the result. A computed number is a decimal.
 func (e *Expression) Type() Type { return e.result }
 
-// Eval returns the result in canonical form. Its errors hold no field values.
-//
-// An empty text field is "" and an empty boolean false. Arithmetic on an empty number is empty.
+// Fields returns the names of the fields and variables that the expression reads, through tags too.
+func (e *Expression) Fields() []string { return slices.Clone(e.needs.fields) }
+
+// Columns returns the names of the columns that the expression reads, in the order of their first use.
+func (e *Expression) Columns() []string { return slices.Clone(e.needs.columns) }
+
+// Eval returns the result in canonical form. That of a condition is never empty. Errors hold no field values.
 func (e *Expression) Eval(in Inputs) (Value, error) {
-	if e.copies {
-		if v := in.Field(e.reads[0].Name); !v.IsEmpty() {
-			return v, nil
-		}
+	v, err := e.run(newEvaluation(in))
+	switch {
+	case err != nil:
+		return Value{}, fmt.Errorf("cannot compute the expression: %w", err)
+	case v.IsEmpty():
 		return Empty(), nil
 	}
-
-	variables := make(map[string]any, len(e.reads)+2)
-	for _, f := range e.reads {
-		variables[f.Name], _ = operand(f.Type, in.Field(f.Name))
-	}
-	variables[recordVariable] = in.Record.String()
-	variables[nowVariable] = datetime{Text(in.Now.UTC().Format(time.RFC3339Nano))}
-
-	out, err := expr.Run(e.program, variables)
-	if err != nil {
-		return Value{}, errors.New("cannot compute the expression: " + message(err))
-	}
-	return valueOf(out), nil
+	return v, nil
 }
 
-func compileProblem(err error, text string, variables []string) *connector.Problem {
-	what := message(err)
-	if name, ok := strings.CutPrefix(what, "unknown name "); ok {
-		if strings.Contains(text, name+"(") {
-			return unsupported("this call of " + name)
-		}
-		return &connector.Problem{
-			What:   fmt.Sprintf("unknown name %q", name),
-			Remedy: fmt.Sprintf(`%s (constant text needs quotes of its own: "'%s'")`, suggest.Remedy(name, variables), name),
-		}
-	}
-	if strings.Contains(what, "mismatched types") {
-		return &connector.Problem{What: what, Remedy: "use one type on both sides; string(x) turns any value into text"}
-	}
-	return &connector.Problem{What: what, Remedy: `write an expression such as "first_name + ' ' + last_name" or "'some text'"`}
+// An evaluator computes one part of an expression.
+type evaluator func(*evaluation) (Value, error)
+
+// An evaluation is the state of one call of Eval.
+type evaluation struct {
+	Inputs
+	// stack holds the arguments of the calls under way. It starts in room, which saves each call an allocation.
+	stack []Value
+	room  [6]Value
 }
 
-// message returns one line, without expr-lang's drawing of the place or the name of this package.
-func message(err error) string {
-	if located, ok := errors.AsType[*file.Error](err); ok {
-		return strings.ReplaceAll(located.Message, "model.", "")
+func newEvaluation(in Inputs) *evaluation {
+	ev := &evaluation{Inputs: in}
+	ev.stack = ev.room[:0]
+	if ev.Zone == nil {
+		ev.Zone = time.UTC
 	}
-	return err.Error()
+	return ev
 }
+
+// countsAsTrue is false for an empty boolean.
+func countsAsTrue(v Value) bool { return v.text == "true" }

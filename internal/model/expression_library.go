@@ -2,207 +2,142 @@ package model
 
 import (
 	"errors"
-	"reflect"
+	"fmt"
+	"math/big"
+	"regexp"
 	"slices"
-	"strings"
 
-	"github.com/cockroachdb/apd/v3"
-	"github.com/expr-lang/expr"
-	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/parser/operator"
+
+	"github.com/syncline/syncline/connector"
 )
 
-// Inside an expression, text is a string and a boolean a bool. The other types get a Go type each,
-// which keeps expr-lang's floating-point arithmetic away from them and names them in its errors.
-type (
-	number    struct{ v Value }
-	date      struct{ v Value }
-	timeOfDay struct{ v Value }
-	datetime  struct{ v Value }
-)
+var errLongText = errors.New("the text would be longer than 1 MiB")
 
-// operand returns a field's value as an expression sees it, or false if no expression can.
-func operand(t Type, v Value) (any, bool) {
-	switch t {
-	case TypeRef, TypeCollection:
-		return nil, false
-	case TypeInteger, TypeDecimal, TypeFloat:
-		return number{v}, true
-	case TypeBoolean:
-		return v.text == "true", true
-	case TypeDate:
-		return date{v}, true
-	case TypeTime:
-		return timeOfDay{v}, true
-	case TypeDateTime:
-		return datetime{v}, true
-	default:
-		return v.text, true
+// An overload is one signature of a function or operator. Where several take the same arguments, as
+// they do a column, the first is used.
+type overload struct {
+	name   string
+	params []Type
+	// variadic lets the last parameter be given any number of times, or not at all.
+	variadic bool
+	result   Type
+	custom   bool
+
+	// Just one of the following is set.
+	call implementation
+	// prepare sees, when the config loads, the arguments that are constants. The others are none.
+	prepare func(literals []Value) (implementation, *connector.Problem)
+	// rounds returns the whole number to take for x.
+	rounds func(x *big.Rat) *big.Int
+}
+
+// An implementation must not keep args, and its errors must not quote them.
+type implementation func(ev *evaluation, args []Value) (Value, error)
+
+// libraryWith returns the overloads of all functions and operators, by name.
+func libraryWith(custom []Function) map[string][]overload {
+	library := map[string][]overload{}
+	for _, o := range slices.Concat(operatorLibrary(), textLibrary(), numberLibrary(), timeLibrary(), conversionLibrary(), phoneLibrary()) {
+		library[o.name] = append(library[o.name], o)
 	}
-}
-
-// valueOf undoes operand.
-func valueOf(x any) Value {
-	var v Value
-	switch x := x.(type) {
-	case string:
-		v = Text(x)
-	case bool:
-		v = Bool(x)
-	case number:
-		v = x.v
-	case date:
-		v = x.v
-	case timeOfDay:
-		v = x.v
-	case datetime:
-		v = x.v
+	for _, f := range custom {
+		library[f.overload.name] = []overload{f.overload}
 	}
-	if v.IsEmpty() {
-		return Empty()
-	}
-	return v
+	return library
 }
 
-// typeOf returns the type of a checked node, or false if it yields no scalar.
-func typeOf(n ast.Node) (Type, bool) {
-	for _, t := range []Type{TypeText, TypeDecimal, TypeBoolean, TypeDate, TypeTime, TypeDateTime} {
-		if zero, _ := operand(t, Empty()); n.Type() == reflect.TypeOf(zero) {
-			return t, true
-		}
-	}
-	return TypeText, isNil(n)
+func isOperator(name string) bool {
+	_, ok := operator.Binary[name]
+	return ok
 }
 
-// A function can be called by name, or stands behind an operator.
-type function struct {
-	name string
-	// signatures are pointers to the func types that the type check accepts.
-	signatures []any
-	call       func(args []Value) (Value, error)
-	result     Type
+func define(name string, result Type, params ...Type) overload {
+	return overload{name: name, result: result, params: params}
 }
 
-// library returns the options that replace expr-lang's functions and arithmetic with ours.
-func library() []expr.Option {
-	options := []expr.Option{expr.DisableAllBuiltins()}
-	for _, f := range slices.Concat(functions(), operators()) {
-		options = append(options, expr.Function(f.name, f.run, f.signatures...))
-	}
-	for _, f := range operators() {
-		symbol, _, _ := strings.Cut(f.name, " ")
-		options = append(options, expr.Operator(symbol, f.name))
-	}
-	return options
+func (o overload) repeating() overload {
+	o.variadic = true
+	return o
 }
 
-func (f function) run(operands ...any) (any, error) {
-	args := make([]Value, len(operands))
-	for i, x := range operands {
-		args[i] = valueOf(x)
-	}
-	v, err := f.call(args)
-	out, _ := operand(f.result, v)
-	return out, err
+func (o overload) as(call implementation) overload {
+	o.call = call
+	return o
 }
 
-func functions() []function {
-	onText := func(name string, change func(string) string, signatures ...any) function {
-		return function{name, signatures, func(args []Value) (Value, error) { return Text(change(args[0].text)), nil }, TypeText}
-	}
-	isEmpty := func(args []Value) (Value, error) { return Bool(args[0].IsEmpty()), nil }
-	return []function{
-		{"empty", takingNonBoolean[bool](), isEmpty, TypeBoolean},
-		onText("lower", strings.ToLower, new(func(string) string)),
-		onText("string", strings.Clone, append(takingNonBoolean[string](), new(func(bool) string))...),
-		onText("trim", strings.TrimSpace, new(func(string) string)),
-		onText("upper", strings.ToUpper, new(func(string) string)),
-	}
-}
-
-func takingNonBoolean[R any]() []any {
-	return []any{new(func(string) R), new(func(number) R), new(func(date) R), new(func(timeOfDay) R), new(func(datetime) R)}
-}
-
-// operators are named by their symbol and the type that they work on.
-func operators() []function {
-	equality := []any{new(func(number, number) bool), new(func(date, date) bool), new(func(timeOfDay, timeOfDay) bool), new(func(datetime, datetime) bool)}
-	return []function{
-		arithmetic("+", (*apd.Context).Add),
-		arithmetic("-", (*apd.Context).Sub),
-		arithmetic("*", (*apd.Context).Mul),
-		arithmetic("/", divide),
-		ordering("<", -1),
-		ordering("<=", -1, 0),
-		ordering(">", 1),
-		ordering(">=", 1, 0),
-		{"== value", equality, func(args []Value) (Value, error) { return Bool(args[0].Equal(args[1])), nil }, TypeBoolean},
-		{"!= value", equality, func(args []Value) (Value, error) { return Bool(!args[0].Equal(args[1])), nil }, TypeBoolean},
-		fallback[string](TypeText),
-		fallback[number](TypeDecimal),
-		fallback[date](TypeDate),
-		fallback[timeOfDay](TypeTime),
-		fallback[datetime](TypeDateTime),
-	}
-}
-
-// fallback is a ?? b.
-func fallback[T any](t Type) function {
-	return function{"?? " + string(t), []any{new(func(T, T) T)}, func(args []Value) (Value, error) {
-		if args[0].IsEmpty() {
-			return args[1], nil
-		}
-		return args[0], nil
-	}, t}
-}
-
-// ordering holds if two numbers compare as one of signs. It never holds for an empty one.
-func ordering(symbol string, signs ...int) function {
-	return function{symbol + " number", []any{new(func(number, number) bool)}, func(args []Value) (Value, error) {
-		if slices.ContainsFunc(args, Value.IsEmpty) {
-			return Bool(false), nil
-		}
-		x, y, err := decimals(args)
-		if err != nil {
-			return Value{}, err
-		}
-		return Bool(slices.Contains(signs, x.Cmp(y))), nil
-	}, TypeBoolean}
-}
-
-// arithmetic fails where it would have to round.
-func arithmetic(symbol string, op func(c *apd.Context, z, x, y *apd.Decimal) (apd.Condition, error)) function {
-	return function{symbol + " number", []any{new(func(number, number) number)}, func(args []Value) (Value, error) {
+// unlessEmpty is like as, but makes the result empty if any argument is.
+func (o overload) unlessEmpty(call implementation) overload {
+	return o.as(func(ev *evaluation, args []Value) (Value, error) {
 		if slices.ContainsFunc(args, Value.IsEmpty) {
 			return Empty(), nil
 		}
-		x, y, err := decimals(args)
+		return call(ev, args)
+	})
+}
+
+// withPattern takes the second argument for a regular expression.
+func (o overload) withPattern(call func(*regexp.Regexp, []Value) (Value, error)) overload {
+	o.prepare = func(literals []Value) (implementation, *connector.Problem) {
+		if literals[1].IsNone() {
+			return nil, &connector.Problem{What: "`" + o.name + "` needs a constant pattern", Remedy: "write it in quotes, like '^[0-9]+$'"}
+		}
+		re, err := regexp.Compile(literals[1].text)
 		if err != nil {
-			return Value{}, err
+			return nil, &connector.Problem{What: err.Error(), Remedy: "use the RE2 syntax, which has no look-around and no back-references"}
 		}
-		var z apd.Decimal
-		condition, err := op(apd.BaseContext.WithPrecision(maxDigits), &z, x, y)
-		switch {
-		case err != nil:
-			return Value{}, err
-		case condition.Inexact():
-			return Value{}, errors.New("the result of " + symbol + " would have to be rounded")
-		}
-		return writeOut(&z)
-	}, TypeDecimal}
-}
-
-// divide drops the zeros with which apd fills a quotient to the full precision.
-func divide(c *apd.Context, z, x, y *apd.Decimal) (apd.Condition, error) {
-	condition, err := c.Quo(z, x, y)
-	z.Reduce(z)
-	return condition, err
-}
-
-func decimals(args []Value) (x, y *apd.Decimal, err error) {
-	x, _, errX := apd.NewFromString(args[0].text)
-	y, _, errY := apd.NewFromString(args[1].text)
-	if errX != nil || errY != nil || args[0].kind != KindNumber || args[1].kind != KindNumber {
-		return nil, nil, errors.New("a field still holds a value from before it became a number")
+		return func(_ *evaluation, args []Value) (Value, error) { return call(re, args) }, nil
 	}
-	return x, y, nil
+	return o
+}
+
+func (o overload) param(i int) Type { return o.params[min(i, len(o.params)-1)] }
+
+func (o overload) takes(args []term) bool {
+	if len(args) != len(o.params) && (!o.variadic || len(args) < len(o.params)-1) {
+		return false
+	}
+	for i, arg := range args {
+		if !arg.can(o.param(i)) {
+			return false
+		}
+	}
+	return true
+}
+
+func (o overload) String() string {
+	more := ""
+	if o.variadic {
+		more = "…"
+	}
+	return fmt.Sprintf("%s(%s%s)", o.name, typeNames(o.params, ", "), more)
+}
+
+func conversionLibrary() []overload {
+	var all []overload
+	for _, t := range termTypes() {
+		all = append(all,
+			define("empty", TypeBoolean, t).as(func(_ *evaluation, a []Value) (Value, error) { return Bool(a[0].IsEmpty()), nil }),
+			define("string", TypeText, t).as(func(_ *evaluation, a []Value) (Value, error) { return Text(a[0].text), nil }))
+	}
+	return append(all,
+		parsing("number", TypeDecimal, TypeText),
+		parsing("number", TypeDecimal, TypeDecimal),
+		define("number", TypeDecimal, TypeBoolean).unlessEmpty(func(_ *evaluation, a []Value) (Value, error) {
+			if countsAsTrue(a[0]) {
+				return Number("1"), nil
+			}
+			return Number("0"), nil
+		}),
+		parsing("boolean", TypeBoolean, TypeText),
+		parsing("boolean", TypeBoolean, TypeDecimal),
+		parsing("boolean", TypeBoolean, TypeBoolean))
+}
+
+// parsing converts its argument as if that stood in the column of a field of type to.
+func parsing(name string, to, from Type) overload {
+	as := &Field{Type: to}
+	return define(name, to, from).as(func(ev *evaluation, a []Value) (Value, error) {
+		return as.Parse(connector.Text(a[0].text), connector.Column{}, ev.Zone)
+	})
 }
