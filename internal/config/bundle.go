@@ -29,7 +29,7 @@ func checkEntries(all []*entry) {
 		}
 		for _, e := range b {
 			if !e.faulty && e.Column == "" && e.Direction.Writes() && !mayBeMeantFor(e, all) {
-				b.checkRoundTrip(e)
+				b.checkRoundTrip(e, all)
 			}
 		}
 	}
@@ -66,7 +66,7 @@ func mayBeMeantFor(e *entry, all []*entry) bool {
 	})
 }
 
-// A bundle is the entries that are read and written together, because their columns overlap and one computes some.
+// A bundle is the entries that are read and written together, because one computes a column of another.
 type bundle []*entry
 
 func bundles(all []*entry) []bundle {
@@ -76,7 +76,7 @@ func bundles(all []*entry) []bundle {
 		rest = rest[1:]
 		for i := 0; i < len(b); i++ {
 			rest = slices.DeleteFunc(rest, func(e *entry) bool {
-				tied := len(e.To)+len(b[i].To) > 0 && shared(e, b[i]) != ""
+				tied := e.computesFor(b[i]) || b[i].computesFor(e)
 				if tied {
 					b = append(b, e)
 				}
@@ -106,7 +106,7 @@ func (b bundle) isUniform() bool {
 }
 
 // checkRoundTrip checks that an entry with expressions reads what its bundle writes, and the reverse.
-func (b bundle) checkRoundTrip(e *entry) {
+func (b bundle) checkRoundTrip(e *entry, all []*entry) {
 	cannot := e.at.name + " cannot be written back: "
 	columns := readColumns(e.Entry)
 	if e.From == nil {
@@ -114,14 +114,12 @@ func (b bundle) checkRoundTrip(e *entry) {
 	}
 	carried := false
 	for _, column := range columns {
-		i := slices.IndexFunc(b, func(other *entry) bool { return slices.Contains(writtenColumns(other.Entry), column) })
+		i := slices.IndexFunc(b, func(other *entry) bool { return other.writer(column) != nil })
 		if i < 0 {
-			e.at.fail(fmt.Sprintf("%sno `out` computes column %q, which its `in` reads", cannot, column),
-				fmt.Sprintf("add `out: {%s: EXPR}`, or give it `direction: read`", column))
+			e.at.fail(fmt.Sprintf("%sno `out` computes column %q, which its `in` reads", cannot, column), howToCompute(column, all))
 			return
 		}
-		out := b[i].writer(column)
-		carried = carried || out != nil && slices.Contains(out.Fields(), e.Field.Name)
+		carried = carried || slices.Contains(b[i].writer(column).Fields(), e.Field.Name)
 	}
 	if !carried {
 		e.at.fail(fmt.Sprintf("%sno `out` for its columns reads the field", cannot), fmt.Sprintf("use %s in the one for %q", e.at.name, columns[0]))
@@ -135,6 +133,17 @@ func (b bundle) checkRoundTrip(e *entry) {
 				"an edit there would be lost: read it in `in`, or compute it in the mapping's `on_write`")
 		}
 	}
+}
+
+func howToCompute(column string, all []*entry) string {
+	if i := slices.IndexFunc(all, func(e *entry) bool { return e.Column == column && e.Direction.Writes() }); i >= 0 {
+		return fmt.Sprintf("give it `direction: read`, or give %s an `out` for that column, so that the two are written together", all[i].at.name)
+	}
+	return fmt.Sprintf("add `out: {%s: EXPR}`, or give it `direction: read`", column)
+}
+
+func (e *entry) computesFor(other *entry) bool {
+	return slices.ContainsFunc(e.To, func(a model.Assignment) bool { return slices.Contains(other.ColumnNames(), a.Column) })
 }
 
 // writer returns the expression by which the entry computes a column, or nil.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/syncline/syncline/connector"
 	"github.com/syncline/syncline/internal/model"
@@ -15,7 +16,12 @@ import (
 func (e *entry) spellings(codes, blank value) {
 	mistakes := len(codes.doc.errors)
 	for _, at := range codes.someEntries() {
-		e.Codes = append(e.Codes, model.Code{Value: e.goldenValue(at), Spellings: cells(at)})
+		code := model.Code{Value: e.goldenValue(at), Spellings: cells(at)}
+		e.Codes = append(e.Codes, code)
+		if len(code.Spellings) > 0 && e.Direction.Writes() && e.MaxLength > 0 && utf8.RuneCountInString(code.Spellings[0].Text()) > e.MaxLength {
+			at.fail(fmt.Sprintf("%s cannot be written back: the code for %s is longer than `max_length`", e.at.name, at.name),
+				"put a shorter code first, or raise the limit")
+		}
 	}
 	if codes.given() && e.Direction.Writes() && len(codes.doc.errors) == mistakes {
 		if missing := e.uncoded(); len(missing) > 0 {
@@ -88,7 +94,16 @@ func cells(v value) []connector.Value {
 	return list
 }
 
-// sameCell compares as text, since a column of one type cannot keep 1 and "1" apart.
+// sameCell compares as text without padding, since no one column keeps 1 and "1 " apart.
 func sameCell(a connector.Value) func(connector.Value) bool {
-	return func(b connector.Value) bool { return !a.IsAbsent() && !b.IsAbsent() && a.Text() == b.Text() }
+	return func(b connector.Value) bool {
+		switch {
+		case a.IsAbsent() || b.IsAbsent():
+			return false
+		case a.Kind() == connector.KindNull || b.Kind() == connector.KindNull:
+			return a.Kind() == b.Kind()
+		default:
+			return strings.TrimRight(a.Text(), " ") == strings.TrimRight(b.Text(), " ")
+		}
+	}
 }
