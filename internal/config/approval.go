@@ -29,16 +29,17 @@ func (m *mapping) approval(v value, s side) model.Approval {
 	create, update, remove, when := b.get("create"), b.get("update"), b.get("delete"), b.get("when")
 	b.rejectUnknown()
 
-	a := model.Approval{Create: create.boolean(), Delete: remove.boolean(), Update: m.guarded(update, s)}
+	guarded, updates := m.guarded(update, s)
+	a := model.Approval{Create: create.boolean(), Delete: remove.boolean(), Update: guarded}
 	needs := func(held bool, op model.Ops, at value) {
 		if held && !s.allows(op) {
 			at.fail(fmt.Sprintf("%s would hold no %s, since `%s` leaves it out", v.name, at.name, s.list), "add it there, or remove it here")
 		}
 	}
 	needs(a.Create, model.Creates, create)
-	needs(len(a.Update) > 0, model.Updates, update)
+	needs(updates, model.Updates, update)
 	needs(a.Delete, model.Deletes, remove)
-	if !a.Create && !a.Delete && len(a.Update) == 0 && len(v.doc.errors) == mistakes && (!update.given() || m.knowsItsFields()) {
+	if !a.Create && !a.Delete && !updates && len(v.doc.errors) == mistakes {
 		v.fail(v.name+" holds nothing", remedy)
 	}
 
@@ -50,8 +51,9 @@ func (m *mapping) approval(v value, s side) model.Approval {
 	return a
 }
 
-// guarded reads the fields whose updates wait. A group stands for those of its fields that travel on this side.
-func (m *mapping) guarded(v value, s side) []string {
+// guarded reads the fields whose updates wait, and reports whether any were meant to.
+// A group stands for those of its fields that travel on this side.
+func (m *mapping) guarded(v value, s side) ([]string, bool) {
 	var carried []string
 	for _, e := range m.Entries {
 		if e.Field != nil && s.carries(e.Direction) {
@@ -63,9 +65,9 @@ func (m *mapping) guarded(v value, s side) []string {
 		switch all, isBoolean := parseBoolean(text); {
 		case !isBoolean, len(m.Domain.Named(text)) > 0: // A field may be called "no".
 		case all:
-			return carried
+			return carried, len(carried) > 0 || !m.knowsItsFields()
 		default:
-			return nil
+			return nil, false
 		}
 	}
 
@@ -80,7 +82,7 @@ func (m *mapping) guarded(v value, s side) []string {
 			item.fail(fmt.Sprintf("mapping %s does not map field %s", m, item.quoted()), "add it to `fields`, or remove it here")
 		}
 		return named
-	})
+	}), v.given()
 }
 
 // knowsItsFields reports whether a field that the entries lack is really not mapped, and not just misspelt there.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/syncline/syncline/connector"
 	"github.com/syncline/syncline/internal/config"
+	"github.com/syncline/syncline/internal/model"
 )
 
 // A fakeSource keeps what its connector was given.
@@ -67,7 +68,8 @@ func (s *fakeSource) Close() error {
 
 // A fixture loads configs with the connector "fake" and a small environment.
 type fixture struct {
-	sources []*fakeSource
+	sources   []*fakeSource
+	functions []model.Function
 }
 
 func (f *fixture) connect(spec connector.SourceSpec) (connector.Source, error) {
@@ -87,7 +89,7 @@ const secret = `hunter2: {"#x ${PORT}`
 
 func (f *fixture) loadFile(path string) (*config.Config, error) {
 	env := map[string]string{"SECRET": secret, "PORT": "6543", "BLANK": ""}
-	return config.Load(path, config.Parts{Connectors: map[string]connector.Connector{"fake": f.connect}}, func(name string) (string, bool) {
+	return config.Load(path, config.Parts{Connectors: map[string]connector.Connector{"fake": f.connect}, Functions: f.functions}, func(name string) (string, bool) {
 		s, ok := env[name]
 		return s, ok
 	})

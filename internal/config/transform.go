@@ -21,7 +21,7 @@ func (m *mapping) transform(e *entry, column, in, out value) {
 		e.From = m.reader(in, reading)
 	case !e.Direction.Reads():
 	case name != "":
-		e.From = m.loader.compile(reference(name), reading, column)
+		e.From = m.loader.compile(fmt.Sprintf("column(%q)", name), reading, column)
 	case !column.given():
 		e.at.fail(fmt.Sprintf("%s has `out`, but nothing says how it is read", e.at.name), "add `in` or `column`, or give it `direction: write`")
 	}
@@ -36,7 +36,7 @@ func (m *mapping) transform(e *entry, column, in, out value) {
 			e.To = append(e.To, model.Assignment{Column: m.use(at.name, roleField, at), Value: m.loader.expression(at, writing)})
 		}
 	case name != "" && e.Direction.Writes() && e.Field != nil:
-		e.To = []model.Assignment{{Column: name, Value: m.loader.compile(reference(e.Field.Name), writing, column)}}
+		e.To = []model.Assignment{{Column: name, Value: m.copier(e)}}
 	}
 
 	if name != "" && e.Field != nil && len(e.at.doc.errors) == mistakes && !slices.Contains(e.ColumnNames(), name) {
@@ -58,5 +58,18 @@ func (m *mapping) reader(v value, scope model.Scope) *model.Expression {
 	return from
 }
 
-// reference returns the expression that is a field or column as it is.
-func reference(name string) string { return name }
+// copier returns the expression that is a field as it is.
+func (m *mapping) copier(e *entry) *model.Expression {
+	if untyped(e.Field) {
+		return nil
+	}
+	name := e.Field.Name
+	// A name such as zip-code may even compile, as something else.
+	to, err := model.CompileExpression(name, model.Scope{Domain: m.Domain, Functions: m.loader.parts.Functions})
+	if err != nil || !slices.Equal(to.Fields(), []string{name}) {
+		e.at.fail(fmt.Sprintf("%s cannot be written back: no expression can name a field that is called %q", name, name),
+			"rename it with letters, digits and _, or give it `direction: read`")
+		return nil
+	}
+	return to
+}
