@@ -3,6 +3,7 @@ package config
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/agnivade/levenshtein"
 
@@ -44,6 +45,15 @@ func (v value) distinct(read func(value) (string, bool)) []string {
 		}
 	}
 	return list
+}
+
+// words is distinct for a list of names, where a comma can only mean that the brackets are missing.
+func (v value) words(read func(value) (string, bool)) []string {
+	if v.is(shapeScalar) && v.node.bare && strings.Contains(v.node.text, ",") {
+		v.fail("a list of several needs brackets", fmt.Sprintf("write `%s: [%s]`", v.name, v.node.text))
+		return nil
+	}
+	return v.distinct(read)
 }
 
 // entries returns the contents of a block whose keys are the user's own names, in order.

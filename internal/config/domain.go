@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/syncline/syncline/internal/model"
@@ -26,9 +27,7 @@ func (l *loader) domain(v value) *model.Domain {
 	}
 	d.Title = fieldList(d.Domain, b.get("title"))
 	d.ReviewsInvalid = choose(b.get("on_invalid"), false, []option[bool]{{"refuse_field", false}, {"review", true}})
-	for _, tag := range b.get("tags").entries() {
-		d.Tags = append(d.Tags, d.tag(tag))
-	}
+	d.Tags = d.tags(b.get("tags"))
 	for _, step := range b.get("steps").items() {
 		d.Steps = append(d.Steps, d.step(step))
 	}
@@ -38,16 +37,29 @@ func (l *loader) domain(v value) *model.Domain {
 	return d.Domain
 }
 
-func (d *domain) tag(v value) model.Tag {
-	if strings.TrimSpace(v.name) == "" {
-		v.fail("a tag has no name", "write its name before the colon")
-	}
+// tags gives a faulty tag a condition all the same, since the expressions that name it are not at fault.
+func (d *domain) tags(v value) []model.Tag {
 	scope := model.Scope{Domain: d.Domain, Condition: true}
-	when := d.loader.expression(v, scope)
-	if when == nil { // The expressions that name this tag are not at fault.
-		when, _ = model.CompileExpression("false", scope)
+	never, _ := model.CompileExpression("false", scope) // A constant always compiles.
+
+	var tags []model.Tag
+	if v.is(shapeScalar) || v.is(shapeList) {
+		v.fail("each tag needs a name and a condition", "for example, `tags: {nordic: \"country == 'SE'\"}`")
+		for _, item := range v.items() {
+			tags = append(tags, model.Tag{Name: asWritten(item), When: never})
+			for _, p := range item.node.pairs {
+				tags = append(tags, model.Tag{Name: p.key, When: never})
+			}
+		}
+		return tags
 	}
-	return model.Tag{Name: v.name, When: when}
+	for _, e := range v.entries() {
+		if strings.TrimSpace(e.name) == "" {
+			e.fail("a tag has no name", "write its name before the colon")
+		}
+		tags = append(tags, model.Tag{Name: e.name, When: cmp.Or(d.loader.expression(e, scope), never)})
+	}
+	return tags
 }
 
 func (d *domain) matchRule(v value) model.MatchRule {

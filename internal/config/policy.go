@@ -60,12 +60,19 @@ func leftOut(v value, permitted func(value) value) model.Ops {
 	if !permitted(v).given() {
 		return 0
 	}
-	lacking := model.AllOps
-	v.distinct(func(item value) (string, bool) {
-		op := choose(item, model.AllOps, []option[model.Ops]{{"create", model.Creates}, {"update", model.Updates}, {"delete", model.Deletes}})
-		lacking &^= op // A misspelt one counts as all, so that no other setting seems to need it.
-		return fmt.Sprint(op), op != model.AllOps
+	if v.is(shapeMissing) || v.is(shapeNull) {
+		v.fail(v.name+" has no value", "list some of create, update and delete, or write [] for none")
+		return 0
+	}
+	lacking, mistakes := model.AllOps, len(v.doc.errors)
+	v.words(func(item value) (string, bool) {
+		op := choose(item, 0, []option[model.Ops]{{"create", model.Creates}, {"update", model.Updates}, {"delete", model.Deletes}})
+		lacking &^= op
+		return fmt.Sprint(op), op != 0
 	})
+	if len(v.doc.errors) > mistakes { // No other setting should seem to need what may only be misspelt.
+		return 0
+	}
 	return lacking
 }
 
