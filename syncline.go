@@ -1,4 +1,5 @@
-// Package syncline is the whole program as a library, for a binary that adds connectors of its own:
+// Package syncline is the whole program as a library, for a binary that adds connectors or
+// functions of its own:
 //
 //	func main() {
 //		syncline.Main(syncline.WithConnector("ledger", ledger.Connect))
@@ -9,6 +10,8 @@ package syncline
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"os"
 	"os/signal"
 	"syscall"
@@ -17,7 +20,11 @@ import (
 	"github.com/syncline/syncline/internal/cli"
 	"github.com/syncline/syncline/internal/config"
 	"github.com/syncline/syncline/internal/connectors/sqldb"
+	"github.com/syncline/syncline/internal/model"
 )
+
+// exitMisuse is the status of a wrong option, as it is of a wrong command line or config.
+const exitMisuse = 2
 
 // Main runs the command line of the process, and exits with its status.
 // An interrupt or SIGTERM stops the command cleanly, and a second one kills the process.
@@ -40,6 +47,10 @@ func Run(ctx context.Context, args []string, opts ...Option) int {
 	for _, opt := range opts {
 		opt(&p)
 	}
+	if p.err != nil {
+		fmt.Fprintln(os.Stderr, p.err)
+		return exitMisuse
+	}
 	return cli.Run(ctx, args, p.parts)
 }
 
@@ -48,9 +59,31 @@ type Option func(*program)
 
 type program struct {
 	parts config.Parts
+	// err has what is wrong with the options.
+	err error
 }
 
 // WithConnector lets a source in the config say `connector: name`. It replaces any other of that name.
 func WithConnector(name string, c connector.Connector) Option {
 	return func(p *program) { p.parts.Connectors[name] = c }
+}
+
+// WithFunction lets the expressions of a config call fn by name. Calls are type-checked when the config loads.
+//
+// The parameters of fn and its result can be string, bool, int, int64, [*math/big.Rat] for any exact
+// number, and [time.Time] for a datetime. It may be variadic, and may return an error second.
+// Empty text is "" and an empty boolean false. If a number or datetime is empty, so is the result, and
+// fn is not called. A result of "", nil or the zero time is empty.
+//
+// An error or a panic fails only that evaluation. The error's message is shown and logged, so it must
+// hold no field values. fn must be quick, safe for concurrent use, and give equal results for equal arguments.
+//
+// If the signature is not of this kind, or the name is taken, every command says so and exits with status 2.
+func WithFunction(name string, fn any) Option {
+	return func(p *program) {
+		var err error
+		if p.parts.Functions, err = model.AddFunction(p.parts.Functions, name, fn); err != nil {
+			p.err = errors.Join(p.err, fmt.Errorf("syncline.WithFunction(%q): %w", name, err))
+		}
+	}
 }

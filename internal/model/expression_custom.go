@@ -128,7 +128,10 @@ func callGo(fn reflect.Value, in []reflect.Value, args []Value) (v Value, err er
 		return goResult(out[0].Interface())
 	}
 	message := fmt.Sprint(out[1].Interface())
-	if slices.ContainsFunc(args, func(arg Value) bool { return !arg.IsEmpty() && strings.Contains(message, arg.text) }) {
+	quoted := func(arg Value) bool {
+		return !arg.IsEmpty() && (strings.Contains(message, arg.text) || strings.Contains(message, strconv.Quote(arg.text)))
+	}
+	if slices.ContainsFunc(args, quoted) {
 		message = "the function failed, with a message that quotes a value"
 	}
 	return Value{}, errors.New(message)

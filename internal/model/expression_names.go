@@ -152,7 +152,7 @@ func (c *compiler) needRecordID(user string) {
 func (c *compiler) tag(name term) term {
 	switch {
 	case !c.scope.Tags || c.scope.Domain == nil:
-		return c.refuse("tags cannot be used here, since they describe a finished golden record", "write out the tag's condition")
+		return c.refuse("tags cannot be used here, since they depend on the values that this expression helps to decide, or on other tags", "write out the tag's condition")
 	case name.literal.kind != KindText:
 		return c.refuse("`in tags` needs the name of a tag as constant text", "write it like 'nordic' in tags")
 	}

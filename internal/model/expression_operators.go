@@ -15,7 +15,7 @@ func (c *compiler) unary(n *ast.UnaryNode) term {
 	if n.Operator == "-" || n.Operator == "+" {
 		return c.operator(n.Operator, literalTerm(Number("0"), TypeDecimal), operand)
 	}
-	return typedTerm(TypeBoolean, branching(c.condition(operand, n.Operator), always(false), always(true)))
+	return typedTerm(TypeBoolean, branching(c.condition(operand, n.Operator), always(Bool(false)), always(Bool(true))))
 }
 
 func (c *compiler) binary(n *ast.BinaryNode) term {
@@ -27,11 +27,11 @@ func (c *compiler) binary(n *ast.BinaryNode) term {
 	switch n.Operator {
 	case "&&", "and", "||", "or":
 		first := c.condition(left, n.Operator)
-		second := branching(c.condition(right, n.Operator), always(true), always(false))
+		second := branching(c.condition(right, n.Operator), always(Bool(true)), always(Bool(false)))
 		if n.Operator == "&&" || n.Operator == "and" {
-			return typedTerm(TypeBoolean, branching(first, second, always(false)))
+			return typedTerm(TypeBoolean, branching(first, second, always(Bool(false))))
 		}
-		return typedTerm(TypeBoolean, branching(first, always(true), second))
+		return typedTerm(TypeBoolean, branching(first, always(Bool(true)), second))
 	case "??":
 		return c.fallback(left, right)
 	}
@@ -52,7 +52,7 @@ func (c *compiler) operator(symbol string, left, right term) term {
 		return c.refuse(fmt.Sprintf("%s does not work on %s", symbol, left.typeName()), "use it on "+typeNames(takes, " or "))
 	case !ok:
 		return c.mismatch(symbol, left, right)
-	case len(symbol) == 1 && strings.Contains("+-*/", symbol) && t.can(TypeDecimal):
+	case t.can(TypeDecimal):
 		t.fraction = func() fractionEvaluator { return fractionArithmetic(symbol, left.asFraction(), right.asFraction()) }
 	}
 	return t
@@ -90,10 +90,6 @@ func (c *compiler) membership(item term, in ast.Node) term {
 		}
 	}
 	return c.refuse("`in` needs a value and a list of values of its type", "write it like country in ['DE', 'SE']")
-}
-
-func always(b bool) evaluator {
-	return func(*evaluation) (Value, error) { return Bool(b), nil }
 }
 
 func isNilNode(n ast.Node) bool {

@@ -55,21 +55,14 @@ func onPhone(o overload, yield func(*phonenumbers.PhoneNumber, error) (Value, er
 	return o
 }
 
-// readPhone words its own errors, since some of the library's quote the number.
-func readPhone(s, region string) (number *phonenumbers.PhoneNumber, err error) {
-	unreadable := errors.New("not a phone number")
-	// The library slices its input unchecked, as where ";phone-context=" comes before "tel:".
-	defer func() {
-		if recover() != nil {
-			number, err = nil, unreadable
-		}
-	}()
-	number, err = phonenumbers.Parse(s, region)
+// readPhone words its own errors, so that none can quote the number.
+func readPhone(s, region string) (*phonenumbers.PhoneNumber, error) {
+	number, err := phonenumbers.Parse(s, region)
 	switch {
 	case errors.Is(err, phonenumbers.ErrInvalidCountryCode):
 		return nil, errors.New("not a phone number with a known country code, and no known region stands in for one")
 	case err != nil:
-		return nil, unreadable
+		return nil, errors.New("not a phone number")
 	}
 	return number, nil
 }

@@ -51,7 +51,7 @@ func isHugeFraction(x *big.Rat) bool { return x.Num().BitLen()+x.Denom().BitLen(
 
 // roundingEvaluator is round, floor or ceil. The result has just as many places as were asked for.
 func roundingEvaluator(o overload, args []term) evaluator {
-	number, scale := args[0].asFraction(), literalTerm(Number("0")).build(TypeDecimal)
+	number, scale := args[0].asFraction(), always(Number("0"))
 	if len(args) > 1 {
 		scale = args[1].build(TypeDecimal)
 	}

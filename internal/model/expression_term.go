@@ -45,8 +45,11 @@ func typedTerm(t Type, run evaluator) term {
 }
 
 func literalTerm(v Value, types ...Type) term {
-	run := func(*evaluation) (Value, error) { return v, nil }
-	return term{types: types, build: func(Type) evaluator { return run }, literal: v}
+	return term{types: types, build: func(Type) evaluator { return always(v) }, literal: v}
+}
+
+func always(v Value) evaluator {
+	return func(*evaluation) (Value, error) { return v, nil }
 }
 
 func (t term) can(be Type) bool { return slices.Contains(t.types, be) }
