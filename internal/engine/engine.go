@@ -1,5 +1,5 @@
 // Package engine loads what a decision needs, lets package golden decide, and saves the result.
-// It is the only writer of golden state, and never calls a source.
+// It is the only writer of golden state. It never calls a source, and calls a service only between transactions.
 package engine
 
 import (
@@ -26,6 +26,7 @@ type Engine struct {
 	spec   *model.Model
 	config uint64
 	clock  func() time.Time
+	caller Caller
 	bound  atomic.Pointer[binding]
 	viewed atomic.Pointer[View]
 }
@@ -39,9 +40,9 @@ type binding struct {
 
 // New returns an engine for a model as the config gives it. It can write once the store has adopted
 // that model.
-func New(s *store.Store, spec *model.Model, clock func() time.Time) *Engine {
+func New(s *store.Store, spec *model.Model, clock func() time.Time, caller Caller) *Engine {
 	bound, _ := spec.Bind(model.Catalog{})
-	return &Engine{store: s, spec: spec, config: bound.Fingerprint(), clock: clock}
+	return &Engine{store: s, spec: spec, config: bound.Fingerprint(), clock: clock, caller: caller}
 }
 
 // Now returns the time of the engine's clock, as exactly as the store keeps times.
@@ -68,10 +69,12 @@ func (e *Engine) binding(ctx context.Context, r store.Reader, revision uint64) (
 type txn struct {
 	*store.Tx
 	*binding
+	*inquiry
 	now time.Time
 }
 
-func (e *Engine) update(ctx context.Context, do func(context.Context, *txn) error) error {
+// attempt makes one try at an update.
+func (e *Engine) attempt(ctx context.Context, q *inquiry, do func(context.Context, *txn) error) error {
 	return e.store.Update(ctx, func(ctx context.Context, tx *store.Tx) error {
 		if tx.Head.Config != e.config {
 			return ErrOtherConfig
@@ -80,7 +83,11 @@ func (e *Engine) update(ctx context.Context, do func(context.Context, *txn) erro
 		if err != nil {
 			return err
 		}
-		return do(ctx, &txn{Tx: tx, binding: b, now: e.Now()})
+		now := e.Now()
+		if q.began.IsZero() {
+			q.began = now
+		}
+		return do(ctx, &txn{Tx: tx, binding: b, inquiry: q, now: now})
 	})
 }
 
@@ -94,16 +101,20 @@ type Run struct {
 
 // decide calls do on a set until nothing is lacking, and saves what it decided.
 func (t *txn) decide(ctx context.Context, run *Run, do func(*golden.Set) error) (golden.Decision, error) {
-	now := golden.Moment{Time: t.now, Tick: t.Head.Tick, NextID: max(t.Head.NextID, firstID(t.now)), NextPosition: t.Head.NextPosition}
+	now := golden.Moment{Time: t.now, Began: t.began, Tick: t.Head.Tick, NextID: max(t.Head.NextID, firstID(t.now)), NextPosition: t.Head.NextPosition}
 	// An id that is not below NextID was given out by a transaction that did not commit.
 	if now.Run = run.id; run.id == 0 || int64(run.id) >= t.Head.NextID {
 		now.Run = model.RunID(now.NextID)
 		now.NextID++
 	}
-	for facts := golden.NewFacts(); ; {
+	facts := golden.NewFacts()
+	for facts.Answers = t.answers; ; {
 		var refusal error
 		d, needs := golden.Decide(t.model, facts, now, func(s *golden.Set) { refusal = do(s) })
 		if !needs.Empty() {
+			if needs.OnlyCalls() {
+				return d, &unansweredError{needs.Calls}
+			}
 			if err := t.Load(ctx, facts, needs); err != nil {
 				return d, err
 			}

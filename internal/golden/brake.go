@@ -47,7 +47,7 @@ type Passage struct {
 // hazardOf reports whether an edit waits for the brake, and as what.
 func hazardOf(m *model.Mapping, e *model.Entry, edit *Edit) (Hazard, bool) {
 	switch {
-	case edit.Passed || !e.Direction.Reads():
+	case edit.Passed || edit.First || edit.Again || !e.Editable():
 		return 0, false
 	case edit.Replaces:
 		return Replacing, true
@@ -60,10 +60,10 @@ func hazardOf(m *model.Mapping, e *model.Entry, edit *Edit) (Hazard, bool) {
 
 // hazards lists what of a link waits for the brake and for nothing else.
 func hazards(m *model.Mapping, rec *Record, l *Link) []Hazard {
-	if l.Missing {
+	if l.Missing && !l.DeleteAwaits {
 		return []Hazard{Deleting}
 	}
-	if l.State != Linked || rec.Ended || l.Trouble.is(RequiredCleared) {
+	if l.State != Linked || l.Missing || rec.Ended || l.Trouble.is(RequiredCleared) {
 		return nil
 	}
 	var found []Hazard
@@ -126,7 +126,7 @@ func (s *Set) HoldLosses(m *model.Mapping, held []Tally) {
 	data := make([]Cell, len(held))
 	for i, t := range held {
 		parts[i] = t.describe(m)
-		data[i] = Cell{t.Hazard.name(m), connector.Number(strconv.Itoa(t.Records))}
+		data[i] = Cell{Column: t.Hazard.name(m), Value: connector.Number(strconv.Itoa(t.Records))}
 	}
 	s.raise(open, &Case{
 		Cause: Brake, Domain: m.Domain.ID, Mapping: m.ID, Data: data,
@@ -185,12 +185,11 @@ func (s *Set) Release(m *model.Mapping, id model.RecordID, released []Hazard, ap
 		switch {
 		case !l.Missing:
 			ev.releaseEdits(released, apply)
-		case !slices.Contains(released, Deleting):
+		case !slices.Contains(released, Deleting) || l.DeleteAwaits:
 		case apply:
-			ev.applyDelete()
+			ev.applyDelete(false)
 		default:
-			ev.refuse(0, connector.Value{}, Steward, "a steward rejected the delete")
-			ev.leave(Deleted)
+			ev.rejectDelete()
 		}
 		ev.commit()
 	}
@@ -205,17 +204,10 @@ func (ev *event) releaseEdits(released []Hazard, apply bool) {
 		switch h, waits := hazardOf(ev.mapping, e, edit); {
 		case !waits || !slices.Contains(released, h):
 		case apply:
-			ev.pass(e)
+			ev.amend(e, func(edit *Edit) { edit.Passed = true })
 		default:
 			ev.setBack(e, Steward, "a steward rejected the edit")
 		}
 	}
 	ev.judgeEdits()
-}
-
-func (ev *event) pass(e *model.Entry) {
-	mem := ev.link.memory(e)
-	passed := *mem.Edit
-	passed.Passed = true
-	mem.Edit = &passed
 }

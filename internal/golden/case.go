@@ -1,6 +1,7 @@
 package golden
 
 import (
+	"slices"
 	"time"
 
 	"github.com/syncline/syncline/connector"
@@ -9,7 +10,8 @@ import (
 
 // A Case is something that waits for a steward's decision.
 //
-// It is about a row that has no link, about the [Trouble] of a link, or about a mapping's brake.
+// It is about a row that has no link, about a link, about what a record is to send a mapping, or about
+// a mapping's brake.
 type Case struct {
 	ID     model.CaseID
 	Cause  Cause
@@ -19,7 +21,8 @@ type Case struct {
 	Domain  model.DomainID
 	Mapping model.MappingID
 	Key     connector.Key
-	// Record and Link are set for the trouble of a link, and Field too for that of a field.
+	// Record is set unless the case is about a row or the brake. Link is set if it is about a link, and
+	// Field too if it is about one field of that.
 	Record model.RecordID
 	Link   LinkNo
 	Field  model.FieldID
@@ -27,6 +30,10 @@ type Case struct {
 	Candidates []model.RecordID
 	// Data is what the source held in the columns concerned.
 	Data []Cell
+	// Step is the number of the step that failed.
+	Step int
+	// Waiver is what stewards have decided in the earlier cases of a row, as it is now.
+	Waiver *Waiver
 
 	// Outcome is empty while the case is open.
 	Outcome Action
@@ -38,6 +45,8 @@ type Case struct {
 type Cell struct {
 	Column string
 	Value  connector.Value
+	// Was is what the column held before, if the case is about a change.
+	Was connector.Value
 }
 
 // A Cause is the kind of a case.
@@ -59,6 +68,16 @@ const (
 	MissingKey Cause = "missing_key"
 	// RepeatedKey is a key that several rows share.
 	RepeatedKey Cause = "repeated_key"
+	// Oversize is a row past the size limit.
+	Oversize Cause = "oversize"
+	// InvalidRow is an observation with a bad value, in a domain that has those reviewed.
+	InvalidRow Cause = "invalid"
+	// StepFailed is an observation that a step did not let through.
+	StepFailed Cause = "step_failed"
+	// Approval is a create, edit or delete in a source that waits for a steward.
+	Approval Cause = "approval"
+	// SendApproval is the same for a change that is to be sent.
+	SendApproval Cause = "send_approval"
 	// BadValue is a bad value that a row already had when it was linked.
 	BadValue Cause = "bad_value"
 	// RequiredCleared is an edit that empties a required field.
@@ -73,6 +92,19 @@ const (
 	Brake Cause = "brake"
 )
 
+// Causes lists every cause.
+func Causes() []Cause {
+	return []Cause{
+		RequiredMissing, AmbiguousMatch, Duplicate, UncertainCreate, AwaitsDelete, MissingKey, RepeatedKey, Oversize, InvalidRow,
+		StepFailed, Approval, SendApproval, BadValue, RequiredCleared, Flapping, WriteRefused, CrossedDelete, Brake,
+	}
+}
+
+// isOfIdentity reports whether a case of this cause asks which record a row belongs to.
+func (c Cause) isOfIdentity() bool {
+	return c == AmbiguousMatch || c == Duplicate || c == UncertainCreate || c == AwaitsDelete
+}
+
 // An Action is what a steward does with a case, or how else it was closed.
 type Action string
 
@@ -84,6 +116,14 @@ const (
 	Dismiss Action = "dismiss"
 	// LinkTo links a row to one of the case's candidates.
 	LinkTo Action = "link"
+	// Create makes a row a record of its own, whatever it matches.
+	Create Action = "create"
+	// EditAndRetry puts a steward's values in the place of the source's.
+	EditAndRetry Action = "edit"
+	// Skip goes on without the step that failed.
+	Skip Action = "skip"
+	// Restore makes the case's ended record live again.
+	Restore Action = "restore"
 
 	// Superseded and CauseGone close a case without a steward.
 	Superseded Action = "superseded"
@@ -94,17 +134,38 @@ const (
 func (c *Case) Actions() []Action {
 	switch c.Cause {
 	case Duplicate, AmbiguousMatch, UncertainCreate:
-		if len(c.Candidates) == 1 {
-			return []Action{Approve, LinkTo, Reject, Retry, Dismiss}
+		actions := []Action{Approve, LinkTo, Create, Reject, Retry, EditAndRetry, Dismiss}
+		if c.Cause == UncertainCreate {
+			actions = []Action{Approve, LinkTo, Create, Reject, Retry, Dismiss}
 		}
-		return []Action{LinkTo, Reject, Retry, Dismiss}
-	case RequiredMissing, RepeatedKey, WriteRefused:
+		if len(c.Candidates) > 1 {
+			return actions[1:]
+		}
+		return actions
+	case AwaitsDelete:
+		return []Action{Restore, Create, Reject, Retry, Dismiss}
+	case RequiredMissing, WriteRefused:
+		return []Action{Retry, EditAndRetry, Dismiss}
+	case RepeatedKey, Oversize:
 		return []Action{Retry, Dismiss}
-	case BadValue, AwaitsDelete:
-		return []Action{Reject, Retry, Dismiss}
-	case RequiredCleared, Flapping:
+	case BadValue:
+		return []Action{Reject, Retry, EditAndRetry, Dismiss}
+	case InvalidRow:
+		return []Action{Approve, Reject, Retry, EditAndRetry, Dismiss}
+	case StepFailed:
+		return []Action{Retry, Skip, EditAndRetry, Reject, Dismiss}
+	case RequiredCleared:
+		return []Action{Approve, Reject, EditAndRetry, Dismiss}
+	case Flapping:
 		return []Action{Approve, Reject, Dismiss}
-	case CrossedDelete, Brake:
+	case CrossedDelete:
+		return []Action{Approve, Restore, Reject}
+	case Approval:
+		if len(c.Data) > 0 {
+			return []Action{Approve, Reject, EditAndRetry}
+		}
+		return []Action{Approve, Reject}
+	case SendApproval, Brake:
 		return []Action{Approve, Reject}
 	default:
 		return []Action{Dismiss}
@@ -130,4 +191,25 @@ func (c *Case) row(m *model.Mapping) connector.Row {
 		}
 	}
 	return row
+}
+
+func (c *Case) waiver() Waiver {
+	if c == nil || c.Waiver == nil {
+		return Waiver{}
+	}
+	return *c.Waiver
+}
+
+// appendCells adds the columns of an entry to the data of a case, unless another of its bundle has.
+func appendCells(data []Cell, e *model.Entry, content, was connector.Value) []Cell {
+	for i, c := range e.Columns {
+		if !slices.ContainsFunc(data, func(cell Cell) bool { return cell.Column == c.Name }) {
+			data = append(data, Cell{c.Name, e.Cell(content, i), e.Cell(was, i)})
+		}
+	}
+	return data
+}
+
+func sameData(a, b []Cell) bool {
+	return slices.EqualFunc(a, b, func(a, b Cell) bool { return a.Column == b.Column && a.Value.Equal(b.Value) })
 }

@@ -68,8 +68,7 @@ func firstOpen(cases []*Case, is func(*Case) bool) *Case {
 // raise opens a case, unless open is that case already. If the data differ, open is superseded, so
 // that a steward cannot approve what they have not seen.
 func (s *Set) raise(open, c *Case) {
-	if open != nil && open.Cause == c.Cause && open.Key == c.Key && slices.Equal(open.Candidates, c.Candidates) &&
-		slices.EqualFunc(open.Data, c.Data, func(a, b Cell) bool { return a.Column == b.Column && a.Value.Equal(b.Value) }) {
+	if open != nil && open.Cause == c.Cause && open.Step == c.Step && open.Key == c.Key && slices.Equal(open.Candidates, c.Candidates) && sameData(open.Data, c.Data) {
 		if open.Reason != c.Reason {
 			open.Reason = c.Reason
 			s.cases.note(open)
@@ -99,21 +98,38 @@ func (s *Set) touchCandidates(c *Case) {
 }
 
 // holdRow leaves a row out, with a case, until it changes or a steward decides.
-func (s *Set) holdRow(m *model.Mapping, obs Observation, cause Cause, reason string, candidates []model.RecordID) {
+// It fills in where the case's row is, and what that holds.
+func (s *Set) holdRow(m *model.Mapping, obs Observation, c Case) {
 	key := RowKey{m.ID, obs.Key}
 	// Where it is open whose row this is, a link that has the key keeps it, and all that it remembers.
 	state, _ := s.key(key)
-	if cause != RepeatedKey && cause != UncertainCreate {
+	if c.Cause != RepeatedKey && c.Cause != UncertainCreate && c.Cause != Oversize {
 		s.freeKey(key, nil)
 		state = KeyState{}
 	}
 	state.Known, state.Digest = true, obs.Digest
-	c := &Case{Cause: cause, Reason: reason, Domain: m.Domain.ID, Mapping: m.ID, Key: obs.Key, Candidates: candidates}
-	for _, col := range m.Watched {
-		c.Data = append(c.Data, Cell{col.Name, obs.Values[col.Index]})
+	c.Domain, c.Mapping, c.Key = m.Domain.ID, m.ID, obs.Key
+	if c.Cause != Oversize {
+		c.Data = rowData(m, obs)
 	}
-	s.raise(s.rowCase(key), c)
+	s.raise(s.rowCase(key), &c)
 	s.keys.put(key, state)
+}
+
+func rowData(m *model.Mapping, obs Observation) []Cell {
+	data := make([]Cell, len(m.Watched))
+	for i, col := range m.Watched {
+		data[i] = Cell{Column: col.Name, Value: obs.Values[col.Index]}
+	}
+	return data
+}
+
+// waiverOf returns what stewards have decided about a row without a link, if it has not changed since.
+func (s *Set) waiverOf(m *model.Mapping, obs Observation) Waiver {
+	if c := s.rowCase(RowKey{m.ID, obs.Key}); c != nil && sameData(c.Data, rowData(m, obs)) {
+		return c.waiver()
+	}
+	return Waiver{}
 }
 
 func (s *Set) rowCase(k RowKey) *Case {
@@ -139,26 +155,15 @@ func (s *Set) CloseCases(k RowKey) {
 	}
 }
 
-// syncCases gives each trouble of a record its one case, and closes those whose trouble is gone.
+// syncCases gives each trouble and approval of a record its one case, and closes those whose cause is gone.
 func (s *Set) syncCases(rec *Record) {
 	var standing []*Case
-	raise := func(l *Link, field model.FieldID, t *Trouble) {
-		m := s.model.MappingByID(l.Mapping)
-		if t == nil || t.Dismissed || m == nil {
-			return
+	for _, due := range s.casesOf(rec) {
+		is := func(c *Case) bool {
+			return c.Record == rec.ID && c.Mapping == due.Mapping && c.Link == due.Link && c.Field == due.Field && (c.Cause == Approval) == (due.Cause == Approval)
 		}
-		is := func(c *Case) bool { return c.Record == rec.ID && c.Link == l.No && c.Field == field }
-		s.raise(firstOpen(s.cases.byRecord[rec.ID], is), &Case{
-			Cause: t.Cause, Reason: t.Reason, Domain: rec.Domain, Mapping: l.Mapping, Key: l.Key,
-			Record: rec.ID, Link: l.No, Field: field, Data: troubleData(m, l, field, t),
-		})
+		s.raise(firstOpen(s.cases.byRecord[rec.ID], is), due)
 		standing = append(standing, firstOpen(s.cases.byRecord[rec.ID], is))
-	}
-	for _, l := range rec.Links {
-		raise(l, 0, l.Trouble)
-		for i := range l.Fields {
-			raise(l, model.FieldID(i+1), l.Fields[i].Trouble)
-		}
 	}
 	for _, c := range s.cases.byRecord[rec.ID] {
 		if c.Record == rec.ID && c.Outcome == "" && !slices.Contains(standing, c) {
@@ -167,19 +172,32 @@ func (s *Set) syncCases(rec *Record) {
 	}
 }
 
-// troubleData returns the bad value or the unjudged edits that a trouble is about.
-func troubleData(m *model.Mapping, l *Link, field model.FieldID, t *Trouble) []Cell {
-	var data []Cell
-	for _, e := range m.Entries {
-		switch edit := l.recall(e).Edit; {
-		case t.Cause == WriteRefused, field != 0 && field != e.Field.ID:
-		case t.Cause == BadValue:
-			data = append(data, Cell{e.Column, l.held(e.Bound())})
-		case edit != nil:
-			data = append(data, Cell{e.Column, edit.Raw})
+// casesOf derives the cases that a record should have open.
+func (s *Set) casesOf(rec *Record) []*Case {
+	d := s.model.DomainByID(rec.Domain)
+	if d == nil {
+		return nil
+	}
+	var cases []*Case
+	add := func(c *Case) {
+		if c != nil {
+			cases = append(cases, c)
 		}
 	}
-	return data
+	for _, m := range d.Mappings {
+		for _, l := range rec.Links {
+			if l.Mapping != m.ID {
+				continue
+			}
+			for id := range model.FieldID(len(l.Fields) + 1) {
+				add(troubleCase(m, rec, l, id))
+			}
+			add(approvalCase(m, rec, l))
+		}
+		_, sends := s.awaitedSends(m, rec)
+		add(sends)
+	}
+	return cases
 }
 
 // reconsiderCandidate has the rows that name a record as a candidate identified afresh, if what

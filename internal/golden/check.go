@@ -55,9 +55,9 @@ func (s Sent) isHopeless(raw connector.Value) bool {
 // holds counts as the source's default where it has one, and otherwise as a user's.
 func (ev *event) checkLeftOut(e *model.Entry, raw connector.Value) {
 	ev.closeWrite(e, raw)
-	if !e.Bound().HasDefault {
+	if !slices.ContainsFunc(e.Columns, func(c *model.Column) bool { return c.HasDefault }) {
 		ev.readChange(e, connector.Null(), raw)
-	} else if raw.Text() != "" {
+	} else if !e.IsNull(raw) {
 		ev.refuse(e.Field.ID, raw, TakenForDefault, "the create left the column out, and no receipt told what the source put there")
 	}
 }
@@ -79,9 +79,8 @@ func (ev *event) closeWrite(e *model.Entry, stored connector.Value) {
 	mem := ev.link.memory(e)
 	sent, oldBase := mem.Sent, mem.Base
 	mem.Sent, mem.Trouble, mem.Refused = nil, nil, false
-	mem.StandsFor, mem.Base = sent.Value, max(mem.Base, sent.Version)
-	edits := slices.DeleteFunc(slices.Clone(sent.Aside), func(a Aside) bool { return e.Same(a.Raw, stored) })
-	if newest, ok := ev.newestAside(e, edits); ok {
+	mem.StandsFor, mem.Base, mem.Context = sent.Value, max(mem.Base, sent.Version), sent.Context
+	if newest, ok := ev.newestAside(e, sent, stored); ok {
 		mem.Edit = &Edit{Raw: newest.Raw, User: newest.User, Overwritten: true, Base: oldBase}
 		if newest.Follows {
 			mem.Edit.Base = mem.Base
@@ -90,13 +89,17 @@ func (ev *event) closeWrite(e *model.Entry, stored connector.Value) {
 	}
 }
 
-// newestAside returns the one of some values set aside that is judged, and logs the others.
-func (ev *event) newestAside(e *model.Entry, aside []Aside) (Aside, bool) {
-	if len(aside) == 0 {
+// newestAside returns the one of the values that a write set aside which is judged, and logs the others.
+// None is that shows how the source stored the write, or that is the edit of another field in the bundle.
+func (ev *event) newestAside(e *model.Entry, sent *Sent, stored connector.Value) (Aside, bool) {
+	edits := slices.DeleteFunc(slices.Clone(sent.Aside), func(a Aside) bool { return e.Same(a.Raw, stored) })
+	if len(edits) == 0 {
 		return Aside{}, false
 	}
-	ev.dropAside(e.Field.ID, aside[:len(aside)-1], "a newer value took its place in the row")
-	return aside[len(aside)-1], true
+	newest := edits[len(edits)-1]
+	ev.dropAside(e.Field.ID, edits[:len(edits)-1], "a newer value took its place in the row")
+	others := len(e.Bundle) > 1 && (ev.isUnmoved(e, stored, newest.Raw) || !newest.Follows && ev.isUnmoved(e, sent.Before, newest.Raw))
+	return newest, !others
 }
 
 func (ev *event) dropAside(id model.FieldID, aside []Aside, reason string) {

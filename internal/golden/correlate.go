@@ -49,7 +49,7 @@ func (s *Set) correlate(m *model.Mapping, link *Link, obs Observation) bool {
 		open.lost = slices.Delete(open.lost, certain, certain+1)
 		return true
 	case len(likely) > 0 && !linked && obs.Presence == Present:
-		s.holdRow(m, obs, UncertainCreate, "the reply to a create was lost, and this row may or may not be the one that it made", likely)
+		s.holdRow(m, obs, Case{Cause: UncertainCreate, Candidates: likely, Reason: "the reply to a create was lost, and this row may or may not be the one that it made"})
 		return true
 	default:
 		return false
@@ -90,11 +90,11 @@ func (s *Set) recognise(m *model.Mapping, lost []lostCreate, obs Observation) (c
 func holdsSent(m *model.Mapping, names []string, sent, row []connector.Value) bool {
 	compared := false
 	for _, c := range m.Columns {
-		i := slices.IndexFunc(m.Entries, func(e *model.Entry) bool { return e.Bound() == c })
+		i := slices.IndexFunc(m.Entries, func(e *model.Entry) bool { return slices.Contains(e.Columns, c) })
 		if sent[c.Index].IsAbsent() || names == nil && i < 0 || names != nil && !slices.Contains(names, c.Name) {
 			continue
 		}
-		if sent[c.Index].Text() != row[c.Index].Text() && (i < 0 || !m.Entries[i].Same(sent[c.Index], row[c.Index])) {
+		if sent[c.Index].Text() != row[c.Index].Text() && (i < 0 || !m.Entries[i].Same(m.Entries[i].Read(sent), m.Entries[i].Read(row))) {
 			return false
 		}
 		compared = true

@@ -27,7 +27,7 @@ func (ev *event) observeDeleted(obs Observation) {
 }
 
 // applyDelete does what the mapping says about a row that a user deleted.
-func (ev *event) applyDelete() {
+func (ev *event) applyDelete(approved bool) {
 	rec, l := ev.rec, ev.link
 	twin := rec.findLink(func(other *Link) bool {
 		return other != l && other.Mapping == l.Mapping && other.State == Linked
@@ -38,6 +38,8 @@ func (ev *event) applyDelete() {
 	// A row that waits in a case as this one's duplicate may well be this one, under a new key.
 	case ev.mapping.WhenDeleted == model.Unlink, twin != nil, ev.cases.namesAs(Duplicate, l.Mapping, rec.ID):
 		ev.leave(Unlinked)
+	case !approved && ev.deleteAwaits(ev.mapping, rec):
+		l.DeleteAwaits = true
 	default:
 		ev.holdCrossedEdits()
 		ev.leave(Deleted)
@@ -50,7 +52,7 @@ func (ev *event) holdCrossedEdits() {
 	for _, e := range ev.mapping.Entries {
 		field, mem := ev.rec.Field(e.Field.ID), ev.link.recall(e)
 		editor := ev.rec.link(field.Link)
-		if _, owed := ev.owed(ev.rec, ev.link, e); !owed || heldBack(ev.rec, e, mem) || !field.Edited || field.Version <= mem.Base {
+		if !ev.lacks(ev.rec, ev.link, e) || !ev.onItsWay(ev.mapping, ev.rec, ev.link, e) || !field.Edited || field.Version <= mem.Base {
 			continue
 		}
 		if editor != nil && editor != ev.link && editor.State == Linked {
@@ -68,6 +70,7 @@ func crossed(what string, v Version) *Trouble {
 func (ev *event) leave(state LinkState) {
 	l := ev.link
 	l.State, l.Missing, l.Singly, l.Cleanup, l.Trouble = state, false, false, false, nil
+	l.DeleteAwaits, l.Qualified, l.Notice = false, false, ""
 	for i := range l.Fields {
 		ev.logUnjudged(model.FieldID(i+1), &l.Fields[i], "the row left before the value was judged")
 		l.Fields[i].Trouble = nil

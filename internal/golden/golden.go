@@ -40,6 +40,9 @@ func Decide(m *model.Model, facts *Facts, now Moment, do func(*Set)) (Decision, 
 // A Moment is all that a decision takes from outside its facts.
 type Moment struct {
 	Time time.Time
+	// Began is the time that expressions see. It stays while a decision is made again with more facts,
+	// so that a call to a service asks the same each time.
+	Began time.Time
 	// Tick is that of the transaction in which the decision will be saved.
 	Tick Tick
 	Run  model.RunID
@@ -58,6 +61,8 @@ type Facts struct {
 	Creates map[model.MappingID][]model.RecordID
 	// Cases holds, once, each open case that names one of the loaded keys or records.
 	Cases []*Case
+	// Answers holds what services have said.
+	Answers map[CallKey]Answer
 }
 
 // NewFacts returns Facts of which nothing is loaded.
@@ -76,12 +81,19 @@ type Needs struct {
 	Keys    []RowKey
 	Matches []MatchKey
 	Creates []model.MappingID
+	// Calls are only worth making if nothing else is needed, since they may rest on what was lacking.
+	Calls []Call
 }
 
 // Empty reports whether nothing is needed.
 func (n Needs) Empty() bool { return n.count() == 0 }
 
-func (n Needs) count() int { return len(n.Records) + len(n.Keys) + len(n.Matches) + len(n.Creates) }
+// OnlyCalls reports whether nothing is needed from a store.
+func (n Needs) OnlyCalls() bool { return n.count() == len(n.Calls) }
+
+func (n Needs) count() int {
+	return len(n.Records) + len(n.Keys) + len(n.Matches) + len(n.Creates) + len(n.Calls)
+}
 
 // A Decision is what is to be saved, all of it or none.
 type Decision struct {

@@ -5,71 +5,120 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cespare/xxhash/v2"
-
-	"github.com/syncline/syncline/connector"
 	"github.com/syncline/syncline/internal/model"
 )
 
-// A MatchKey is the hash of what a match rule compares.
-type MatchKey int64
+// An arrival is a row without a link, on its way to a record.
+type arrival struct {
+	Observation
+	waiver Waiver
+	// values and bad are as screen returns them.
+	values *draft
+	bad    []fault
+}
 
 // identify finds the record of a row that has no link, or makes one.
-func (s *Set) identify(m *model.Mapping, obs Observation) {
+func (s *Set) identify(m *model.Mapping, obs Observation, w Waiver) {
+	if !m.Accepts(model.Creates) {
+		s.identifyAmongLive(m, obs, w)
+		return
+	}
 	needed := s.needs.count()
-	hits, ended := s.match(m, obs.Values)
+	values, bad, failure := s.screen(m, obs.Values, w)
+	var hits, ended []model.RecordID
+	if !w.Apart {
+		hits, ended = s.match(m.Domain, values.evidence)
+	}
+	a := arrival{obs, w, values, bad}
 	switch {
 	case s.needs.count() > needed:
 		// Going on would only be thrown away.
-	case len(hits) > 1:
-		s.holdRow(m, obs, AmbiguousMatch, fmt.Sprintf("the row matches %d records", len(hits)), hits)
-	case len(hits) == 1:
-		s.join(m, s.edit(hits[0]), obs)
-	case m.Direction.Reads():
-		s.identifyAmongEnded(m, obs, ended)
+	case len(bad) > 0 && m.Domain.ReviewsInvalid && !w.Lenient:
+		s.holdArrival(m, a, Case{Cause: InvalidRow, Reason: describeFaults(bad) + "; the row is left out", Candidates: hits})
+	case failure != nil:
+		s.holdArrival(m, a, Case{Cause: StepFailed, Step: failure.step, Reason: failure.String() + "; the row is left out", Candidates: hits})
+	case len(hits) > 0:
+		s.identifyAmongHits(m, a, hits)
 	default:
-		// It gives no values and has no record. Forgotten, it is matched again at every comparison.
+		s.identifyAmongEnded(m, a, ended)
+	}
+}
+
+// identifyAmongLive is for a mapping that makes no records. A row that matches none is forgotten, and so
+// is matched again at every comparison, which is too often to call a service.
+func (s *Set) identifyAmongLive(m *model.Mapping, obs Observation, w Waiver) {
+	offline := w
+	offline.Skips = slices.Concat(w.Skips, serviceSteps(m.Domain))
+	needed := s.needs.count()
+	values, _, _ := s.screen(m, obs.Values, offline)
+	switch hits, _ := s.match(m.Domain, values.evidence); {
+	case s.needs.count() > needed:
+	case len(hits) == 0:
 		s.forget(RowKey{m.ID, obs.Key})
+	case !w.Apart:
+		s.identifyAmongHits(m, arrival{Observation: obs, waiver: w}, hits)
+	}
+}
+
+func (s *Set) identifyAmongHits(m *model.Mapping, a arrival, hits []model.RecordID) {
+	if len(hits) > 1 {
+		s.holdArrival(m, a, Case{Cause: AmbiguousMatch, Reason: fmt.Sprintf("the row matches %d records", len(hits)), Candidates: hits})
+	} else {
+		s.join(m, s.edit(hits[0]), a.Observation, a.waiver)
 	}
 }
 
 // join ties a row to the one live record that it matches.
-func (s *Set) join(m *model.Mapping, rec *Record, obs Observation) {
+func (s *Set) join(m *model.Mapping, rec *Record, obs Observation, w Waiver) {
 	if vacated := rec.vacatedIn(m.ID); vacated != nil {
-		s.takeOver(m, rec, vacated, obs)
+		s.takeOver(m, rec, vacated, obs, w)
 	} else if twin := rec.linkedIn(m.ID); twin != nil && !m.LinkDuplicates {
 		reason := fmt.Sprintf("the row matches a record that is already linked to key %q here", twin.Key)
-		s.holdRow(m, obs, Duplicate, reason, []model.RecordID{rec.ID})
+		s.holdArrival(m, arrival{Observation: obs, waiver: w}, Case{Cause: Duplicate, Reason: reason, Candidates: []model.RecordID{rec.ID}})
 	} else {
-		s.linkRow(m, rec, obs)
+		s.linkRow(m, rec, obs, w)
 	}
 }
 
 // identifyAmongEnded deals with a row that matches no live record, and perhaps some ended ones.
-func (s *Set) identifyAmongEnded(m *model.Mapping, obs Observation, ended []model.RecordID) {
+func (s *Set) identifyAmongEnded(m *model.Mapping, a arrival, ended []model.RecordID) {
 	// While a record has rows left, a second one would be created beside them, and both might live on.
 	if i := slices.IndexFunc(ended, func(id model.RecordID) bool {
 		return s.view(id).endedIn(m.ID) == nil && s.isBeingDeleted(s.view(id))
 	}); i >= 0 {
-		s.holdRow(m, obs, AwaitsDelete, "the row matches a deleted record that still has rows elsewhere, and waits until they are gone", ended[i:i+1])
+		s.holdArrival(m, a, Case{
+			Cause: AwaitsDelete, Candidates: ended[i : i+1],
+			Reason: "the row matches a deleted record that still has rows elsewhere, and waits until they are gone",
+		})
 		return
 	}
 	for _, id := range slices.Backward(ended) {
 		if s.view(id).endedIn(m.ID) != nil {
 			rec := s.edit(id)
-			s.takeOver(m, rec, rec.endedIn(m.ID), obs)
+			s.takeOver(m, rec, rec.endedIn(m.ID), a.Observation, a.waiver)
 			return
 		}
 	}
-	s.createRecord(m, obs)
+	s.createRecord(m, a)
 }
 
 // isBeingDeleted reports whether an ended record has a row that is still to be deleted or decided on.
 func (s *Set) isBeingDeleted(rec *Record) bool {
 	return rec.findLink(func(l *Link) bool {
 		m := s.model.MappingByID(l.Mapping)
-		return m != nil && (l.State == Linked || l.State == Pending) && (m.Direction.Writes() || l.Trouble != nil || l.hasEdits(m))
+		if m == nil || l.State != Linked && l.State != Pending {
+			return false
+		}
+		return !s.deleteHold(m, rec, l).Lasts() || l.Trouble != nil || l.hasEdits(m)
 	}) != nil
+}
+
+// holdArrival hands what stewards have decided about a row on to its next case.
+func (s *Set) holdArrival(m *model.Mapping, a arrival, c Case) {
+	if !a.waiver.isZero() {
+		c.Waiver = &a.waiver
+	}
+	s.holdRow(m, a.Observation, c)
 }
 
 // forget keeps nothing of a row.
@@ -79,82 +128,14 @@ func (s *Set) forget(k RowKey) {
 	s.keys.put(k, KeyState{})
 }
 
-// match returns the live records that the first rule with a hit finds for a row.
-// Failing that, it returns the ended records that any rule finds.
-func (s *Set) match(m *model.Mapping, values []connector.Value) (hits, ended []model.RecordID) {
-	value := s.rowValues(m, values)
-	for _, rule := range m.Domain.Match {
-		text, ok := m.Domain.MatchText(rule, value)
-		if !ok {
-			continue
-		}
-		for _, id := range s.lookUp(matchKey(text)) {
-			rec := s.view(id)
-			if rec == nil || rec.MergedInto != 0 {
-				continue
-			}
-			// The index holds hashes, and the batch may have changed the record.
-			if has, _ := m.Domain.MatchText(rule, rec.value); has != text {
-				continue
-			}
-			if rec.Ended {
-				ended = appendNew(ended, id)
-			} else {
-				hits = appendNew(hits, id)
-			}
-		}
-		if len(hits) > 0 {
-			return hits, nil
-		}
+// createRecord makes a golden record of a row, unless the row lacks a required field or an approval.
+func (s *Set) createRecord(m *model.Mapping, a arrival) {
+	if lacks := missingRequired(m, a.values, a.bad); len(lacks) > 0 {
+		s.holdArrival(m, a, Case{Cause: RequiredMissing, Reason: "no record is made: " + strings.Join(lacks, "; ")})
+		return
 	}
-	return nil, ended
-}
-
-func (s *Set) lookUp(k MatchKey) []model.RecordID {
-	ids, loaded := s.facts.Matches[k]
-	if !loaded {
-		s.needs.Matches = append(s.needs.Matches, k)
-	}
-	return slices.Concat(ids, s.matches[k])
-}
-
-// noteMatchKeys lets the rest of the batch find a record by its new values.
-func (s *Set) noteMatchKeys(rec *Record) {
-	if d := s.model.DomainByID(rec.Domain); d != nil {
-		for _, k := range matchKeys(d, rec.value) {
-			s.matches[k] = appendNew(s.matches[k], rec.ID)
-		}
-	}
-}
-
-// rowValues maps a row in, as far as matching asks for it. A bad value is none.
-func (s *Set) rowValues(m *model.Mapping, values []connector.Value) func(*model.Field) model.Value {
-	return func(f *model.Field) model.Value {
-		e := m.Entry(f.ID)
-		if e == nil {
-			return model.Value{}
-		}
-		v, _ := s.in(e, values[e.Bound().Index])
-		return v
-	}
-}
-
-func matchKeys(d *model.Domain, value func(*model.Field) model.Value) []MatchKey {
-	var keys []MatchKey
-	for _, rule := range d.Match {
-		if text, ok := d.MatchText(rule, value); ok {
-			keys = appendNew(keys, matchKey(text))
-		}
-	}
-	return keys
-}
-
-func matchKey(text string) MatchKey { return MatchKey(xxhash.Sum64String(text)) }
-
-// createRecord makes a golden record of a row, unless the row lacks a required field.
-func (s *Set) createRecord(m *model.Mapping, obs Observation) {
-	if faults := s.missingRequired(m, obs.Values); len(faults) > 0 {
-		s.holdRow(m, obs, RequiredMissing, "no record is made: "+strings.Join(faults, "; "), nil)
+	if m.Approve.Create && !a.waiver.Approved && s.applies(&m.Approve, m.Domain, nothing, a.values.value) {
+		s.holdArrival(m, a, Case{Cause: Approval, Reason: "the new row waits for approval before it becomes a record"})
 		return
 	}
 	rec := &Record{
@@ -162,29 +143,11 @@ func (s *Set) createRecord(m *model.Mapping, obs Observation) {
 		Fields: make([]Field, 0, len(m.Domain.Fields)),
 	}
 	s.records.put(rec.ID, rec)
-	s.linkRow(m, rec, obs)
-}
-
-func (s *Set) missingRequired(m *model.Mapping, values []connector.Value) []string {
-	var faults []string
-	for _, f := range m.Domain.Fields {
-		if !f.Required {
-			continue
-		}
-		e := m.Entry(f.ID)
-		if e == nil || !e.Direction.Reads() {
-			faults = append(faults, "the required "+f.Name+" is not read from this source")
-		} else if v, err := e.In(values[e.Bound().Index]); err != nil {
-			faults = append(faults, "the required "+f.Name+" is bad: "+err.Error())
-		} else if v.IsEmpty() {
-			faults = append(faults, "the required "+f.Name+" is empty")
-		}
-	}
-	return faults
+	s.linkRow(m, rec, a.Observation, a.waiver)
 }
 
 // linkRow gives a row its first link to a record.
-func (s *Set) linkRow(m *model.Mapping, rec *Record, obs Observation) {
+func (s *Set) linkRow(m *model.Mapping, rec *Record, obs Observation, w Waiver) {
 	// A create that the source refused, perhaps because of this very row, is no longer wanted.
 	if parked := rec.pendingIn(m.ID); parked != nil && parked.Flight == nil {
 		rec.dropLink(parked)
@@ -196,6 +159,7 @@ func (s *Set) linkRow(m *model.Mapping, rec *Record, obs Observation) {
 	}
 	s.rekey(rec, link, obs.Key)
 	link.State = Linked
+	ev.adopt(w)
 	ev.observe(obs)
 }
 

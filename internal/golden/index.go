@@ -26,8 +26,10 @@ type MarkState uint8
 
 // The states of a mark. Their numbers are stored, and never change.
 const (
+	// Unapproved is a request that waits for a steward.
+	Unapproved MarkState = iota + 1
 	// Parked is a write that the source has refused.
-	Parked MarkState = iota + 1
+	Parked
 	// Due is a request that can go out. It may be a false alarm, since Request decides.
 	Due
 	// Disputed is a lost create for which a case names a row.
@@ -53,6 +55,9 @@ func (s *Set) index(d *model.Domain, rec *Record) Index {
 	}
 	for _, m := range d.Mappings {
 		var state MarkState
+		if firstOpen(s.cases.byRecord[rec.ID], func(c *Case) bool { return c.Cause == SendApproval && c.Mapping == m.ID }) != nil {
+			state = Unapproved
+		}
 		if rec.Lacks(m) && s.mayCreate(m, rec) {
 			state = Due
 		}

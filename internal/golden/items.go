@@ -8,7 +8,7 @@ import (
 
 // mergeItems applies to a keyed collection what a source changed between old and now, item by item,
 // so that edits to different items in two sources both survive.
-func (ev *event) mergeItems(e *model.Entry, old, now model.Value, edited bool, conflicts func(Origin) bool) {
+func (ev *event) mergeItems(e *model.Entry, old, now model.Value, conflicts func(Origin) bool) {
 	field := ev.rec.Field(e.Field.ID)
 	if old.IsNone() {
 		old = field.Value
@@ -23,7 +23,7 @@ func (ev *event) mergeItems(e *model.Entry, old, now model.Value, edited bool, c
 			continue
 		}
 		if origin := field.Items[key]; !golden[key].Equal(was[key]) && conflicts(origin) {
-			if !ev.prevails(e, origin, e.Out(now)) {
+			if !ev.prevails(e, origin) {
 				continue
 			}
 			rule = Authority
@@ -41,7 +41,7 @@ func (ev *event) mergeItems(e *model.Entry, old, now model.Value, edited bool, c
 			items = append(items, item)
 		}
 	}
-	origin := ev.origin(edited)
+	origin := ev.originOf(ev.link.recall(e).Edit)
 	ev.set(e.Field.ID, model.Items(items), origin, rule)
 	f := slot(&ev.rec.Fields, int(e.Field.ID))
 	if f.Items == nil {

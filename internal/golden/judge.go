@@ -2,16 +2,16 @@ package golden
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
-	"github.com/syncline/syncline/connector"
 	"github.com/syncline/syncline/internal/model"
 )
 
 // judgeEdits judges those of the link's edits that nothing holds back.
 func (ev *event) judgeEdits() {
 	l := ev.link
-	if l.Trouble.is(RequiredCleared) {
+	if l.Trouble.holdsEdits() {
 		l.Trouble = nil
 	}
 	if !l.hasEdits(ev.mapping) {
@@ -22,21 +22,110 @@ func (ev *event) judgeEdits() {
 			"the required %s was cleared, so none of the row's edits are applied", strings.Join(names, " and "))}
 		return
 	}
-	for _, e := range ev.mapping.Entries {
-		mem := l.recall(e)
-		if mem.Edit == nil || mem.Trouble.is(Flapping) || ev.rec.Ended && e.Direction.Reads() {
-			continue
-		}
-		if _, waits := hazardOf(ev.mapping, e, mem.Edit); !waits {
-			ev.judge(e)
+	read, bad := newDraft(ev.mapping.Domain, ev.rec), []fault(nil)
+	for _, e := range ev.readyEntries() {
+		switch v, err := ev.meaning(e); {
+		case !e.Direction.Reads():
+			ev.setBack(e, WriteOnly, "this source may not change the field")
+		case !ev.takes(e):
+			ev.setBack(e, WriteOnly, "updates are not accepted from this source")
+		case err != nil:
+			bad = append(bad, fault{e.Field, err.Error()})
+		default:
+			read.put(e.Field, v)
 		}
 	}
+	ev.weigh(read, bad)
+}
+
+// weigh decides on the values read. Each one that is bad, must wait or loses is taken out, and the
+// steps and checks then see the record without it, until all that are left can be merged.
+func (ev *event) weigh(read *draft, bad []fault) {
+	l := ev.link
+	for {
+		out, faults, failure := ev.refine(ev.mapping, read, l.waiver().Skips)
+		if bad = append(bad, faults...); !ev.refuseBad(bad, read) {
+			return
+		}
+		if failure != nil {
+			l.Trouble = &Trouble{Cause: StepFailed, Step: failure.step, Reason: failure.String() + "; none of the row's edits are applied"}
+			return
+		}
+		if len(bad) > 0 || ev.awaitApproval(read, out) {
+			bad = nil
+			continue
+		}
+		losers := ev.losers(read, out)
+		if len(losers) == 0 {
+			ev.merge(ev.mapping.Domain.Fields, read, out)
+			ev.rescore(out)
+			return
+		}
+		ev.merge(losers, read, out)
+		for _, f := range losers {
+			read.drop(f)
+		}
+	}
+}
+
+// losers returns the fields whose value would not become golden, where others may depend on that.
+// It finds them by merging into a copy of the record.
+func (ev *event) losers(read, out *draft) []*model.Field {
+	d := ev.mapping.Domain
+	if !d.Entangled || ev.entry.Op == Created {
+		return nil
+	}
+	rec := ev.rec.clone()
+	ev.begin(rec, rec.link(ev.link.No)).merge(d.Fields, read, out)
+	return slices.DeleteFunc(slices.Clone(d.Fields), func(f *model.Field) bool {
+		return !slices.ContainsFunc(f.Unit, func(member *model.Field) bool {
+			return read.has(member) && !rec.value(member).Equal(out.value(member))
+		})
+	})
+}
+
+// readyEntries lists the entries whose edits can be judged now. One that waits for the brake keeps
+// back those that only make sense with it.
+func (ev *event) readyEntries() []*model.Entry {
+	m := ev.mapping
+	var ready, braked []*model.Entry
+	for _, e := range m.Entries {
+		mem := ev.link.recall(e)
+		if mem.Edit == nil || mem.Trouble.is(Flapping) || ev.rec.Ended && e.Editable() && !mem.Edit.First || awaits(m, e, mem.Edit) {
+			continue
+		}
+		if _, waits := hazardOf(m, e, mem.Edit); waits {
+			braked = append(braked, e)
+		} else {
+			ready = append(ready, e)
+		}
+	}
+	return slices.DeleteFunc(ready, func(e *model.Entry) bool {
+		return !ev.link.recall(e).Edit.First && slices.ContainsFunc(braked, func(other *model.Entry) bool {
+			return m.Domain.Entangled || slices.Contains(e.Bundle, other) || slices.Contains(e.Field.Unit, other.Field)
+		})
+	})
+}
+
+// takes reports whether the source may give a field its value in this event.
+func (ev *event) takes(e *model.Entry) bool {
+	return e.Editable() || e.Direction.Reads() && ev.entry.Op == Created
+}
+
+// meaning returns the value that the edit of an entry stands for.
+func (ev *event) meaning(e *model.Entry) (model.Value, error) {
+	raw, golden := ev.link.recall(e).Edit.Raw, ev.rec.value(e.Field)
+	if !golden.IsNone() && e.Blurs(raw, golden, lookupFor(e, ev.rec)) {
+		// The source holds what the hub would write there, which is no reason to blur it elsewhere.
+		return golden, nil
+	}
+	return ev.in(e, raw)
 }
 
 func (ev *event) clearedRequired() []string {
 	var names []string
 	for _, e := range ev.mapping.Entries {
-		if edit := ev.link.recall(e).Edit; edit != nil && e.Field.Required && e.Direction.Reads() && clears(e, edit) {
+		if edit := ev.link.recall(e).Edit; edit != nil && e.Field.Required && e.Editable() && clears(e, edit) {
 			names = append(names, e.Field.Name)
 		}
 	}
@@ -46,105 +135,4 @@ func (ev *event) clearedRequired() []string {
 func clears(e *model.Entry, edit *Edit) bool {
 	v, err := e.In(edit.Raw)
 	return err == nil && v.IsEmpty()
-}
-
-// judge decides whether the edit of one field becomes golden.
-func (ev *event) judge(e *model.Entry) {
-	mem, field := ev.link.memory(e), ev.rec.Field(e.Field.ID)
-	edit := mem.Edit
-	v, err := ev.in(e, edit.Raw)
-	switch {
-	case !e.Direction.Reads():
-		ev.setBack(e, WriteOnly, "this source may not change the field")
-		return
-	case err != nil:
-		ev.setBack(e, Invalid, err.Error())
-		mem.Refused = !edit.Overwritten
-		return
-	}
-	if edit.User != "" {
-		ev.entry.User = edit.User
-	}
-
-	ev.chain = edit.Chain
-	conflicts, old := ev.conflictTest(e), mem.StandsFor
-	mem.Edit = nil
-	mem.accept()
-	if e.IsCut(v, field.Value) {
-		// The column holds what the hub would write there, which is no reason to cut it elsewhere.
-		v = field.Value
-	} else {
-		ev.say(e, v)
-	}
-	if !edit.Overwritten {
-		mem.StandsFor = v
-	}
-
-	switch {
-	case e.Field.Type == model.TypeCollection:
-		ev.mergeItems(e, old, v, true, conflicts)
-	case v.Equal(field.Value):
-	case !conflicts(field.Origin):
-		ev.set(e.Field.ID, withoutKey(v), ev.origin(true), Latest)
-	case v.IsEmpty() && edit.Overwritten && edit.Base == 0:
-		ev.refuse(e.Field.ID, edit.Raw, AcceptedFirst, "a row that never had the value cannot clear it")
-	case ev.prevails(e, field.Origin, edit.Raw):
-		ev.set(e.Field.ID, withoutKey(v), ev.origin(true), Authority)
-	}
-}
-
-// conflictTest returns whether the edit of a field conflicts with a golden value of a given origin.
-// It must be made before the edit changes the link's memory.
-func (ev *event) conflictTest(e *model.Entry) func(Origin) bool {
-	ev.catchUp(e)
-	mem := ev.link.recall(e)
-	base, onItsWay := mem.Base, e.Direction.Writes() && !heldBack(ev.rec, e, mem)
-	if mem.Edit.Overwritten {
-		base = mem.Edit.Base
-	}
-	return func(o Origin) bool { return onItsWay && o.Version > base && o.Link != ev.link.No }
-}
-
-// catchUp moves the base of a field that is owed nothing.
-func (ev *event) catchUp(e *model.Entry) {
-	if _, owed := ev.owed(ev.rec, ev.link, e); !owed {
-		ev.link.memory(e).Base = ev.rec.Field(e.Field.ID).Version
-	}
-}
-
-// prevails decides a conflict between the link's value and the golden one, and logs it if it loses.
-func (ev *event) prevails(e *model.Entry, golden Origin, raw connector.Value) bool {
-	rival := ev.model.MappingByID(golden.Mapping)
-	if rival == nil {
-		return true
-	}
-	switch mine, theirs := e.Field.AuthorityOf(ev.mapping.Source), e.Field.AuthorityOf(rival.Source); {
-	case mine > theirs:
-		return true
-	case mine < theirs:
-		ev.refuse(e.Field.ID, raw, Authority, rival.Source.Name+" has the higher authority")
-	default:
-		ev.refuse(e.Field.ID, raw, AcceptedFirst, "the value from "+rival.Source.Name+" was accepted first")
-	}
-	return false
-}
-
-// setBack refuses the edit of a field, so that its source is owed the golden value.
-func (ev *event) setBack(e *model.Entry, rule Rule, reason string) {
-	ev.catchUp(e)
-	mem := ev.link.memory(e)
-	ev.refuse(e.Field.ID, mem.Edit.Raw, rule, reason)
-	// A first value that is mended badly is still the source's own, and is not erased either.
-	if !mem.Edit.Overwritten && !mem.Trouble.is(BadValue) {
-		mem.StandsFor = model.Value{}
-	}
-	mem.Edit = nil
-}
-
-func (ev *event) say(e *model.Entry, v model.Value) {
-	mem := ev.link.memory(e)
-	if !mem.Said.Identical(v) {
-		ev.entry.Unsaid = append(ev.entry.Unsaid, Statement{Field: e.Field.ID, Value: mem.Said})
-	}
-	mem.Said = v
 }

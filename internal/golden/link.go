@@ -2,7 +2,6 @@ package golden
 
 import (
 	"slices"
-	"time"
 
 	"github.com/syncline/syncline/connector"
 	"github.com/syncline/syncline/internal/model"
@@ -57,34 +56,23 @@ type Link struct {
 	Stales int
 	// Cleanup says that the mapping's cleanup is still to be sent.
 	Cleanup bool
+	// Notice is what the row's notice column is still to be sent.
+	Notice string
+	// Qualified says that the record has met the mapping's send_when while it had this link. It is only
+	// kept where leaving deletes the row.
+	Qualified bool
 
 	// Missing says that the row was found deleted, and that the brake has not let that through yet.
 	Missing bool
+	// DeleteAwaits says that the brake has let it through, and that it now waits for approval.
+	DeleteAwaits bool
 	// RowStays says that a missing, deleted or unlinked row still exists, flagged or outside the mapping.
 	RowStays bool
 	// EndedRecord says that the delete of this row is what ended the record.
 	EndedRecord bool
-	// Trouble concerns the whole row.
+	// Trouble concerns the whole row, and Waiver the edits that wait in it.
 	Trouble *Trouble
-}
-
-// Memory is what a link remembers of one field. The zero Memory is that of a field never read.
-type Memory struct {
-	// Column is the column that this memory is about. If the config names another, it is void.
-	Column model.ColumnID
-	// StandsFor is the golden value that the held value represents. If it is none, a set-back is owed.
-	StandsFor model.Value
-	// Base is the version of the golden field that the link last caught up with.
-	Base Version
-	// Said is the last value that the source itself contributed.
-	Said model.Value
-	// Refused says that the held value is a bad one.
-	Refused bool
-
-	Sent    *Sent
-	Edit    *Edit
-	Bounce  *Bounce
-	Trouble *Trouble
+	Waiver  *Waiver
 }
 
 // A Flight is a request that has gone out.
@@ -93,6 +81,8 @@ type Flight struct {
 	Purpose Purpose
 	// Version is that of the record when the request was made.
 	Version Version
+	// Notice is the one that it carries.
+	Notice string
 	// Lost says that the request has ended without a receipt.
 	Lost bool
 }
@@ -107,76 +97,11 @@ const (
 	ToDelete
 	ToRestore
 	ToCleanUp
+	ToNotify
 )
 
 func (p Purpose) String() string {
-	return [...]string{"nothing", "create", "update", "delete", "restore", "cleanup"}[p]
-}
-
-// Sent is the open write of a field.
-type Sent struct {
-	// Value is the golden value, of Version, and Raw is how it went out. A create leaves an empty
-	// value out, so that Raw is absent.
-	Value   model.Value
-	Version Version
-	Raw     connector.Value
-	Stage   Stage
-	// Landed says that the source has acknowledged the value at least once.
-	Landed bool
-	// Tries counts how often the source has acknowledged it.
-	Tries int
-	// Aside are the other values that checks have shown, oldest first.
-	Aside []Aside
-}
-
-// A Stage is how far an open write has got.
-type Stage uint8
-
-// The stages. Their numbers are stored, and never change.
-const (
-	// InFlight is part of the request that is under way.
-	InFlight Stage = iota + 1
-	// Unanswered was part of a request that ended without a receipt.
-	Unanswered
-	// Acknowledged was applied, but what the source stored is not known yet.
-	Acknowledged
-	// Again is to be sent once more, to see how the source stores it.
-	Again
-	// reported has a receipt that tells what the source stored. It is closed at once, and never saved.
-	reported
-)
-
-// An Aside is a value that may be the source's alteration of a write, or a user's edit.
-type Aside struct {
-	Raw  connector.Value
-	User string
-	// Follows says that the write is known to have landed before.
-	Follows bool
-}
-
-// An Edit is a change that was read but is not judged yet. Its field is not written meanwhile.
-type Edit struct {
-	Raw  connector.Value
-	User string
-	// Was is what the column held before. If that comes back, there was no edit.
-	Was connector.Value
-	// Overwritten says that the source no longer holds Raw, since the hub wrote there while it was
-	// set aside. It is then judged against Base.
-	Overwritten bool
-	Base        Version
-	// Replaces says that it came with a row that has nothing to do with the one held before.
-	Replaces bool
-	// Chain is the Origin.Chain that the value would have.
-	Chain int
-	// Passed says that the brake, or a steward, has let it through.
-	Passed bool
-}
-
-// A Bounce counts how often a source has gone back to one value after the hub wrote another.
-type Bounce struct {
-	Digest uint32
-	Count  int
-	At     time.Time
+	return [...]string{"nothing", "create", "update", "delete", "restore", "cleanup", "notice"}[p]
 }
 
 func (l *Link) rowKey() RowKey { return RowKey{l.Mapping, l.Key} }
@@ -184,6 +109,26 @@ func (l *Link) rowKey() RowKey { return RowKey{l.Mapping, l.Key} }
 func (l *Link) held(c *model.Column) connector.Value { return at(l.Held, int(c.ID)) }
 
 func (l *Link) hold(c *model.Column, v connector.Value) { *slot(&l.Held, int(c.ID)) = v }
+
+// Content returns what the link's source holds for an entry.
+func (l *Link) Content(e *model.Entry) connector.Value { return e.Content(l.held) }
+
+// standing returns the record as the link's row stands for it.
+func (l *Link) standing(m *model.Mapping, rec *Record) model.Lookup {
+	return func(f *model.Field) model.Value {
+		if e := m.Entry(f.ID); e != nil && !l.recall(e).StandsFor.IsNone() {
+			return l.recall(e).StandsFor
+		}
+		return rec.value(f)
+	}
+}
+
+func (l *Link) waiver() Waiver {
+	if l.Waiver == nil {
+		return Waiver{}
+	}
+	return *l.Waiver
+}
 
 // heldRow returns the held values in the order of a row.
 func (l *Link) heldRow(m *model.Mapping) []connector.Value {

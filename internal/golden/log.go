@@ -25,7 +25,8 @@ type Entry struct {
 	// Mapping and Key name the row that the event came from, if one did.
 	Mapping model.MappingID
 	Key     connector.Key
-	User    string
+	// User is the person in that source, if it tells. Steward is the one whose action the event is.
+	User, Steward string
 	// LinkWas and LinkIs are the states of that row's link. LinkWas is zero for a new link.
 	LinkWas, LinkIs LinkState
 	// KeyWas is set if the link had another key before.
@@ -37,6 +38,13 @@ type Entry struct {
 	Refusals []Refusal
 	// Unsaid is what the row had said before in the fields where it now says something else.
 	Unsaid []Statement
+	Pins   []Pin
+}
+
+// A Pin says that a steward has pinned a field, or lifted that.
+type Pin struct {
+	Field  model.FieldID
+	Pinned bool
 }
 
 // An Op is what an event did to its record.
@@ -59,6 +67,8 @@ type Change struct {
 	Field    model.FieldID
 	Old, New model.Value
 	Rule     Rule
+	// From is the mapping whose value it is, where that is not the entry's own.
+	From model.MappingID
 }
 
 // A Refusal is a value that did not get where it was going. Field is zero for a whole row.
@@ -67,6 +77,9 @@ type Refusal struct {
 	Value  connector.Value
 	Rule   Rule
 	Reason string
+	// Notice says that it is a person's edit, so that they are to be told. User is who, if known.
+	Notice bool
+	User   string
 }
 
 // A Statement is a value that a source gave a field.
@@ -106,78 +119,29 @@ const (
 	Replaced
 	// TakenForDefault is a value that a created row has in a column which the source fills by itself.
 	TakenForDefault
+	// Derived is a value that a step gave a field which the source had not changed.
+	Derived
+	// Approved is an edit that a steward has approved.
+	Approved
+	// Pinned is an edit of a pinned field.
+	Pinned
+	// KeptLocal is an edit that stays in its loose column.
+	KeptLocal
+	// Rank and the rules after it are those of survivorship.
+	Rank
+	Longest
+	MostFrequent
+	Min
+	Max
+	Score
 )
 
 func (r Rule) String() string {
 	return [...]string{
 		"", "first_value", "latest", "authority", "accepted_first", "full_value", "invalid",
 		"write_only", "steward", "merged", "resolved", "source_refused", "replaced", "taken_for_default",
+		"step", "approved", "pinned", "local", "rank", "longest", "most_frequent", "min", "max", "expression",
 	}[r]
-}
-
-// An event is one thing that happens to a record, mostly through one of its links.
-// It makes at most one version and one entry.
-type event struct {
-	*Set
-	rec     *Record
-	mapping *model.Mapping
-	link    *Link
-	entry   Entry
-	// replaces and chain are those of the edits that the event reads.
-	replaces bool
-	chain    int
-}
-
-// begin starts an event. The link is nil for one that concerns the record alone.
-func (s *Set) begin(rec *Record, l *Link) *event {
-	ev := &event{Set: s, rec: rec, link: l}
-	if l != nil {
-		ev.mapping, ev.entry.LinkWas, ev.entry.KeyWas = s.model.MappingByID(l.Mapping), l.State, l.Key
-	}
-	return ev
-}
-
-// origin is that of a value which this event sets.
-func (ev *event) origin(edited bool) Origin {
-	return Origin{Version: ev.rec.Version + 1, Mapping: ev.link.Mapping, Link: ev.link.No, Edited: edited, Chain: ev.chain}
-}
-
-func (ev *event) set(id model.FieldID, v model.Value, origin Origin, rule Rule) {
-	f := slot(&ev.rec.Fields, int(id))
-	ev.entry.Changes = append(ev.entry.Changes, Change{Field: id, Old: f.Value, New: v, Rule: rule})
-	f.Value, f.Origin = v, origin
-}
-
-func (ev *event) refuse(id model.FieldID, v connector.Value, rule Rule, reason string) {
-	ev.entry.Refusals = append(ev.entry.Refusals, Refusal{Field: id, Value: v, Rule: rule, Reason: reason})
-}
-
-// commit ends the event, and logs it if it is worth an entry.
-func (ev *event) commit() {
-	e, rec := &ev.entry, ev.rec
-	if ev.link != nil {
-		e.Mapping, e.Key, e.LinkIs = ev.link.Mapping, ev.link.Key, ev.link.State
-	}
-	if e.KeyWas == e.Key {
-		e.KeyWas = ""
-	}
-	if e.Op == Noted && (len(e.Changes) > 0 || e.Other != 0) {
-		e.Op = Updated
-	}
-	// The row that the hub itself creates is no news: the link tells all there is to know of it.
-	relinked := e.LinkWas != e.LinkIs && e.LinkWas != Pending || e.KeyWas != ""
-	if e.Op == Noted && !relinked && len(e.Refusals) == 0 && len(e.Unsaid) == 0 {
-		return
-	}
-	if e.Op != Noted {
-		rec.Version++
-		rec.Updated = ev.now.Time
-		ev.noteMatchKeys(rec)
-	}
-	e.Position, e.Previous = ev.now.NextPosition+Position(len(ev.log)), rec.LastEntry
-	e.Record, e.Run, e.At, e.Version = rec.ID, ev.now.Run, ev.now.Time, rec.Version
-	rec.LastEntry = e.Position
-	ev.log = append(ev.log, *e)
 }
 
 // AsOf returns the fields and state that a record had at one of its versions, without its links.

@@ -54,10 +54,10 @@ func (l *Link) forgetVersions() {
 	l.Trouble = l.Trouble.unparked()
 	for i := range l.Fields {
 		mem := &l.Fields[i]
-		mem.Base, mem.Trouble = 0, mem.Trouble.unparked()
+		mem.Base, mem.Context, mem.Trouble = 0, 0, mem.Trouble.unparked()
 		if mem.Sent != nil {
 			sent := *mem.Sent
-			sent.Version = 0
+			sent.Version, sent.Context = 0, 0
 			mem.Sent = &sent
 		}
 	}

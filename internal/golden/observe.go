@@ -1,6 +1,8 @@
 package golden
 
 import (
+	"fmt"
+
 	"github.com/syncline/syncline/connector"
 	"github.com/syncline/syncline/internal/model"
 )
@@ -50,8 +52,12 @@ func Seen(m *model.Mapping, row connector.Row, began Tick) Observation {
 	case m.Flagged(row.Values):
 		return Unusable(row, Flagged, began)
 	default:
-		return Observation{Row: row, Presence: Present, Digest: max(Digest(m.Digest(row.Values)), Digest(Present)), Began: began}
+		return Observation{Row: row, Presence: Present, Digest: digestOf(m, row.Values), Began: began}
 	}
+}
+
+func digestOf(m *model.Mapping, values []connector.Value) Digest {
+	return max(Digest(m.Digest(values)), Digest(Present))
 }
 
 // Unusable returns an observation that is not Present. Of a Gone row only the key is set.
@@ -90,8 +96,10 @@ func (s *Set) Observe(m *model.Mapping, obs Observation) {
 		return
 	}
 	switch present := obs.Presence == Present; {
+	case present && m.Oversize(obs.Values):
+		s.holdAside(m, link, obs, Oversize, fmt.Sprintf("the row is past the limit of %d bytes, and is left out; shorten it, or raise limits.record_size", m.MaxRowSize))
 	case present && (link == nil || s.isReused(m, rec, link, obs)):
-		s.identify(m, obs)
+		s.identify(m, obs, s.waiverOf(m, obs))
 	case link == nil:
 		s.forget(key)
 	case present && link.State != Linked:
@@ -114,7 +122,7 @@ func (ev *event) observe(obs Observation) {
 	ev.entry.User = ev.mapping.User(obs.Values)
 	switch obs.Presence {
 	case Present:
-		l.Missing, l.RowStays = false, false
+		l.Missing, l.DeleteAwaits, l.RowStays = false, false, false
 		ev.read(obs)
 	case Outside:
 		l.RowStays = true
@@ -128,15 +136,23 @@ func (ev *event) observe(obs Observation) {
 	ev.commit()
 }
 
-// observeBadKey opens a case for rows that cannot be told apart. Nothing is taken from them or
-// written to them.
+// observeBadKey opens a case for rows that cannot be told apart.
 func (s *Set) observeBadKey(m *model.Mapping, link *Link, obs Observation) {
 	if obs.Presence == Keyless {
-		s.holdRow(m, obs, MissingKey, "some rows have no key, and are left out; give each a value in "+keyColumns(m), nil)
-		return
+		s.holdAside(m, nil, obs, MissingKey, "some rows have no key, and are left out; give each a value in "+keyColumns(m))
+	} else {
+		s.holdAside(m, link, obs, RepeatedKey, "several rows have this key, and are left out; make "+keyColumns(m)+" unique")
 	}
-	s.holdRow(m, obs, RepeatedKey, "several rows have this key, and are left out; make "+keyColumns(m)+" unique", nil)
+}
+
+// holdAside opens a case for a row that the hub cannot use. Nothing is taken from it or written to it,
+// and the records that it may belong to are not created beside it.
+func (s *Set) holdAside(m *model.Mapping, link *Link, obs Observation, cause Cause, reason string) {
+	c := Case{Cause: cause, Reason: reason}
 	if link != nil {
 		link.Unread, link.Touched = true, s.now.Tick
+	} else if cause == Oversize {
+		c.Candidates, _ = s.match(m.Domain, s.rowValues(m, obs.Values))
 	}
+	s.holdRow(m, obs, c)
 }

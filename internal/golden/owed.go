@@ -1,62 +1,111 @@
 package golden
 
-import "github.com/syncline/syncline/internal/model"
+import (
+	"slices"
 
-// owed returns the golden value of a field as it would go to a link, and whether the link lacks it.
-func (s *Set) owed(rec *Record, l *Link, e *model.Entry) (model.Value, bool) {
+	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/model"
+)
+
+// owed reports whether a link's columns are behind the record in a field, whatever may keep it from being sent.
+func (s *Set) owed(rec *Record, l *Link, e *model.Entry) bool {
+	return s.lacks(rec, l, e) || s.isOutOfContext(rec, l, e)
+}
+
+// wanted returns the golden value of a field as it would go to a link, and whether it can go yet.
+func (s *Set) wanted(rec *Record, l *Link, e *model.Entry) (model.Value, bool) {
+	v, ready := s.outbound(e, rec.value(e.Field), l.recall(e).StandsFor)
+	return orEmpty(v), ready
+}
+
+// lacks reports whether a link lacks the golden value of a field.
+func (s *Set) lacks(rec *Record, l *Link, e *model.Entry) bool {
 	if !e.Direction.Writes() {
-		return model.Value{}, false
+		return false
 	}
-	golden, mem := rec.value(e.Field), l.recall(e)
-	want, ready := s.outbound(e, golden, mem.StandsFor)
-	if want.IsNone() {
-		want = model.Empty()
-	}
-	switch {
+	mem := l.recall(e)
+	switch want, ready := s.wanted(rec, l, e); {
 	case !ready:
-		return want, false
+		return false
 	case mem.Column == 0:
-		return want, !want.IsEmpty()
+		return !want.IsEmpty()
 	case mem.StandsFor.IsNone():
-		return want, true
-	case golden.IsNone():
-		return want, false
+		return true
+	case rec.value(e.Field).IsNone():
+		return false
 	case want.Kind() != model.KindRef && want.Equal(mem.StandsFor):
-		return want, false
+		return false
 	default:
-		return want, !e.Out(want).Equal(e.Out(mem.StandsFor))
+		others := lookupFor(e, rec)
+		fresh, errFresh := e.Out(want, others)
+		stale, errStale := e.Out(mem.StandsFor, others)
+		return errFresh != nil || errStale != nil || !fresh.Equal(stale)
 	}
 }
 
-// heldBack reports whether a field's trouble keeps the golden value from being on its way.
-// A bad first value gives way only to an edit, since nobody has decided against it yet.
-func heldBack(rec *Record, e *model.Entry, mem Memory) bool {
-	if mem.Trouble.is(BadValue) {
-		field := rec.Field(e.Field.ID)
-		return !field.Edited || field.Version <= mem.Base
-	}
-	return mem.Trouble.parks(rec)
+// isOutOfContext reports whether a computed column is behind another field that it is computed from.
+func (s *Set) isOutOfContext(rec *Record, l *Link, e *model.Entry) bool {
+	newer := func(f *model.Field) bool { return rec.Field(f.ID).Version > l.recall(e).Context }
+	return e.Direction.Writes() && slices.ContainsFunc(e.Context, newer) && !e.Blurs(l.Content(e), orEmpty(rec.value(e.Field)), rec.value)
 }
 
-// sendable lists the entries that the link's next update would carry.
+// lookupFor returns the record's values for an entry that needs them.
+func lookupFor(e *model.Entry, rec *Record) model.Lookup {
+	if !e.Computed() {
+		return nil
+	}
+	return rec.value
+}
+
+// sendable lists the entries that are the reason for the link's next update. Each takes its bundle along.
 func (s *Set) sendable(m *model.Mapping, rec *Record, l *Link) []*model.Entry {
 	var entries []*model.Entry
 	for _, e := range m.Entries {
-		mem := l.recall(e)
-		if mem.Sent != nil {
-			if mem.Sent.Stage == Again && e.Direction.Writes() {
+		switch sent := l.recall(e).Sent; {
+		case slices.ContainsFunc(e.Bundle, func(member *model.Entry) bool { return slices.Contains(entries, member) }):
+		case sent != nil:
+			if sent.Stage == Again && e.Direction.Writes() {
 				entries = append(entries, e)
 			}
-			continue
-		}
-		if rec.Ended || mem.Edit != nil || heldBack(rec, e, mem) {
-			continue
-		}
-		if _, owed := s.owed(rec, l, e); owed {
+		case !rec.Ended && s.owed(rec, l, e) && s.hold(m, rec, l, e) == NoHold:
 			entries = append(entries, e)
 		}
 	}
 	return entries
+}
+
+// outgoing returns the open writes with which a bundle would go out. A field of it that is withheld
+// keeps the value that the source has. With an error, Raw is what could not be sent.
+func (s *Set) outgoing(m *model.Mapping, rec *Record, l *Link, e *model.Entry) ([]Sent, error) {
+	writes := make([]Sent, len(e.Bundle))
+	for i, member := range e.Bundle {
+		mem := l.recall(member)
+		writes[i] = Sent{Value: orEmpty(mem.StandsFor), Version: mem.Base}
+		if v, ready := s.wanted(rec, l, member); ready && s.withheld(m, rec, l, member) == NoHold {
+			writes[i].Value, writes[i].Version = v, rec.Field(member.Field.ID).Version
+		}
+	}
+	var values model.Lookup
+	if e.Computed() {
+		values = func(f *model.Field) model.Value {
+			if i := slices.IndexFunc(e.Bundle, func(member *model.Entry) bool { return member.Field == f }); i >= 0 {
+				return writes[i].Value
+			}
+			return rec.value(f)
+		}
+	}
+	raw, err := e.Out(writes[slices.Index(e.Bundle, e)].Value, values)
+	var before connector.Value
+	if len(e.Bundle) > 1 {
+		before = l.Content(e)
+	}
+	for i := range writes {
+		writes[i].Raw, writes[i].Before = raw, before
+		if len(e.Context) > 0 {
+			writes[i].Context = rec.Version
+		}
+	}
+	return writes, err
 }
 
 // purpose returns what the link's next request would be for, or zero if none can go out.
@@ -70,22 +119,40 @@ func (s *Set) purpose(m *model.Mapping, rec *Record, l *Link) Purpose {
 			return ToCreate
 		}
 	case Deleted:
-		if !rec.Ended && l.RowStays && m.DeletedFlag != nil && rec.linkedIn(m.ID) == nil {
+		if rec.lacksFlagged(m, l) && s.createHold(m, rec) == NoHold {
 			return ToRestore
 		}
 	case Linked:
 		switch {
 		case len(s.sendable(m, rec, l)) > 0:
 			return ToUpdate
-		case rec.Ended && !l.Trouble.is(CrossedDelete):
+		case s.owesDelete(m, rec, l) && s.deleteHold(m, rec, l) == NoHold:
 			return ToDelete
 		case l.Cleanup && !rec.Ended:
 			return ToCleanUp
+		case l.Notice != "" && m.NoticeColumn != "":
+			return ToNotify
 		}
 	}
 	return 0
 }
 
 func (s *Set) mayCreate(m *model.Mapping, rec *Record) bool {
-	return !rec.Ended && !s.cases.names(m.ID, rec.ID) && !s.awaitsParent(rec, m)
+	return !rec.Ended && s.createHold(m, rec) == NoHold && !s.cases.names(m.ID, rec.ID) && !s.awaitsParent(rec, m)
+}
+
+// lacksFlagged reports whether the record's row in a mapping is a link's, which is marked as deleted.
+func (r *Record) lacksFlagged(m *model.Mapping, l *Link) bool {
+	return l.State == Deleted && !r.Ended && l.RowStays && m.DeletedFlag != nil && r.linkedIn(m.ID) == nil
+}
+
+// owesDelete reports whether a linked row should not be there: its record has ended, or has stopped
+// being one that the mapping is sent.
+func (s *Set) owesDelete(m *model.Mapping, rec *Record, l *Link) bool {
+	if rec.Ended || !m.DeletesLeavers || !l.Qualified {
+		return rec.Ended
+	}
+	// A condition that cannot be computed deletes nothing.
+	stays, err := holds(m.SendWhen, s.inputs(m.Domain, rec.value))
+	return !stays && err == nil
 }

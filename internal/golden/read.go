@@ -7,7 +7,7 @@ import (
 	"github.com/syncline/syncline/internal/model"
 )
 
-// read compares a row with what its link holds, column by column, and judges the edits that it finds.
+// read compares a row with what its link holds, entry by entry, and judges the edits that it finds.
 func (ev *event) read(obs Observation) {
 	l := ev.link
 	if l.Fields == nil {
@@ -16,7 +16,7 @@ func (ev *event) read(obs Observation) {
 	}
 	ev.replaces = len(l.Held) > 0 && ev.isReplaced(obs)
 	for _, e := range ev.mapping.Entries {
-		raw, held := obs.Values[e.Bound().Index], l.held(e.Bound())
+		raw, held := e.Read(obs.Values), l.Content(e)
 		if raw.IsAbsent() {
 			ev.closeUnseen(e)
 			continue
@@ -24,12 +24,13 @@ func (ev *event) read(obs Observation) {
 		switch known := l.recall(e); {
 		case known.Sent != nil:
 			ev.check(e, held, raw)
-		case known.Column == 0 || held.IsAbsent():
+		case known.Column == 0 || held.IsAbsent() || known.Edit != nil && known.Edit.First && !raw.Equal(held):
 			ev.readFirst(e, raw)
 		case !raw.Equal(held):
 			ev.readChange(e, held, raw)
-		case known.Refused:
-			ev.readRefused(e, raw)
+		case known.Refused && known.Edit == nil && !ev.rec.Ended:
+			// A bad value gets its next chance, since the config or another field may have changed.
+			l.memory(e).Edit = &Edit{Raw: raw, Again: true, First: known.Trouble.is(BadValue)}
 		}
 	}
 	for _, c := range ev.mapping.Watched {
@@ -41,9 +42,12 @@ func (ev *event) read(obs Observation) {
 	ev.judgeEdits()
 }
 
-// readChange notes an edit, unless the column only spells its value in another way.
+// readChange notes an edit, unless the source only spells the field's value in another way.
 func (ev *event) readChange(e *model.Entry, held, raw connector.Value) {
 	mem := ev.link.memory(e)
+	if mem.Edit != nil && len(e.Bundle) > 1 && !mem.Edit.Overwritten && e.SameValue(mem.Edit.Raw, raw) {
+		return // Another part of the bundle has changed, and this one's edit waits as it did.
+	}
 	if mem.Edit != nil && !mem.Edit.Overwritten {
 		held = mem.Edit.Was
 		mem.Edit = nil
@@ -54,78 +58,62 @@ func (ev *event) readChange(e *model.Entry, held, raw connector.Value) {
 	if raw.Equal(held) {
 		return
 	}
-	if v, err := ev.in(e, raw); err == nil && !mem.StandsFor.IsNone() && v.Equal(mem.StandsFor) {
+	v, err := ev.in(e, raw)
+	switch {
+	case mem.Local && e.Loose:
+		mem.StandsFor = v
+	case !mem.StandsFor.IsNone() && (err == nil && v.Equal(mem.StandsFor) || e.Codes != nil && e.Blurs(raw, mem.StandsFor, nil)):
 		mem.accept()
-		return
+	case !ev.isUnmoved(e, held, raw):
+		ev.logUnjudged(e.Field.ID, mem, "a newer value took its place in the row")
+		mem.Edit = &Edit{Raw: raw, Was: held, User: ev.entry.User, Replaces: ev.replaces, Chain: ev.chain}
+		ev.watchFlapping(e, raw)
+		ev.link.Waiver = nil
 	}
-	ev.logUnjudged(e.Field.ID, mem, "a newer value took its place in the row")
-	mem.Edit = &Edit{Raw: raw, Was: held, User: ev.entry.User, Replaces: ev.replaces, Chain: ev.chain}
-	ev.watchFlapping(e, raw)
 }
 
-// readRefused gives a bad value its next chance, since the config may have changed.
-func (ev *event) readRefused(e *model.Entry, raw connector.Value) {
-	mem := ev.link.memory(e)
-	if _, err := ev.in(e, raw); err != nil || mem.Edit != nil {
-		return
-	}
-	if mem.Trouble.is(BadValue) {
-		ev.readFirst(e, raw)
-		return
-	}
-	mem.Edit = &Edit{Raw: raw}
+// isUnmoved reports whether going from one content to another leaves an entry's field alone. In a bundle
+// whose columns do not give each field its own part back, any change moves them all.
+func (ev *event) isUnmoved(e *model.Entry, from, to connector.Value) bool {
+	return e.SameValue(from, to) && (len(e.Bundle) == 1 || e.Splits(ev.link.standing(ev.mapping, ev.rec)))
 }
 
 // readFirst takes in a column that the link has never held. Its value is no edit: it may fill an
 // empty field, but clears none.
 func (ev *event) readFirst(e *model.Entry, raw connector.Value) {
 	mem, field := ev.link.memory(e), ev.rec.Field(e.Field.ID)
+	if !ev.waived {
+		ev.link.Waiver = nil
+	}
 	*mem = Memory{Column: mem.Column, StandsFor: model.Empty()}
 	v, err := ev.in(e, raw)
+	blurs := !field.Value.IsNone() && e.Blurs(raw, field.Value, lookupFor(e, ev.rec))
+	if blurs {
+		v, err, mem.StandsFor, mem.Base = field.Value, nil, field.Value, field.Version
+	}
 	switch {
-	case err != nil && e.Direction.Reads():
-		mem.Refused, mem.Base = true, field.Version
-		mem.Trouble = &Trouble{Cause: BadValue, Reason: e.Field.Name + " is left out of the record: " + err.Error()}
-		ev.refuse(e.Field.ID, raw, Invalid, err.Error())
-	case err != nil:
-		if !field.Value.IsEmpty() {
-			mem.StandsFor = model.Value{}
-		}
-	case v.IsEmpty():
-	case !e.Direction.Reads():
+	case ev.waived && states(ev.link.waiver().Values, e.Field.ID):
 		mem.StandsFor = v
-	case e.IsCut(v, field.Value):
-		mem.StandsFor, mem.Base = field.Value, field.Version
-	default:
-		mem.StandsFor, mem.Said = v, v
-		ev.mergeFirst(e, v, raw)
+	case e.Loose && (err != nil || !v.Equal(field.Value)) && (!field.Value.IsEmpty() || ev.isHeldElsewhere(e.Field)):
+		mem.StandsFor, mem.Local = v, true
+	case err == nil && v.IsEmpty():
+	case ev.takes(e):
+		mem.Edit = &Edit{Raw: raw, First: true}
+	case err == nil || !field.Value.IsEmpty():
+		mem.StandsFor = v
 	}
 }
 
-func (ev *event) mergeFirst(e *model.Entry, v model.Value, raw connector.Value) {
-	field := ev.rec.Field(e.Field.ID)
-	switch {
-	case v.Equal(field.Value):
-	case e.Field.Type == model.TypeCollection:
-		ev.mergeItems(e, model.Empty(), v, false, func(Origin) bool { return true })
-	case field.Value.IsEmpty():
-		ev.set(e.Field.ID, withoutKey(v), ev.origin(false), FirstValue)
-	case ev.isCutAtOrigin(e, v):
-		ev.set(e.Field.ID, v, ev.origin(false), FullValue)
-	case ev.prevails(e, field.Origin, raw):
-		ev.set(e.Field.ID, withoutKey(v), ev.origin(false), Authority)
-	}
-}
-
-// isCutAtOrigin reports whether the golden value is just full, as the source that gave it would cut it.
-func (ev *event) isCutAtOrigin(e *model.Entry, full model.Value) bool {
-	field := ev.rec.Field(e.Field.ID)
-	m := ev.model.MappingByID(field.Mapping)
-	if m == nil {
-		return false
-	}
-	there := m.Entry(e.Field.ID)
-	return there != nil && there.IsCut(field.Value, full)
+// isHeldElsewhere reports whether another linked row has a column that is tied fast to a field.
+func (ev *event) isHeldElsewhere(f *model.Field) bool {
+	return ev.rec.findLink(func(l *Link) bool {
+		m := ev.model.MappingByID(l.Mapping)
+		if m == nil || l == ev.link || l.State != Linked {
+			return false
+		}
+		e := m.Entry(f.ID)
+		return e != nil && !e.Loose && e.Direction.Reads() && l.recall(e).Column != 0
+	}) != nil
 }
 
 // accept notes that the column no longer holds a bad value.
@@ -134,4 +122,12 @@ func (mem *Memory) accept() {
 	if mem.Trouble.is(BadValue) {
 		mem.Trouble = nil
 	}
+}
+
+// amend changes the edit of an entry, which copies of the link may share.
+func (ev *event) amend(e *model.Entry, change func(*Edit)) {
+	mem := ev.link.memory(e)
+	edit := *mem.Edit
+	change(&edit)
+	mem.Edit = &edit
 }

@@ -23,6 +23,8 @@ type Record struct {
 	// Fields is indexed by field id less one. It keeps fields that the config no longer has.
 	Fields []Field
 	Links  []*Link
+	// Consents are the answers to approvals of what is sent.
+	Consents []Consent
 	// LastLink is the highest link number ever given out in this record.
 	LastLink LinkNo
 	// LastEntry is the record's newest entry in the log.
@@ -35,6 +37,10 @@ type Record struct {
 type Field struct {
 	Value model.Value
 	Origin
+	// Pinned says that only a steward can change the value.
+	Pinned bool
+	// Ruled is when a steward last set it. What the sources had said before no longer counts.
+	Ruled Position
 	// Items has the origin of each item that a collection holds or has held.
 	Items map[string]Origin
 }
@@ -46,6 +52,9 @@ type Origin struct {
 	Link    LinkNo
 	// Edited tells an edit from a value that a row already had when it was linked.
 	Edited bool
+	// Steward says that the value is from no link. User is who made the edit, if known.
+	Steward bool
+	User    string
 	// Chain counts the writes of the hub that led to the value, each setting off a trigger that made
 	// the next. It is zero for a value that was simply read.
 	Chain int
@@ -92,7 +101,7 @@ func (r *Record) Lacks(m *model.Mapping) bool {
 
 func (r *Record) clone() *Record {
 	c := *r
-	c.Fields, c.Links = slices.Clone(r.Fields), slices.Clone(r.Links)
+	c.Fields, c.Links, c.Consents = slices.Clone(r.Fields), slices.Clone(r.Links), slices.Clone(r.Consents)
 	for i := range c.Fields {
 		c.Fields[i].Items = maps.Clone(c.Fields[i].Items)
 	}

@@ -79,7 +79,7 @@ func (s *Set) awaitsParent(rec *Record, m *model.Mapping) bool {
 		if id == 0 || e.Targets() == nil || e.Targets().ID > m.ID || e.Targets() == m && id >= rec.ID {
 			continue
 		}
-		if target := s.view(id); target != nil && (target.Lacks(e.Targets()) || target.pendingIn(e.Targets().ID) != nil) {
+		if target := s.view(id); target != nil && (target.Lacks(e.Targets()) && s.createHold(e.Targets(), target) == NoHold || target.pendingIn(e.Targets().ID) != nil) {
 			return true
 		}
 	}

@@ -2,6 +2,7 @@ package golden
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/syncline/syncline/connector"
 	"github.com/syncline/syncline/internal/model"
@@ -72,9 +73,11 @@ func (ev *event) request(p Purpose) (Request, bool) {
 		req.Values[flag.Index] = orNull(l.held(flag))
 	case ToCleanUp:
 		ev.fillCleanup(&req)
+	case ToNotify:
+		ev.fillNotice(&req)
 	}
 	if req.Op == connector.Update {
-		err = ev.mapping.CompleteUpdate(req.Values, ev.inputs())
+		err = ev.mapping.CompleteUpdate(req.Values, ev.writeInputs())
 	}
 	if err != nil {
 		ev.refused(err.Error())
@@ -97,15 +100,16 @@ func (ev *event) fillCreate(req *Request) error {
 		if !e.Direction.Writes() {
 			continue
 		}
-		sent := &Sent{Value: model.Empty(), Stage: InFlight}
-		if v, owed := ev.owed(ev.rec, l, e); owed {
-			if raw := e.Out(v); !e.TooLong(raw) {
-				sent.Value, sent.Raw, sent.Version = v, raw, ev.rec.Field(e.Field.ID).Version
-			}
+		writes, err := ev.outgoing(m, ev.rec, l, e)
+		sent := writes[slices.Index(e.Bundle, e)]
+		if err != nil || e.Blank.IsAbsent() && e.IsNull(sent.Raw) {
+			sent = Sent{Value: model.Empty()}
 		}
-		l.memory(e).Sent, req.Values[e.Bound().Index] = sent, sent.Raw
+		sent.Stage = InFlight
+		l.memory(e).Sent = &sent
+		e.Write(req.Values, sent.Raw)
 	}
-	err := m.CompleteCreate(req.Values, ev.inputs(), req.Token)
+	err := m.CompleteCreate(req.Values, ev.writeInputs(), req.Token)
 	for _, c := range m.Columns {
 		l.hold(c, req.Values[c.Index])
 	}
@@ -121,24 +125,49 @@ func (ev *event) fillUpdate(req *Request) bool {
 		if l.Singly && filled == 1 {
 			break
 		}
-		var sent Sent
-		if open := l.recall(e).Sent; open != nil {
-			sent = *open
-		} else {
-			v, _ := ev.owed(ev.rec, l, e)
-			sent = Sent{Value: v, Raw: e.Out(v), Version: ev.rec.Field(e.Field.ID).Version}
-			if e.TooLong(sent.Raw) {
-				ev.parkField(e, sent.Raw, fmt.Sprintf("it is longer than the %d characters of column %s", e.Limit(), e.Column))
+		if l.recall(e).Sent == nil {
+			writes, err := ev.outgoing(ev.mapping, ev.rec, l, e)
+			if err != nil {
+				ev.parkField(e, writes[0].Raw, err.Error())
 				continue
 			}
+			for i, member := range e.Bundle {
+				l.memory(member).Sent = &writes[i]
+			}
 		}
-		sent.Stage = InFlight
-		l.memory(e).Sent = &sent
-		req.Values[e.Bound().Index], req.Expect[e.Bound().Index] = sent.Raw, l.held(e.Bound())
+		for _, member := range e.Bundle {
+			if open := l.recall(member).Sent; open != nil {
+				sent := *open
+				sent.Stage = InFlight
+				l.memory(member).Sent = &sent
+			}
+		}
+		e.Write(req.Values, l.recall(e).Sent.Raw)
+		e.Write(req.Expect, l.Content(e))
 		filled++
+	}
+	if ev.mapping.FullPayload {
+		ev.fillUnchanged(req)
 	}
 	l.Singly = l.Singly && len(entries) > 1
 	return filled > 0
+}
+
+// fillUnchanged adds the other mapped columns as the source holds them. Sending the golden values
+// instead would undo what the source has altered or kept for itself.
+func (ev *event) fillUnchanged(req *Request) {
+	for _, e := range ev.mapping.Entries {
+		if held := ev.link.Content(e); e.Direction.Writes() && e.Read(req.Values).IsAbsent() {
+			e.Write(req.Values, held)
+			e.Write(req.Expect, held)
+		}
+	}
+}
+
+func (ev *event) fillNotice(req *Request) {
+	l, c := ev.link, ev.mapping.Column(ev.mapping.NoticeColumn)
+	l.Flight.Notice, req.Expect = l.Notice, ev.expect(ev.mapping.Guards)
+	req.Values[c.Index] = connector.Text(model.Cut(l.Notice, c.MaxLength))
 }
 
 func (ev *event) fillDelete(req *Request) {
@@ -171,10 +200,10 @@ func (ev *event) expect(columns []*model.Column) []connector.Value {
 	return values
 }
 
-func (ev *event) inputs() model.Inputs {
-	return model.Inputs{Record: ev.rec.ID, Now: ev.now.Time, Field: func(name string) model.Value {
-		return ev.rec.value(ev.mapping.Domain.Field(name))
-	}}
+func (ev *event) writeInputs() model.Inputs {
+	in := ev.inputs(ev.mapping.Domain, ev.rec.value)
+	in.Record, in.Now, in.Zone = ev.rec.ID, ev.now.Time, ev.mapping.Source.Zone
+	return in
 }
 
 func orNull(v connector.Value) connector.Value {

@@ -50,7 +50,7 @@ func (s *Set) isReused(m *model.Mapping, rec *Record, l *Link, obs Observation) 
 
 // matchesOther reports whether a row matches a live record, and not its own.
 func (s *Set) matchesOther(m *model.Mapping, own *Record, obs Observation) bool {
-	hits, _ := s.match(m, obs.Values)
+	hits, _ := s.match(m.Domain, s.rowValues(m, obs.Values))
 	return len(hits) > 0 && !slices.Contains(hits, own.ID)
 }
 
@@ -70,11 +70,12 @@ func (r *Record) vacatedIn(m model.MappingID) *Link {
 
 // takeOver gives a link whose row is gone another, which may be that row under a new key.
 // What the old one held too keeps its meaning. The rest is as at a first link, and so is no edit.
-func (s *Set) takeOver(m *model.Mapping, rec *Record, l *Link, obs Observation) {
+func (s *Set) takeOver(m *model.Mapping, rec *Record, l *Link, obs Observation, w Waiver) {
 	ev := s.begin(rec, l)
+	ev.adopt(w)
 	s.rekey(rec, l, obs.Key)
 	for _, e := range m.Entries {
-		if mem := slot(&l.Fields, int(e.Field.ID)); mem.Sent != nil || mem.Edit != nil || !obs.Values[e.Bound().Index].Equal(l.held(e.Bound())) {
+		if mem := slot(&l.Fields, int(e.Field.ID)); mem.Sent != nil || mem.Edit != nil || !e.Read(obs.Values).Equal(l.Content(e)) {
 			ev.logUnjudged(e.Field.ID, mem, "another row took the place of this one")
 			*mem = Memory{}
 		}

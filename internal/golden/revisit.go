@@ -1,6 +1,8 @@
 package golden
 
 import (
+	"slices"
+
 	"github.com/syncline/syncline/internal/model"
 )
 
@@ -27,15 +29,25 @@ func (s *Set) Revisit(id model.RecordID) {
 	}
 	s.resolveRefs(rec)
 	s.judgeAllEdits(rec)
+	if d := s.model.DomainByID(rec.Domain); d != nil && !rec.Ended {
+		ev := s.begin(rec, nil)
+		for _, f := range d.Fields {
+			if f.Survive.By != model.ByLatest && f == f.Unit[0] {
+				ev.reelect(f.Unit)
+			}
+		}
+		ev.commit()
+	}
 }
 
 // Resend makes every golden value of a record owed to its rows in a mapping, or to the one with
-// a given key, and lets parked writes go out again.
+// a given key, lets parked writes go out again, and has rejected ones asked about again.
 func (s *Set) Resend(m *model.Mapping, id model.RecordID, only *RowKey) {
 	rec := s.edit(id)
 	if rec == nil {
 		return
 	}
+	rec.Consents = slices.DeleteFunc(rec.Consents, func(c Consent) bool { return c.Mapping == m.ID && !c.Granted })
 	for _, l := range rec.Links {
 		if l.Mapping != m.ID || only != nil && l.rowKey() != *only {
 			continue
@@ -44,7 +56,7 @@ func (s *Set) Resend(m *model.Mapping, id model.RecordID, only *RowKey) {
 		l.Trouble = l.Trouble.unparked()
 		for _, e := range m.Entries {
 			if known := l.recall(e); l.State != Linked || !e.Direction.Writes() || known.Sent != nil || known.Edit != nil ||
-				known.Trouble.is(BadValue) || rec.value(e.Field).IsNone() {
+				known.Trouble.is(BadValue) || rec.value(e.Field).IsNone() || s.withheld(m, rec, l, e).Lasts() {
 				continue
 			}
 			ev.catchUp(e)

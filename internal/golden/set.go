@@ -17,6 +17,8 @@ type Set struct {
 	facts *Facts
 	now   Moment
 	needs Needs
+	// steward is whose verdict is being carried out, if anybody's.
+	steward string
 
 	records ordered[model.RecordID, *Record]
 	keys    ordered[RowKey, KeyState]
@@ -128,6 +130,8 @@ func (s *Set) finish() {
 			rec.Index = Index{}
 			continue
 		}
+		s.noteStanding(rec)
+		s.dropSpentConsents(rec)
 		s.dropSolvedTroubles(rec)
 		s.syncCases(rec)
 		rec.Index = s.index(domain, rec)

@@ -2,6 +2,7 @@ package golden
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/syncline/syncline/connector"
 	"github.com/syncline/syncline/internal/model"
@@ -74,6 +75,9 @@ func (ev *event) applied(row connector.Row) {
 	l := ev.link
 	l.Stales, l.SourceVersion = 0, max(l.SourceVersion, row.Version)
 	obs, stage := Observation{}, Acknowledged
+	if row.Values != nil && ev.mapping.Oversize(row.Values) {
+		row.Values = nil // The read that follows gives it its case.
+	}
 	if row.Values != nil {
 		if obs = Seen(ev.mapping, row, ev.now.Tick); obs.Presence == Present {
 			stage = reported
@@ -98,6 +102,8 @@ func (ev *event) applied(row connector.Row) {
 		l.State, l.Trouble = Linked, nil
 	case ToCleanUp:
 		l.Cleanup = false
+	case ToNotify:
+		ev.dropNotice()
 	}
 	if row.Key != "" && row.Key != l.Key {
 		ev.rekey(ev.rec, l, row.Key)
@@ -163,26 +169,44 @@ func (ev *event) refused(reason string) {
 	if flight.Purpose != ToUpdate {
 		reason = fmt.Sprintf("the %s was refused: %s", flight.Purpose, reason)
 		ev.refuse(0, connector.Value{}, SourceRefused, reason)
-		l.Trouble = parked(l.Trouble, reason, flight.Version)
+		if flight.Purpose == ToNotify {
+			// The log has it, and it is not worth holding up the row.
+			ev.dropNotice()
+		} else {
+			l.Trouble = parked(l.Trouble, reason, flight.Version)
+		}
 		ev.withdraw()
 		return
 	}
 	var entries []*model.Entry
 	ev.eachInFlight(func(e *model.Entry, _ *Memory) { entries = append(entries, e) })
-	if len(entries) != 1 {
+	if len(entries) == 0 || !slices.Equal(entries, entries[0].Bundle) {
 		l.Singly = true
 		ev.withdraw()
 		return
 	}
-	e, mem := entries[0], l.memory(entries[0])
-	sent := mem.Sent
-	mem.Sent = nil
-	if newest, ok := ev.newestAside(e, sent.Aside); ok {
-		mem.Edit = &Edit{Raw: newest.Raw, User: newest.User}
+	raw, edited := l.recall(entries[0]).Sent.Raw, false
+	culprit := entries[max(0, slices.IndexFunc(entries, func(e *model.Entry) bool { return ev.owed(ev.rec, l, e) }))]
+	for _, e := range entries {
+		mem := l.memory(e)
+		sent := mem.Sent
+		mem.Sent = nil
+		if newest, ok := ev.newestAside(e, sent, connector.Value{}); ok {
+			mem.Edit, edited = &Edit{Raw: newest.Raw, User: newest.User}, true
+		}
+	}
+	if edited {
 		ev.judgeEdits()
 	}
-	ev.parkField(e, sent.Raw, reason)
+	ev.parkField(culprit, raw, reason)
 	l.Flight = nil
+}
+
+// dropNotice forgets the notice that the link's request carried, unless there is more to tell by now.
+func (ev *event) dropNotice() {
+	if l := ev.link; l.Notice == l.Flight.Notice {
+		l.Notice = ""
+	}
 }
 
 // parkField keeps a field from being sent until the record is newer than the link's request.

@@ -12,9 +12,13 @@ import (
 type sketch []string
 
 func sketchOf(m *model.Mapping, values []connector.Value) sketch {
-	sk := make(sketch, len(m.Entries))
-	for i, e := range m.Entries {
-		sk[i] = model.Fold(values[e.Bound().Index].Text())
+	sk := make(sketch, 0, len(m.Watched))
+	for _, e := range m.Entries {
+		for _, c := range e.Columns {
+			if e == e.Bundle[0] {
+				sk = append(sk, model.Fold(values[c.Index].Text()))
+			}
+		}
 	}
 	return sk
 }

@@ -11,8 +11,9 @@ import (
 // A Verdict is a steward's decision on a case.
 type Verdict struct {
 	Action Action
-	// Record is the candidate that LinkTo picks.
+	// Record is the candidate that LinkTo picks, and Values are those that EditAndRetry gives.
 	Record model.RecordID
+	Values []Statement
 	By     string
 }
 
@@ -23,7 +24,7 @@ var ErrDecided = errors.New("it is already decided")
 var ErrOutdated = errors.New("its record has been deleted meanwhile; retry the case")
 
 // Resolve carries out a verdict. What the brake holds is too much for one decision, so the caller
-// must Release it.
+// must Release it. After an error the decision must be thrown away.
 func (s *Set) Resolve(loaded *Case, v Verdict) error {
 	if !slices.Contains(loaded.Actions(), v.Action) {
 		return fmt.Errorf("%s does not fit a case of %s; its actions are %v", v.Action, loaded.Cause, loaded.Actions())
@@ -47,36 +48,48 @@ func (s *Set) Resolve(loaded *Case, v Verdict) error {
 		return nil
 	}
 	s.closeCase(c, v.Action, v.By)
+	s.steward = v.By
+	defer func() { s.steward = "" }()
 	switch {
 	case c.Cause == Brake:
 		return nil
 	case c.Record == 0:
 		return s.resolveRow(m, c, v)
+	default:
+		return s.resolveRecord(m, s.edit(c.Record), c, v)
 	}
-	rec := s.edit(c.Record)
-	ev := s.begin(rec, rec.link(c.Link))
-	ev.entry.User = v.By
-	ev.resolveTrouble(c, v.Action)
-	ev.commit()
-	s.judgeAllEdits(rec)
+}
+
+// resolveRow carries out the verdict on a row that has no link.
+func (s *Set) resolveRow(m *model.Mapping, c *Case, v Verdict) error {
+	if v.Action == Dismiss || v.Action == Reject && !c.Cause.isOfIdentity() {
+		return nil
+	}
+	defer s.Refresh(c.rowKey())
+	obs, w := Seen(m, c.row(m), s.now.Tick), c.waiver()
+	switch {
+	case v.Action == Skip:
+		w.Skips = append(slices.Clone(w.Skips), c.Step)
+	case v.Action == EditAndRetry:
+		if err := s.checkCorrection(m.Domain, nil, v.Values); err != nil {
+			return err
+		}
+		w.Values = slices.Concat(slices.DeleteFunc(slices.Clone(w.Values), func(old Statement) bool { return states(v.Values, old.Field) }), v.Values)
+	case c.Cause == Approval:
+		w.Approved = true
+	case c.Cause == InvalidRow:
+		w.Lenient = true
+	case v.Action == Create || v.Action == Reject:
+		w.Approved, w.Apart = true, true
+	default:
+		return s.linkCandidate(m, c, v, obs)
+	}
+	s.identify(m, obs, w)
 	return nil
 }
 
-func (s *Set) resolveRow(m *model.Mapping, c *Case, v Verdict) error {
-	if v.Action == Dismiss {
-		return nil
-	}
-
-	obs := Seen(m, c.row(m), s.now.Tick)
-	defer s.Refresh(c.rowKey())
-	if v.Action == Reject {
-		if m.Direction.Reads() {
-			s.createRecord(m, obs)
-		}
-		return nil
-	}
-
-	if v.Action == Approve {
+func (s *Set) linkCandidate(m *model.Mapping, c *Case, v Verdict, obs Observation) error {
+	if v.Action != LinkTo {
 		v.Record = c.Candidates[0]
 	}
 	if !slices.Contains(c.Candidates, v.Record) {
@@ -86,66 +99,24 @@ func (s *Set) resolveRow(m *model.Mapping, c *Case, v Verdict) error {
 	if rec == nil {
 		return ErrDecided
 	}
+	if v.Action == Restore && rec.Ended {
+		if err := s.Restore(rec.ID, v.By); err != nil {
+			return err
+		}
+	}
 	switch lost := rec.pendingIn(m.ID); {
 	case lost != nil && lost.Flight != nil && lost.Flight.Lost && c.Cause == UncertainCreate:
 		s.adoptRow(rec, lost, c.Key)
 	case rec.Ended:
 		return ErrOutdated
+	case v.Action == Restore:
+		s.join(m, rec, obs, c.waiver())
 	default:
-		s.linkRow(m, rec, obs)
+		s.linkRow(m, rec, obs, c.waiver())
 	}
 	return nil
 }
 
-func (ev *event) resolveTrouble(c *Case, action Action) {
-	l := ev.link
-	trouble := &l.Trouble
-	if c.Field != 0 {
-		trouble = &l.Fields[c.Field-1].Trouble
-	}
-	switch {
-	case c.Cause != WriteRefused && c.Cause != BadValue:
-		*trouble = nil
-		ev.resolveEdits(c, action)
-	case action == Dismiss:
-		dismissed := **trouble
-		dismissed.Dismissed = true
-		*trouble = &dismissed
-	case c.Cause == WriteRefused:
-		*trouble = nil
-	default:
-		*trouble = nil
-		l.Fields[c.Field-1].StandsFor = model.Value{}
-	}
-}
-
-// resolveEdits decides on the edits that a case held back. Dismissed ones stay in their source alone.
-func (ev *event) resolveEdits(c *Case, action Action) {
-	if c.Cause == CrossedDelete && action == Approve {
-		ev.restore()
-	}
-	for _, e := range ev.mapping.Entries {
-		edit := ev.link.recall(e).Edit
-		if edit == nil || c.Field != 0 && c.Field != e.Field.ID {
-			continue
-		}
-		mem := ev.link.memory(e)
-		mem.Bounce = nil
-		if mem.Trouble.is(Flapping) {
-			mem.Trouble = nil
-		}
-		switch {
-		case action == Dismiss:
-			ev.refuse(e.Field.ID, edit.Raw, Steward, "a steward left the edit in its source alone")
-			mem.Edit = nil
-		case action == Reject:
-			ev.setBack(e, Steward, "a steward rejected the edit")
-		case c.Cause == RequiredCleared && e.Field.Required && clears(e, edit):
-			ev.setBack(e, Invalid, "the field is required")
-		default:
-			ev.pass(e)
-			mem.Edit.Chain = 0 // The copy is this event's own, and a person has now taken part.
-		}
-	}
-	ev.judgeEdits()
+func states(values []Statement, id model.FieldID) bool {
+	return slices.ContainsFunc(values, func(v Statement) bool { return v.Field == id })
 }

@@ -1,6 +1,7 @@
 package golden
 
 import (
+	"github.com/syncline/syncline/connector"
 	"github.com/syncline/syncline/internal/model"
 )
 
@@ -10,11 +11,18 @@ type Trouble struct {
 	Reason string
 	// Version is that of the record at a refused write, which is parked until the record is newer.
 	// In a crossed delete it is zero if only edits that are still unjudged crossed it.
-	Version   Version
+	Version Version
+	// Step is the number of the step that failed.
+	Step      int
 	Dismissed bool
 }
 
 func (t *Trouble) is(c Cause) bool { return t != nil && t.Cause == c }
+
+// holdsEdits reports whether a trouble is one that judging a link's edits has found, and will find again if it lasts.
+func (t *Trouble) holdsEdits() bool {
+	return t.is(RequiredCleared) || t.is(InvalidRow) || t.is(StepFailed)
+}
 
 func (t *Trouble) parks(r *Record) bool { return t.is(WriteRefused) && r.Version <= t.Version }
 
@@ -32,15 +40,44 @@ func parked(before *Trouble, reason string, v Version) *Trouble {
 	return &Trouble{Cause: WriteRefused, Reason: reason, Version: v, Dismissed: dismissed}
 }
 
+// troubleOf returns where a link keeps the trouble of a field, or with zero its own.
+func (l *Link) troubleOf(id model.FieldID) **Trouble {
+	if id == 0 {
+		return &l.Trouble
+	}
+	return &l.Fields[id-1].Trouble
+}
+
+// troubleCase returns the case for the trouble of a field, or with zero for that of the link, or nil.
+// Its data are the bad value or the unjudged edits that the trouble is about.
+func troubleCase(m *model.Mapping, rec *Record, l *Link, id model.FieldID) *Case {
+	t := *l.troubleOf(id)
+	if t == nil || t.Dismissed {
+		return nil
+	}
+	c := &Case{Cause: t.Cause, Reason: t.Reason, Step: t.Step, Domain: rec.Domain, Mapping: m.ID, Key: l.Key, Record: rec.ID, Link: l.No, Field: id}
+	for _, e := range m.Entries {
+		switch edit := l.recall(e).Edit; {
+		case t.Cause == WriteRefused, id != 0 && id != e.Field.ID:
+		case t.Cause == BadValue:
+			c.Data = appendCells(c.Data, e, l.Content(e), connector.Value{})
+		case edit != nil && !edit.Again:
+			c.Data = appendCells(c.Data, e, edit.Raw, edit.Was)
+		}
+	}
+	return c
+}
+
 // dropSolvedTroubles keeps the troubles of a record's links true to its state.
 func (s *Set) dropSolvedTroubles(rec *Record) {
 	for _, l := range rec.Links {
 		m := s.model.MappingByID(l.Mapping)
 		switch {
 		case m == nil:
-		case l.State == Pending && l.Flight == nil && (rec.Ended || !m.Direction.Writes()):
+		case l.State == Pending && l.Flight == nil && (rec.Ended || s.createHold(m, rec) != NoHold):
 			rec.dropLink(l)
 		case l.State == Linked:
+			s.dropMootApprovals(m, rec, l)
 			s.reviewLinkTrouble(m, rec, l)
 			s.reviewFieldTroubles(m, rec, l)
 		case l.State == Deleted && (rec.Ended || !l.RowStays):
@@ -54,7 +91,8 @@ func (s *Set) reviewLinkTrouble(m *model.Mapping, rec *Record, l *Link) {
 	case rec.Ended && !t.is(CrossedDelete) && l.hasEdits(m):
 		l.Trouble = crossed("this row was edited after the record was deleted elsewhere", 0)
 	case t.is(CrossedDelete) && (!rec.Ended || t.Version == 0 && !l.hasEdits(m)),
-		t.is(WriteRefused) && !rec.Ended && !l.Cleanup:
+		t.holdsEdits() && !l.hasEdits(m),
+		t.is(WriteRefused) && !l.Cleanup && !s.owesDelete(m, rec, l):
 		l.Trouble = nil
 	}
 }
@@ -67,11 +105,32 @@ func (s *Set) reviewFieldTroubles(m *model.Mapping, rec *Record, l *Link) {
 		e := m.Entry(model.FieldID(i + 1))
 		solved := e == nil || rec.Ended && mem.Edit == nil || mem.Column != e.Bound().ID
 		if !solved && mem.Trouble.is(WriteRefused) && mem.Sent == nil {
-			_, owed := s.owed(rec, l, e)
-			solved = !owed
+			solved = !s.owed(rec, l, e) || s.withheld(m, rec, l, e) != NoHold
 		}
 		if solved {
 			l.Fields[i].Trouble = nil
+		}
+	}
+}
+
+// noteStanding keeps what the links of a record remember of how they stand to it true.
+func (s *Set) noteStanding(rec *Record) {
+	for _, l := range rec.Links {
+		m := s.model.MappingByID(l.Mapping)
+		if m == nil {
+			continue
+		}
+		if l.Waiver != nil && !l.hasEdits(m) {
+			l.Waiver = nil
+		}
+		if m.NoticeColumn == "" {
+			l.Notice = ""
+		}
+		l.Qualified = m.DeletesLeavers && (l.Qualified || s.meets(m.Domain, m.SendWhen, rec))
+		for _, e := range m.Entries {
+			if mem, field := l.recall(e), rec.Field(e.Field.ID); mem.Local && !mem.StandsFor.IsNone() && mem.StandsFor.Equal(field.Value) {
+				l.memory(e).Local, l.memory(e).Base = false, field.Version
+			}
 		}
 	}
 }

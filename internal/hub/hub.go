@@ -41,7 +41,7 @@ func Open(ctx context.Context, cfg *config.Config, access Access, log *slog.Logg
 		return nil, err
 	}
 	h := &Hub{config: cfg, store: store.New(backend), log: log}
-	h.engine = engine.New(h.store, cfg.Model, time.Now)
+	h.engine = engine.New(h.store, cfg.Model, time.Now, nil)
 	if access == ToWrite {
 		if err := h.adopt(ctx); err != nil {
 			return nil, errors.Join(err, h.Close())

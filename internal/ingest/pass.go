@@ -44,7 +44,7 @@ func (p *pass) run(ctx context.Context) error {
 		return err
 	}
 	s := p.state
-	full := p.feed == nil || s.HasDoubts || p.answers && s.AskedFull > s.Answered || p.started.Sub(s.ComparedAt).Abs() >= p.mapping.CompareEvery
+	full := p.feed == nil || s.HasDoubts || p.answers && s.AskedFull > s.Answered || p.started.Sub(s.ComparedAt).Abs() >= p.mapping.CompareWithin()
 
 	anew := !p.loaded || p.feed != nil && p.reader.cursor == ""
 	if p.feed != nil && !anew {

@@ -109,6 +109,9 @@ func (w *Worker) read(ctx context.Context, v engine.View, m *model.Mapping) erro
 		if p.feed == nil {
 			rest = max(rest, min(restFactor*(now.Sub(p.started)-p.storing), m.CompareEvery))
 		}
+		if m.RefreshAfter > 0 {
+			rest = min(rest, m.RefreshAfter)
+		}
 		p.reader.lastPoll, p.reader.nextPoll = now, now.Add(rest)
 		if before != nil {
 			w.opts.Log.InfoContext(ctx, "the source can be read again", "mapping", m.String())

@@ -43,12 +43,25 @@ func (m *Mapping) fillsFlag() bool {
 
 func (m *Mapping) assign(values []connector.Value, assignments []Assignment, in Inputs) error {
 	for _, a := range assignments {
-		v, err := a.Value.Eval(in)
+		c := m.Column(a.Column)
+		raw, err := m.compute(c, a.Value, in)
 		if err != nil {
-			return fmt.Errorf("the expression for column %q failed: %w", a.Column, err)
+			return err
 		}
-		c, result := m.Column(a.Column), Field{Type: a.Value.Type()}
-		values[c.Index] = result.Format(v, c.Column, m.Source.Zone)
+		values[c.Index] = raw
 	}
 	return nil
+}
+
+func (m *Mapping) compute(c *Column, x *Expression, in Inputs) (connector.Value, error) {
+	v, err := x.Eval(in)
+	if err != nil {
+		return connector.Value{}, fmt.Errorf("the expression for column %q failed: %w", c.Name, err)
+	}
+	result := Field{Type: x.Type()}
+	if c.Type == connector.TypeInteger && v.kind == KindNumber {
+		// 12.50 * 100 is 1250.00, which a strict source takes for no integer.
+		v = Number(trimFraction(v.text))
+	}
+	return result.Format(v, c.Column, m.Source.Zone), nil
 }

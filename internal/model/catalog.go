@@ -104,6 +104,7 @@ func (c *Catalog) bindDomain(d Domain) *Domain {
 		field.ID = FieldID(numberIn(&known.Fields, f.Name, func(name string) bool { return name == f.Name }))
 		d.Fields[i] = &field
 	}
+	d.bindUnits()
 	return &d
 }
 
@@ -122,9 +123,10 @@ func (c *Catalog) bindMapping(m Mapping, s *Source, d *Domain) *Mapping {
 	m.Entries = slices.Clone(m.Entries)
 	for i, e := range m.Entries {
 		entry := *e
-		entry.Field, entry.mapping, entry.column = d.Field(e.Field.Name), &m, m.Column(e.Column)
+		entry.Field = d.Field(e.Field.Name)
 		m.Entries[i] = &entry
 	}
+	m.bindEntries()
 	m.bindWatched()
 	m.Fingerprint = m.fingerprint()
 	d.Mappings = append(d.Mappings, &m)

@@ -1,10 +1,7 @@
 package model
 
 import (
-	"errors"
 	"slices"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/syncline/syncline/connector"
 )
@@ -33,8 +30,20 @@ type Entry struct {
 	// RefuseTooLong parks a value past the limit, where the default is to cut it.
 	RefuseTooLong bool
 
+	// Set by Bind.
+
+	// Bundle has the entries that share computed columns, as a first and a last name may. They are
+	// written together. It always has this entry.
+	Bundle []*Entry
+	// Columns are those of the whole bundle.
+	Columns []*Column
+	// Context has the fields outside the bundle from which its columns are computed.
+	Context []*Field
+
 	mapping *Mapping
 	column  *Column
+	// to has what computes each of Columns, or nil.
+	to      []*Expression
 	targets *Mapping
 }
 
@@ -62,88 +71,106 @@ func (e *Entry) ColumnNames() []string {
 	return names
 }
 
-// Bound returns the entry's column in a bound model.
+// Bound returns the entry's own first column in a bound model.
 func (e *Entry) Bound() *Column { return e.column }
 
 // Targets returns the mapping whose keys a reference's column holds, or nil if the source has none.
 func (e *Entry) Targets() *Mapping { return e.targets }
 
-// In returns the golden value that a column's content spells. A reference names only its key.
-// The error says why the content is a bad value, without quoting it.
-func (e *Entry) In(raw connector.Value) (Value, error) {
-	zone := e.mapping.Source.Zone
-	switch {
-	case raw.IsAbsent():
-		return Value{}, nil
-	case e.Field.Type == TypeCollection:
-		return e.Field.parseItems(raw, zone)
-	case e.Field.Type != TypeRef:
-		return e.Field.Parse(raw, e.column.Column, zone)
-	case raw.Text() == "":
-		return Empty(), nil
-	case e.targets == nil:
-		return Value{}, errors.New("a reference to a domain that this source does not map")
-	default:
-		return RefTo(Ref{Mapping: e.targets.ID, Key: raw.Text()}), nil
-	}
-}
+// Computed reports whether expressions stand between the field and its columns.
+func (e *Entry) Computed() bool { return e.Column == "" }
 
-// Out returns a golden value as the source is sent it, cut to the known limit unless the entry
-// refuses what is too long. A reference must name its key in this source.
-func (e *Entry) Out(v Value) connector.Value {
-	zone := e.mapping.Source.Zone
-	switch {
-	case e.Field.Type == TypeCollection:
-		return e.Field.formatItems(v, zone)
-	case v.Kind() == KindRef:
-		return connector.Text(v.Ref().Key)
-	}
-	raw := e.Field.Format(v, e.column.Column, zone)
-	if !e.RefuseTooLong && e.TooLong(raw) {
-		return connector.Text(cut(raw.Text(), e.Limit()))
-	}
-	return raw
-}
+// Editable reports whether the hub takes edits of the field from the source.
+func (e *Entry) Editable() bool { return e.Direction.Reads() && e.mapping.Accepts(Updates) }
 
-// Same reports whether two contents of the column spell one value, as 1.5 and "1.50" do.
-func (e *Entry) Same(a, b connector.Value) bool {
-	if a.Equal(b) {
-		return true
+// Content returns what the entry's columns hold as one value, so that all else can treat several
+// columns as it does one. It is absent if any of them is.
+func (e *Entry) Content(cell func(*Column) connector.Value) connector.Value {
+	if len(e.Columns) == 1 {
+		return cell(e.column)
 	}
-	va, errA := e.In(a)
-	vb, errB := e.In(b)
-	return errA == nil && errB == nil && va.IsNone() == vb.IsNone() && va.Equal(vb)
-}
-
-// Limit returns the most characters that the column is known to keep, or zero.
-func (e *Entry) Limit() int {
-	if a, b := e.MaxLength, e.column.MaxLength; a > 0 && b > 0 {
-		return min(a, b)
-	}
-	return max(e.MaxLength, e.column.MaxLength)
-}
-
-// TooLong reports whether raw is text past the limit.
-func (e *Entry) TooLong(raw connector.Value) bool {
-	limit := e.Limit()
-	return limit > 0 && raw.Kind() == connector.KindText && len(raw.Text()) > limit && utf8.RuneCountInString(raw.Text()) > limit
-}
-
-// IsCut reports whether short is what the column's limit leaves of full.
-func (e *Entry) IsCut(short, full Value) bool {
-	if short.Kind() != KindText || !e.TooLong(connector.Text(full.Text())) {
-		return false
-	}
-	// Many systems drop the space at which a cut happens to end.
-	return strings.TrimRight(cut(full.Text(), e.Limit()), " ") == strings.TrimRight(short.Text(), " ")
-}
-
-func cut(s string, limit int) string {
-	for i := range s {
-		if limit == 0 {
-			return s[:i]
+	cells := make([]connector.Value, len(e.Columns))
+	for i, c := range e.Columns {
+		if cells[i] = cell(c); cells[i].IsAbsent() {
+			return connector.Value{}
 		}
-		limit--
 	}
-	return s
+	return connector.Rows([]connector.Row{{Values: cells}})
 }
+
+// Read returns the entry's content in a row.
+func (e *Entry) Read(row []connector.Value) connector.Value {
+	return e.Content(func(c *Column) connector.Value { return row[c.Index] })
+}
+
+// Write puts content into the entry's columns of a row.
+func (e *Entry) Write(row []connector.Value, content connector.Value) {
+	for i, c := range e.Columns {
+		row[c.Index] = e.Cell(content, i)
+	}
+}
+
+// Cell returns the part of some content that the i'th of Columns holds. Null and absent are so in each.
+func (e *Entry) Cell(content connector.Value, i int) connector.Value {
+	if rows := content.Rows(); len(e.Columns) > 1 && len(rows) == 1 && i < len(rows[0].Values) {
+		return rows[0].Values[i]
+	}
+	return content
+}
+
+// IsNull reports whether some content has nothing in any column.
+func (e *Entry) IsNull(content connector.Value) bool {
+	for i := range e.Columns {
+		if cell := e.Cell(content, i); cell.Text() != "" || len(cell.Rows()) > 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// bindEntries finds the bundles of a mapping whose columns are bound.
+func (m *Mapping) bindEntries() {
+	for _, e := range m.Entries {
+		e.mapping, e.column = m, m.Column(e.ColumnNames()[0])
+	}
+	for _, e := range m.Entries {
+		e.Bundle = m.bundleOf(e)
+		e.Columns = slices.DeleteFunc(slices.Clone(m.Columns), func(c *Column) bool {
+			return !slices.ContainsFunc(e.Bundle, func(member *Entry) bool { return member.uses(c.Name) })
+		})
+		e.to, e.Context = make([]*Expression, len(e.Columns)), nil
+		for _, member := range e.Bundle {
+			for _, a := range member.To {
+				e.to[slices.Index(e.Columns, m.Column(a.Column))] = a.Value
+				e.addContext(a.Value)
+			}
+		}
+	}
+}
+
+func (e *Entry) addContext(x *Expression) {
+	for _, name := range x.Fields() {
+		f := e.mapping.Domain.Field(name)
+		if !slices.Contains(e.Context, f) && !slices.ContainsFunc(e.Bundle, func(member *Entry) bool { return member.Field == f }) {
+			e.Context = append(e.Context, f)
+		}
+	}
+}
+
+func (m *Mapping) bundleOf(e *Entry) []*Entry {
+	found := []*Entry{e}
+	for i := 0; i < len(found); i++ {
+		for _, other := range m.Entries {
+			if !slices.Contains(found, other) && (found[i].computesFor(other) || other.computesFor(found[i])) {
+				found = append(found, other)
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(m.Entries), func(other *Entry) bool { return !slices.Contains(found, other) })
+}
+
+func (e *Entry) computesFor(other *Entry) bool {
+	return other.Computed() && slices.ContainsFunc(e.To, func(a Assignment) bool { return other.uses(a.Column) })
+}
+
+func (e *Entry) uses(column string) bool { return slices.Contains(e.ColumnNames(), column) }

@@ -38,14 +38,16 @@ func TestOutCutsToTheStricterLimit(t *testing.T) {
 		"refused, so whole":     {2, 0, true, "Åsa Öst"},
 	} {
 		e := boundEntry(tt.column, func(e *model.Entry) { e.MaxLength, e.RefuseTooLong = tt.config, tt.refuse })
-		wantEqual(t, about, tt.want, e.Out(readText(t, e, "Åsa Öst")).Text())
+		raw, err := e.Out(readText(t, e, "Åsa Öst"), nil)
+		wantEqual(t, about, tt.want, raw.Text())
+		wantEqual(t, about+" fails", tt.refuse, err != nil)
 	}
 }
 
-func TestIsCut(t *testing.T) {
+func TestACutValueBlursItsFullForm(t *testing.T) {
 	e := boundEntry(4, func(*model.Entry) {})
 	for short, want := range map[string]bool{"Ann ": true, "Ann": true, "An": false, "Anne": false, "Ann Lee": false} {
-		wantEqual(t, short, want, e.IsCut(readText(t, e, short), readText(t, e, "Ann Lee")))
+		wantEqual(t, short, want, e.Blurs(connector.Text(short), readText(t, e, "Ann Lee"), nil))
 	}
 }
 

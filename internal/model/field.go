@@ -49,6 +49,8 @@ type Field struct {
 
 	// Set by Bind.
 	ID FieldID
+	// Unit has the fields that survive as one with this field, which is among them.
+	Unit []*Field
 }
 
 // AuthorityOf returns the weight of a source's edits when they conflict in this field.

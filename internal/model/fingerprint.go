@@ -12,10 +12,11 @@ import (
 func (m *Model) Fingerprint() uint64 {
 	h := xxhash.New()
 	for _, d := range m.Domains {
-		spell(h, d.Name, d.Match)
+		spell(h, d.Name)
+		d.spell(h)
 		for _, f := range d.Fields {
 			f.spell(h)
-			spell(h, f.Authority)
+			spell(h, f.Authority, f.Survive.By, f.Survive.Rank, f.Survive.Group, textOf(f.Survive.Score))
 		}
 	}
 	// A mapping's own fingerprint leaves this out: a database that moves still holds the same rows.
@@ -24,14 +25,13 @@ func (m *Model) Fingerprint() uint64 {
 	}
 	for _, mp := range m.Mappings() {
 		spell(h, mp.String(), mp.Fingerprint, mp.Source.Authority, mp.ChangedBy, mp.WhenDeleted, mp.Correlate, mp.Brake, mp.Paused)
-		for _, assignments := range [][]Assignment{mp.OnCreate, mp.OnWrite} {
-			spell(h, len(assignments))
-			for _, a := range assignments {
-				spell(h, a.Column, a.Value.Text)
-			}
-		}
+		spell(h, mp.NotSent, textOf(mp.SendWhen), mp.DeletesLeavers, mp.FullPayload, mp.OmitsClears, mp.NoticeColumn)
+		mp.ApproveSends.spell(h)
+		spellAssignments(h, mp.OnCreate)
+		spellAssignments(h, mp.OnWrite)
 		for _, e := range mp.Entries {
-			spell(h, e.MaxLength, e.RefuseTooLong)
+			spell(h, e.MaxLength, e.RefuseTooLong, textOf(e.SendWhen))
+			spellAssignments(h, e.To)
 		}
 	}
 	return h.Sum64()
@@ -39,24 +39,60 @@ func (m *Model) Fingerprint() uint64 {
 
 func (m *Mapping) fingerprint() uint64 {
 	h := xxhash.New()
-	spell(h, m.Address, m.Key, m.ChangedAt, m.Source.Zone, m.Direction, m.LinkDuplicates, m.Where, m.DeletedFlag, m.Domain.Match)
+	spell(h, m.Address, m.Key, m.ChangedAt, m.Source.Zone, m.Direction, m.LinkDuplicates, m.Where, m.DeletedFlag, m.NotAccepted, m.MaxRowSize)
+	m.Approve.spell(h)
+	m.Domain.spell(h)
 	for _, e := range m.Entries {
-		spell(h, e.Column, e.Direction)
-		e.Field.spell(h)
-	}
-	for _, f := range m.Domain.Fields {
-		if f.Required {
-			spell(h, f.Name)
+		spell(h, e.ColumnNames(), e.Direction, textOf(e.From), e.Blank, e.Loose)
+		for _, c := range e.Codes {
+			spell(h, c.Value.Text(), c.Spellings)
 		}
+		e.Field.spell(h)
 	}
 	return h.Sum64()
 }
 
+// spell writes what bears on the judging of a row, whichever fields its mapping has.
+// Where a service is and how long it may take does not.
+func (d *Domain) spell(w io.Writer) {
+	spell(w, d.Match, d.ReviewsInvalid)
+	for _, f := range d.Fields {
+		if f.Required || f.Check != nil {
+			spell(w, f.Name, f.Required, textOf(f.Check))
+		}
+	}
+	for _, tag := range d.Tags {
+		spell(w, tag.Name, tag.When.Text)
+	}
+	for _, step := range d.Steps {
+		spell(w, textOf(step.When), textOf(step.Check), step.Message, step.Service != nil)
+		for _, set := range step.Set {
+			spell(w, set.Field, set.Value.Text)
+		}
+	}
+}
+
 func (f *Field) spell(w io.Writer) {
-	spell(w, f.Name, f.Type, f.Required, f.MaxLength, f.Values, f.To, f.ItemKey)
+	spell(w, f.Name, f.Type, f.Required, f.MaxLength, f.Values, f.To, f.ItemKey, f.Pattern, f.Min.Text(), f.Max.Text())
 	for _, item := range f.Items {
 		item.spell(w)
 	}
+}
+
+func (a *Approval) spell(w io.Writer) { spell(w, a.Create, a.Delete, a.Update, textOf(a.When)) }
+
+func spellAssignments(w io.Writer, assignments []Assignment) {
+	spell(w, len(assignments))
+	for _, a := range assignments {
+		spell(w, a.Column, a.Value.Text)
+	}
+}
+
+func textOf(e *Expression) string {
+	if e == nil {
+		return ""
+	}
+	return e.Text
 }
 
 func spell(w io.Writer, parts ...any) {

@@ -38,6 +38,9 @@ func (f *Field) parseItem(row connector.Row, zone *time.Location) (Item, error) 
 	var key []string
 	for i, field := range f.Items {
 		v, err := field.Parse(row.Values[i], connector.Column{}, zone)
+		if err == nil {
+			err = field.Bounds(v)
+		}
 		if err != nil {
 			return Item{}, fmt.Errorf("%s is %w", field.Name, err)
 		}

@@ -35,6 +35,9 @@ type Domain struct {
 	Mappings []*Mapping
 	// Referenced says that some field refers to records of this domain.
 	Referenced bool
+	// Entangled says that what becomes of one value may depend on another: there are steps, or checks
+	// that look at other fields.
+	Entangled bool
 }
 
 // A MatchRule says that two records are one if all of some fields are equal and not empty.

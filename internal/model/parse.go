@@ -31,9 +31,6 @@ func (f *Field) Parse(raw connector.Value, col connector.Column, zone *time.Loca
 	if err != nil {
 		return Value{}, err
 	}
-	if f.MaxLength > 0 && utf8.RuneCountInString(v.text) > f.MaxLength {
-		return Value{}, fmt.Errorf("longer than %d characters", f.MaxLength)
-	}
 	return v, nil
 }
 

@@ -89,7 +89,6 @@ func TestParseRefusesBadValuesWithoutQuotingThem(t *testing.T) {
 		raws  []string
 	}{
 		{model.Field{Type: model.TypeText}, "not valid UTF-8 text", []string{"M\xfcller"}},
-		{model.Field{Type: model.TypeText, MaxLength: 3}, "longer than 3 characters", []string{"åäöü"}},
 		{model.Field{Type: model.TypeInteger}, "not a whole number", []string{"12.5", "1,234", "1 234", "twelve", "0x10", "1e-1"}},
 		{model.Field{Type: model.TypeDecimal}, "not a number such as -1234.5", []string{"1,5", "NaN", "Infinity", ".", "-", ".-5", "1e", "1_000", "$5"}},
 		{model.Field{Type: model.TypeFloat}, "a number of more than 1000 digits", []string{"1e999999999", "1e-5000", "1e1000", strings.Repeat("9", 1001)}},

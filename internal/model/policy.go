@@ -1,6 +1,9 @@
 package model
 
-import "slices"
+import (
+	"slices"
+	"time"
+)
 
 // Ops is a set of the operations on a row.
 type Ops uint8
@@ -31,3 +34,11 @@ type Approval struct {
 
 // Guards reports whether the approval names a field.
 func (a *Approval) Guards(f *Field) bool { return slices.Contains(a.Update, f.Name) }
+
+// CompareWithin returns the longest time between two full comparisons. Each confirms every link.
+func (m *Mapping) CompareWithin() time.Duration {
+	if m.RefreshAfter > 0 {
+		return min(m.CompareEvery, m.RefreshAfter)
+	}
+	return m.CompareEvery
+}

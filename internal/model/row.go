@@ -20,7 +20,7 @@ func (m *Mapping) bindWatched() {
 		if guards {
 			m.Guards = append(m.Guards, c)
 		}
-		if guards || slices.ContainsFunc(m.Entries, func(e *Entry) bool { return e.column == c }) {
+		if guards || slices.ContainsFunc(m.Entries, func(e *Entry) bool { return e.uses(c.Name) }) {
 			m.Watched = append(m.Watched, c)
 		}
 	}
@@ -44,6 +44,25 @@ func appendForDigest(buf []byte, v connector.Value) []byte {
 	}
 	buf = binary.AppendUvarint(append(buf, byte(v.Kind())), uint64(len(text)))
 	return append(buf, text...)
+}
+
+// Oversize reports whether a row's watched values are past the mapping's limit.
+func (m *Mapping) Oversize(values []connector.Value) bool {
+	size := 0
+	for _, c := range m.Watched {
+		size += sizeOf(values[c.Index])
+	}
+	return m.MaxRowSize > 0 && size > m.MaxRowSize
+}
+
+func sizeOf(v connector.Value) int {
+	size := len(v.Text())
+	for _, row := range v.Rows() {
+		for _, cell := range row.Values {
+			size += sizeOf(cell)
+		}
+	}
+	return size
 }
 
 // Covers reports whether a row meets the mapping's conditions. An absent value breaks none.

@@ -69,14 +69,14 @@ func (m *Mapping) WriteHazards(schema connector.Schema) []Finding {
 		if !m.Direction.Writes() {
 			continue
 		}
-		e := find(m.Entries, func(e *Entry) bool { return e.Column == c.Name && e.Direction.Writes() })
+		e := find(m.Entries, func(e *Entry) bool { return e.uses(c.Name) && e.Direction.Writes() })
 		switch need := m.needOfValue(c); {
-		case c.ReadOnly && (e != nil || m.fills(c.Name)):
+		case c.ReadOnly && (e != nil || m.fills(c.Name) || m.NoticeColumn == c.Name):
 			note(false, "is computed by the source and cannot be written", "map it with direction: read")
-		case need == "" || m.fills(c.Name):
+		case need == "" || m.fills(c.Name) || !m.Sends(Creates):
 		case e == nil:
 			note(false, need+", and a create would leave it empty", fmt.Sprintf("map a field to it, or add on_create: {%s: \"'…'\"}", c.Name))
-		case !e.Field.Required:
+		case e.Blank.IsAbsent() && !e.Field.Required && !slices.ContainsFunc(e.Bundle, func(member *Entry) bool { return member.Field.Required }):
 			note(true, fmt.Sprintf("%s, and a create would leave it empty for a record without %s", need, e.Field.Name),
 				"make the field required, or give the column a default; until then such a create is parked")
 		}
@@ -103,7 +103,7 @@ func (m *Mapping) needOfValue(c connector.Column) string {
 
 // editableKey describes a key column that holds a field, which users therefore expect to edit.
 func (m *Mapping) editableKey(column string) (what, remedy string) {
-	e := find(m.Entries, func(e *Entry) bool { return e.Column == column && e.Direction.Reads() })
+	e := find(m.Entries, func(e *Entry) bool { return e.uses(column) && e.Direction.Reads() })
 	if e == nil || !slices.Contains(m.Key, column) {
 		return "", ""
 	}
@@ -122,7 +122,8 @@ func (m *Mapping) stricterLimit(c connector.Column, e *Entry) (what, remedy stri
 	if m.Correlate.By == BySyncKey && m.Correlate.Column == c.Name && c.MaxLength > 0 && c.MaxLength < tokenLength {
 		return fmt.Sprintf("holds %d characters, too few for a sync key", c.MaxLength), fmt.Sprintf("widen it to %d", tokenLength)
 	}
-	if e == nil {
+	// What expressions and codes make of a value is not bounded by its field.
+	if e == nil || e.Computed() || e.Codes != nil {
 		return "", ""
 	}
 	const kept = "; the golden value stays whole"

@@ -1,5 +1,7 @@
 package model
 
+import "slices"
+
 // A Survival says which of the values that the sources give a field becomes golden.
 type Survival struct {
 	By SurviveBy
@@ -35,3 +37,23 @@ const (
 	// OldPrefix, before the name of a field, gives an approval's condition the value before the change.
 	OldPrefix = "old."
 )
+
+func (d *Domain) bindUnits() {
+	d.Entangled = len(d.Steps) > 0
+	for _, f := range d.Fields {
+		if f.Unit = []*Field{f}; f.Survive.Group != "" && f.Survive.By != ByLatest {
+			f.Unit = d.Named(f.Survive.Group)
+		}
+		if f.Check != nil && slices.ContainsFunc(f.Check.Fields(), func(name string) bool { return name != ValueVariable && name != f.Name }) {
+			d.Entangled = true
+		}
+	}
+}
+
+// RankOf returns the place of a source, from zero. Those that are not listed share the last.
+func (s Survival) RankOf(source string) int {
+	if i := slices.Index(s.Rank, source); i >= 0 {
+		return i
+	}
+	return len(s.Rank)
+}

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -155,21 +156,21 @@ func (p *play) wantHistory(a []string) error {
 	v := p.view()
 	var got []string
 	for _, e := range entries {
-		add := func(outcome string, field model.FieldID, value connector.Value, rule golden.Rule) {
+		add := func(outcome string, from model.MappingID, field model.FieldID, value connector.Value, rule golden.Rule) {
 			name := "row"
 			if field != 0 {
 				name = v.Catalog.Domains[rec.Domain-1].Fields[field-1]
 			}
-			line := fmt.Sprintf("%s %s %s=%s by %s", v.Catalog.Mapping(e.Mapping).Source, outcome, name, strings.Trim(value.String(), `"`), rule)
-			if got = append(got, line); e.User != "" {
-				got = append(got, line+" as "+e.User)
+			line := fmt.Sprintf("%s %s %s=%s by %s", cmp.Or(v.Catalog.Mapping(cmp.Or(from, e.Mapping)).Source, "hub"), outcome, name, strings.Trim(value.String(), `"`), rule)
+			if got = append(got, line); e.Steward+e.User != "" {
+				got = append(got, line+" as "+cmp.Or(e.Steward, e.User))
 			}
 		}
 		for _, c := range e.Changes {
-			add("won", c.Field, spell(c.New), c.Rule)
+			add("won", c.From, c.Field, spell(c.New), c.Rule)
 		}
 		for _, r := range e.Refusals {
-			add("lost", r.Field, r.Value, r.Rule)
+			add("lost", 0, r.Field, r.Value, r.Rule)
 		}
 	}
 	if err == nil && !slices.Contains(got, strings.ReplaceAll(strings.Join(words, " "), `"`, "")) {

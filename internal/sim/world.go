@@ -34,6 +34,8 @@ type world struct {
 	tables map[string]*fake.Table
 	// gate stands between the hub and the tables.
 	gate func(*fake.Table, fake.Point) error
+	// service answers the calls of steps.
+	service func(golden.Call) golden.Answer
 
 	engine  *engine.Engine
 	workers []*worker
@@ -70,13 +72,22 @@ func (w *world) clock() time.Time {
 	return w.now.Add(w.skew)
 }
 
+// Call makes the world the hub's [engine.Caller].
+func (w *world) Call(_ context.Context, calls []golden.Call) []golden.Answer {
+	answers := make([]golden.Answer, len(calls))
+	for i, c := range calls {
+		answers[i] = w.service(c)
+	}
+	return answers
+}
+
 // crash makes every further call of the running hub fail. Nothing that it had in memory survives.
 func (w *world) crash() { w.backend.crashed = true }
 
 // start starts a hub. With polls it is like serve, and otherwise like sync.
 func (w *world) start(ctx context.Context, spec *model.Model, polls bool) error {
 	w.backend.crashed, w.workers = false, nil
-	w.engine = engine.New(store.New(w.backend), spec, w.clock)
+	w.engine = engine.New(store.New(w.backend), spec, w.clock, w)
 	if err := w.engine.Adopt(ctx); err != nil {
 		return err
 	}

@@ -56,7 +56,12 @@ func (tx *Tx) saveCases(ctx context.Context, d golden.Decision) error {
 	var cases, named, unnamed Batch
 	for _, c := range d.Cases {
 		open := c.Outcome == ""
-		cases.add([]int64{int64(c.ID), bit(open), int64(c.Mapping)}, keyBytes(c.Key), codec.EncodeCase(c))
+		key := keyBytes(c.Key)
+		if c.Key == "" && c.Record != 0 {
+			// A row that is yet to be created has no key. Under the empty one, every read would load all such cases.
+			key = []byte(c.Record.String())
+		}
+		cases.add([]int64{int64(c.ID), bit(open), int64(c.Mapping)}, key, codec.EncodeCase(c))
 		for _, id := range c.Records() {
 			if row := []int64{int64(id), int64(c.ID)}; open {
 				named.add(row)

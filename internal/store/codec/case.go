@@ -30,8 +30,19 @@ func caseParts(w *wire, c *golden.Case) {
 	list(w, &c.Data, func(w *wire, cell *golden.Cell) {
 		text(w, &cell.Column)
 		raw(w, &cell.Value)
+		raw(w, &cell.Was)
 	})
+	integer(w, &c.Step)
+	hasWaiver := c.Waiver != nil
+	w.flags(&hasWaiver)
+	optional(w, hasWaiver, &c.Waiver, waiver)
 	text(w, &c.Outcome)
 	w.time(&c.Closed)
 	text(w, &c.By)
+}
+
+func waiver(w *wire, v *golden.Waiver) {
+	w.flags(&v.Lenient, &v.Approved, &v.Apart)
+	list(w, &v.Skips, integer)
+	list(w, &v.Values, statement)
 }

@@ -19,6 +19,7 @@ func entry(w *wire, e *golden.Entry) {
 	integer(w, &e.Mapping)
 	text(w, &e.Key)
 	text(w, &e.User)
+	text(w, &e.Steward)
 	integer(w, &e.LinkWas)
 	integer(w, &e.LinkIs)
 	text(w, &e.KeyWas)
@@ -28,15 +29,24 @@ func entry(w *wire, e *golden.Entry) {
 		value(w, &c.Old)
 		value(w, &c.New)
 		integer(w, &c.Rule)
+		integer(w, &c.From)
 	})
 	list(w, &e.Refusals, func(w *wire, r *golden.Refusal) {
 		integer(w, &r.Field)
 		raw(w, &r.Value)
 		integer(w, &r.Rule)
 		text(w, &r.Reason)
+		w.flags(&r.Notice)
+		text(w, &r.User)
 	})
-	list(w, &e.Unsaid, func(w *wire, s *golden.Statement) {
-		integer(w, &s.Field)
-		value(w, &s.Value)
+	list(w, &e.Unsaid, statement)
+	list(w, &e.Pins, func(w *wire, p *golden.Pin) {
+		integer(w, &p.Field)
+		w.flags(&p.Pinned)
 	})
+}
+
+func statement(w *wire, s *golden.Statement) {
+	integer(w, &s.Field)
+	value(w, &s.Value)
 }

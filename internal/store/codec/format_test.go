@@ -40,7 +40,8 @@ func TestFormat1StaysReadable(t *testing.T) {
 		"\x01\x01\x01\x09\x03\x017",                // a memory,
 		"\x01\x03\x02Bo\x02\x04\x01\x00",           // an open write,
 		"\x02\x13\x01",                             // and two held values.
-		"\x01\x03\x02\x01\x06\x00\x00",             // Its index.
+		"\x01\x03\x03\x01\x06\x00\x00",             // Its index,
+		"\x00",                                     // and no consents.
 	)
 
 	entries.reads(t, &golden.Entry{
@@ -49,10 +50,10 @@ func TestFormat1StaysReadable(t *testing.T) {
 		Refusals: []golden.Refusal{{Field: 2, Value: connector.Number("7"), Rule: golden.Invalid, Reason: "no"}},
 		Unsaid:   []golden.Statement{{Field: 1, Value: model.Items([]model.Item{{Key: "i", Values: []model.Value{model.Bool(true)}}})}},
 	},
-		"\x01\xac\x02\x02\x02\x03\x01k\x03ada\x00\x02\x00\x00",
-		"\x01\x01\x01\x05\x04\x00\x00\x02",
-		"\x01\x02\x04\x017\x06\x02no",
-		"\x01\x01\x06\x01\x01i\x01\x04\x01",
+		"\x01\xac\x02\x02\x02\x03\x01k\x03ada\x00\x00\x02\x00\x00",
+		"\x01\x01\x01\x05\x04\x00\x00\x02\x00",
+		"\x01\x02\x04\x017\x06\x02no\x00\x00",
+		"\x01\x01\x06\x01\x01i\x01\x04\x01\x00",
 	)
 
 	cases.reads(t, &golden.Case{
@@ -61,7 +62,7 @@ func TestFormat1StaysReadable(t *testing.T) {
 	},
 		"\x01\x05brake\x03why\xac\x02\x01\x03\x01k\x00\x00\x00",
 		"\x02\x04\x05",
-		"\x01\x01c\x05\x01\xff",
+		"\x01\x01c\x05\x01\xff\x00\x00\x00",
 		"\x05retry\xac\x02\x03ada",
 	)
 }

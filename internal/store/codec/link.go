@@ -14,10 +14,15 @@ func link(w *wire, l *golden.Link, r *golden.Record) {
 	integer(w, &l.SourceVersion)
 	integer(w, &l.Touched)
 	integer(w, &l.Stales)
-	hasFlight, hasTrouble := l.Flight != nil, l.Trouble != nil
-	w.flags(&hasFlight, &hasTrouble, &l.Unread, &l.Singly, &l.Cleanup, &l.Missing, &l.RowStays, &l.EndedRecord)
+	hasFlight, hasTrouble, hasWaiver, hasNotice := l.Flight != nil, l.Trouble != nil, l.Waiver != nil, l.Notice != ""
+	w.flags(&hasFlight, &hasTrouble, &l.Unread, &l.Singly, &l.Cleanup, &l.Missing, &l.RowStays, &l.EndedRecord,
+		&l.DeleteAwaits, &l.Qualified, &hasWaiver, &hasNotice)
 	optional(w, hasFlight, &l.Flight, flight)
 	optional(w, hasTrouble, &l.Trouble, trouble)
+	optional(w, hasWaiver, &l.Waiver, waiver)
+	if hasNotice {
+		text(w, &l.Notice)
+	}
 
 	var id model.FieldID
 	list(w, &l.Fields, func(w *wire, mem *golden.Memory) {
@@ -46,7 +51,11 @@ func memory(w *wire, m *golden.Memory, gold model.Value) {
 	integer(w, &m.Base)
 	standsForGold, saidGold := m.StandsFor.Identical(gold), m.Said.Identical(gold)
 	hasSent, hasEdit, hasBounce, hasTrouble := m.Sent != nil, m.Edit != nil, m.Bounce != nil, m.Trouble != nil
-	w.flags(&standsForGold, &saidGold, &m.Refused, &hasSent, &hasEdit, &hasBounce, &hasTrouble)
+	timed := m.SaidAt != 0 || m.Context != 0
+	if w.flags(&standsForGold, &saidGold, &m.Refused, &hasSent, &hasEdit, &hasBounce, &hasTrouble, &m.Local, &timed); timed {
+		integer(w, &m.SaidAt)
+		integer(w, &m.Context)
+	}
 	valueOr(w, &m.StandsFor, standsForGold, gold)
 	valueOr(w, &m.Said, saidGold, gold)
 	optional(w, hasSent, &m.Sent, func(w *wire, s *golden.Sent) { sent(w, s, gold) })
@@ -66,7 +75,11 @@ func valueOr(w *wire, v *model.Value, isGold bool, gold model.Value) {
 
 func sent(w *wire, s *golden.Sent, gold model.Value) {
 	isGold := s.Value.Identical(gold)
-	w.flags(&isGold, &s.Landed)
+	computed := s.Context != 0 || !s.Before.IsAbsent()
+	if w.flags(&isGold, &s.Landed, &computed); computed {
+		integer(w, &s.Context)
+		raw(w, &s.Before)
+	}
 	valueOr(w, &s.Value, isGold, gold)
 	rawLike(w, &s.Raw, s.Value.Text())
 	integer(w, &s.Version)
@@ -85,7 +98,7 @@ func edit(w *wire, e *golden.Edit) {
 	text(w, &e.User)
 	integer(w, &e.Base)
 	chained := e.Chain != 0
-	if w.flags(&e.Overwritten, &e.Passed, &e.Replaces, &chained); chained {
+	if w.flags(&e.Overwritten, &e.Passed, &e.Replaces, &chained, &e.Awaits, &e.Approved, &e.First, &e.Again); chained {
 		integer(w, &e.Chain)
 	}
 }
@@ -101,12 +114,16 @@ func flight(w *wire, f *golden.Flight) {
 	integer(w, &f.Ticket.Link)
 	integer(w, &f.Purpose)
 	integer(w, &f.Version)
-	w.flags(&f.Lost)
+	hasNotice := f.Notice != ""
+	if w.flags(&f.Lost, &hasNotice); hasNotice {
+		text(w, &f.Notice)
+	}
 }
 
 func trouble(w *wire, t *golden.Trouble) {
 	text(w, &t.Cause)
 	text(w, &t.Reason)
 	integer(w, &t.Version)
+	integer(w, &t.Step)
 	w.flags(&t.Dismissed)
 }

@@ -34,15 +34,26 @@ func record(w *wire, r *golden.Record) {
 		optional(w, true, l, func(w *wire, l *golden.Link) { link(w, l, r) })
 	})
 	index(w, &r.Index)
+	list(w, &r.Consents, func(w *wire, c *golden.Consent) {
+		integer(w, &c.Mapping)
+		integer(w, &c.Op)
+		integer(w, &c.Field)
+		integer(w, &c.Version)
+		w.flags(&c.Granted)
+	})
 }
 
 func field(w *wire, f *golden.Field) {
 	value(w, &f.Value)
 	origin(w, &f.Origin)
-	var keys []string
-	if len(f.Items) > 0 {
-		keys = slices.Sorted(maps.Keys(f.Items))
+	ruled, hasItems := f.Ruled != 0, len(f.Items) > 0
+	if w.flags(&f.Pinned, &ruled, &hasItems); ruled {
+		integer(w, &f.Ruled)
 	}
+	if !hasItems {
+		return
+	}
+	keys := slices.Sorted(maps.Keys(f.Items))
 	list(w, &keys, func(w *wire, key *string) {
 		text(w, key)
 		o := f.Items[*key]
@@ -59,9 +70,12 @@ func origin(w *wire, o *golden.Origin) {
 	integer(w, &o.Version)
 	integer(w, &o.Mapping)
 	integer(w, &o.Link)
-	chained := o.Chain != 0
-	if w.flags(&o.Edited, &chained); chained {
+	chained, hasUser := o.Chain != 0, o.User != ""
+	if w.flags(&o.Edited, &chained, &o.Steward, &hasUser); chained {
 		integer(w, &o.Chain)
+	}
+	if hasUser {
+		text(w, &o.User)
 	}
 }
 

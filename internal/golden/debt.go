@@ -1,0 +1,94 @@
+package golden
+
+import "github.com/syncline/syncline/internal/model"
+
+// A Debt is one thing in which a source is behind a record.
+type Debt struct {
+	Mapping *model.Mapping
+	// Link is nil for a row that the hub has not tried to create yet.
+	Link    *Link
+	Purpose Purpose
+	// Field is set for an update.
+	Field *model.Field
+	// Hold is NoHold if only the source's turn is lacking: it may be paused, down or busy.
+	Hold Hold
+	// Reason has the source's own words for a write that is parked.
+	Reason string
+}
+
+// Debts lists what the sources lack of a record, and why. It changes nothing.
+func (s *Set) Debts(id model.RecordID) []Debt {
+	rec := s.view(id)
+	if rec == nil || rec.MergedInto != 0 || s.model.DomainByID(rec.Domain) == nil {
+		return nil
+	}
+	var debts []Debt
+	for _, m := range s.model.DomainByID(rec.Domain).Mappings {
+		if rec.Lacks(m) {
+			debts = append(debts, Debt{Mapping: m, Purpose: ToCreate, Hold: s.whyNotCreated(m, rec)})
+		}
+		for _, l := range rec.Links {
+			if l.Mapping == m.ID && m.Direction.Writes() {
+				debts = append(debts, s.debtsOf(m, rec, l)...)
+			}
+		}
+	}
+	return debts
+}
+
+func (s *Set) debtsOf(m *model.Mapping, rec *Record, l *Link) []Debt {
+	var debts []Debt
+	add := func(p Purpose, f *model.Field, h Hold, t *Trouble) {
+		switch {
+		case h != NoHold:
+		case l.Flight != nil:
+			h = AwaitsReceipt
+		case l.Trouble.parks(rec):
+			h, t = IsParked, l.Trouble
+		case l.Missing:
+			h = EditWaits
+		case s.rowCase(l.rowKey()) != nil && l.Key != "":
+			h = HasCase
+		}
+		d := Debt{Mapping: m, Link: l, Purpose: p, Field: f, Hold: h}
+		if h == IsParked && t != nil {
+			d.Reason = t.Reason
+		}
+		debts = append(debts, d)
+	}
+	switch {
+	case l.State == Pending:
+		add(ToCreate, nil, s.whyNotCreated(m, rec), nil)
+	case rec.lacksFlagged(m, l):
+		add(ToRestore, nil, s.createHold(m, rec), nil)
+	case l.State != Linked:
+	case s.owesDelete(m, rec, l):
+		add(ToDelete, nil, s.deleteHold(m, rec, l), nil)
+	default:
+		for _, e := range m.Entries {
+			if mem := l.recall(e); s.owed(rec, l, e) || mem.Sent != nil && !mem.Sent.Raw.IsAbsent() {
+				add(ToUpdate, e.Field, s.hold(m, rec, l, e), mem.Trouble)
+			}
+		}
+		if l.Cleanup {
+			add(ToCleanUp, nil, NoHold, nil)
+		}
+		if l.Notice != "" && m.NoticeColumn != "" {
+			add(ToNotify, nil, NoHold, nil)
+		}
+	}
+	return debts
+}
+
+func (s *Set) whyNotCreated(m *model.Mapping, rec *Record) Hold {
+	switch h := s.createHold(m, rec); {
+	case h != NoHold:
+		return h
+	case s.cases.names(m.ID, rec.ID):
+		return HasCase
+	case s.awaitsParent(rec, m):
+		return AwaitsParent
+	default:
+		return NoHold
+	}
+}

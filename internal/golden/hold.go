@@ -1,0 +1,132 @@
+package golden
+
+import "github.com/syncline/syncline/internal/model"
+
+// A Hold is why something that a source lacks does not go out.
+type Hold string
+
+// The holds.
+const (
+	NoHold Hold = ""
+	// NotSent is an operation that the mapping's direction or sends leave out.
+	NotSent Hold = "not_sent"
+	// FilteredOut is a record or field that does not meet send_when.
+	FilteredOut Hold = "filtered_out"
+	// ClearOmitted is an empty value under clears: omit.
+	ClearOmitted Hold = "clear_omitted"
+	// StaysLocal is a loose column that has a value of its own.
+	StaysLocal Hold = "local"
+	// SendRejected is a change that a steward would not have sent.
+	SendRejected Hold = "rejected"
+
+	AwaitsApproval Hold = "awaits_approval"
+	// IsParked is a write that the source has refused.
+	IsParked Hold = "parked"
+	// HasCase is a row or column that has a case which must be decided first.
+	HasCase Hold = "case"
+	// EditWaits is a column with an edit of its own that is not judged yet.
+	EditWaits Hold = "edit_waits"
+	// AwaitsReceipt is a request that has gone out, and whose outcome is not known yet.
+	AwaitsReceipt Hold = "awaits_receipt"
+	// AwaitsParent is a create that follows that of a record which it refers to.
+	AwaitsParent Hold = "awaits_parent"
+)
+
+// Lasts reports whether the source is meant to go without.
+func (h Hold) Lasts() bool {
+	return h == NotSent || h == FilteredOut || h == ClearOmitted || h == StaysLocal || h == SendRejected
+}
+
+// hold returns what keeps an owed field from being sent.
+func (s *Set) hold(m *model.Mapping, rec *Record, l *Link, e *model.Entry) Hold {
+	if h := s.withheld(m, rec, l, e); h != NoHold {
+		return h
+	}
+	for _, member := range e.Bundle {
+		switch mem := l.recall(member); {
+		case mem.Sent != nil:
+			return AwaitsReceipt
+		case mem.Edit != nil:
+			return EditWaits
+		case mem.Trouble.parks(rec):
+			return IsParked
+		case keepsBadValue(rec, member, mem):
+			return HasCase
+		}
+	}
+	return NoHold
+}
+
+// withheld returns the setting or decision that keeps the golden value of a field from a link.
+func (s *Set) withheld(m *model.Mapping, rec *Record, l *Link, e *model.Entry) Hold {
+	mem, field, exists := l.recall(e), rec.Field(e.Field.ID), l.State != Pending
+	switch {
+	case !e.Direction.Writes(), exists && !m.Sends(model.Updates):
+		return NotSent
+	case mem.Local && e.Loose:
+		return StaysLocal
+	case !s.meets(m.Domain, m.SendWhen, rec) || !s.meets(m.Domain, e.SendWhen, rec):
+		return FilteredOut
+	case exists && m.OmitsClears && field.Value.IsEmpty():
+		return ClearOmitted
+	// A value that the source has had before needs no approval to be put back.
+	case exists && m.ApproveSends.Guards(e.Field) && field.Version > mem.Base && s.applies(&m.ApproveSends, m.Domain, l.standing(m, rec), rec.value):
+		return rec.consent(Consent{Mapping: m.ID, Op: model.Updates, Field: e.Field.ID, Version: field.Version})
+	default:
+		return NoHold
+	}
+}
+
+// onItsWay reports whether a link will get the golden value of a field, so that an edit there can conflict with it.
+func (s *Set) onItsWay(m *model.Mapping, rec *Record, l *Link, e *model.Entry) bool {
+	mem := l.recall(e)
+	return !s.withheld(m, rec, l, e).Lasts() && !mem.Trouble.parks(rec) && !keepsBadValue(rec, e, mem)
+}
+
+// keepsBadValue reports whether a bad first value stays in its column. It gives way only to an edit,
+// since nobody has decided against it yet.
+func keepsBadValue(rec *Record, e *model.Entry, mem Memory) bool {
+	field := rec.Field(e.Field.ID)
+	return mem.Trouble.is(BadValue) && (!field.Edited || field.Version <= mem.Base)
+}
+
+// createHold returns the setting or decision that keeps a record from getting a row in a mapping.
+func (s *Set) createHold(m *model.Mapping, rec *Record) Hold {
+	switch {
+	case !m.Sends(model.Creates):
+		return NotSent
+	case !s.meets(m.Domain, m.SendWhen, rec):
+		return FilteredOut
+	case m.ApproveSends.Create && s.applies(&m.ApproveSends, m.Domain, nothing, rec.value):
+		return rec.consent(Consent{Mapping: m.ID, Op: model.Creates})
+	default:
+		return NoHold
+	}
+}
+
+// deleteHold returns what keeps a row that is owed a delete from getting it.
+func (s *Set) deleteHold(m *model.Mapping, rec *Record, l *Link) Hold {
+	switch {
+	case !m.Sends(model.Deletes):
+		return NotSent
+	case l.Trouble.is(CrossedDelete):
+		return HasCase
+	case !rec.Ended && l.hasEdits(m):
+		return EditWaits
+	case !l.Qualified && !s.meets(m.Domain, m.SendWhen, rec):
+		return FilteredOut
+	case m.ApproveSends.Delete && s.applies(&m.ApproveSends, m.Domain, l.standing(m, rec), rec.value):
+		return rec.consent(Consent{Mapping: m.ID, Op: model.Deletes})
+	default:
+		return NoHold
+	}
+}
+
+// meets reports whether a record meets a condition, which may be nil. It meets none that cannot be computed.
+func (s *Set) meets(d *model.Domain, condition *model.Expression, rec *Record) bool {
+	if condition == nil {
+		return true
+	}
+	ok, _ := holds(condition, s.inputs(d, rec.value))
+	return ok
+}

@@ -1,0 +1,169 @@
+package golden
+
+import (
+	"slices"
+
+	"github.com/syncline/syncline/internal/model"
+)
+
+// merge takes the link's edits of some fields into the record, as far as they win. Read has what the
+// source holds, and out what the steps have made of that.
+func (ev *event) merge(fields []*model.Field, read, out *draft) {
+	for _, f := range fields {
+		switch {
+		case f.Survive.By != model.ByLatest:
+			if f == f.Unit[0] && slices.ContainsFunc(f.Unit, out.has) {
+				ev.mergeUnit(f.Unit, read, out)
+			}
+		case read.has(f):
+			ev.mergeLatest(ev.mapping.Entry(f.ID), read, out)
+		case out.has(f) && !ev.rec.Field(f.ID).Pinned && !out.value(f).Equal(ev.rec.value(f)):
+			ev.set(f.ID, out.value(f), ev.origin(false), Derived)
+		}
+	}
+}
+
+// mergeLatest decides whether the edit of one field becomes golden.
+func (ev *event) mergeLatest(e *model.Entry, read, out *draft) {
+	mem, field, v := ev.link.memory(e), ev.rec.Field(e.Field.ID), out.value(e.Field)
+	edit, old, conflicts := mem.Edit, mem.StandsFor, ev.conflictTest(e)
+	ev.take(e, read.value(e.Field))
+	ev.say(e.Field, v)
+
+	set := func(rule Rule) { ev.set(e.Field.ID, withoutKey(v), ev.originOf(edit), rule) }
+	switch {
+	case v.Equal(field.Value):
+	case field.Pinned:
+		ev.turnDown(e, Pinned, "a steward has pinned the field")
+	case e.Field.Type == model.TypeCollection:
+		ev.mergeItems(e, old, v, conflicts)
+	case edit.First && field.Value.IsEmpty():
+		set(FirstValue)
+	case edit.First && ev.sharpens(e.Field, out.value):
+		set(FullValue)
+	case edit.First && !e.Loose && ev.loosenFirstValue(e.Field):
+		set(FirstValue)
+	case edit.Approved:
+		set(Approved)
+	case !conflicts(field.Origin):
+		set(Latest)
+	case e.Loose && !edit.Overwritten:
+		mem.Local = true
+		ev.refuse(e.Field.ID, edit.Raw, KeptLocal, "the field had changed meanwhile, so the edit stays in this row")
+	case v.IsEmpty() && edit.Overwritten && edit.Base == 0:
+		ev.turnDown(e, AcceptedFirst, "a row that never had the value cannot clear it")
+	case ev.prevails(e, field.Origin):
+		if set(Authority); field.Edited && field.Link != 0 {
+			ev.overruled = append(ev.overruled, overruled{e.Field.ID, field, ev.mapping.Source.Name + " has the higher authority"})
+		}
+	}
+	mem.Edit = nil
+}
+
+// take notes that the source has made the edit of an entry, which stands for v, whether or not it wins.
+func (ev *event) take(e *model.Entry, v model.Value) {
+	mem := ev.link.memory(e)
+	if mem.Edit.User != "" {
+		ev.entry.User = mem.Edit.User
+	}
+	ev.chain = mem.Edit.Chain
+	mem.accept()
+	if !mem.Edit.Overwritten {
+		mem.StandsFor = v
+	}
+}
+
+func (ev *event) originOf(edit *Edit) Origin {
+	o := ev.origin(!edit.First)
+	if o.Edited {
+		o.User = edit.User
+	}
+	return o
+}
+
+// conflictTest returns whether the edit of a field conflicts with a golden value of a given origin.
+// It must be made before the edit changes the link's memory.
+func (ev *event) conflictTest(e *model.Entry) func(Origin) bool {
+	if ev.link.recall(e).Edit.First {
+		return func(Origin) bool { return true }
+	}
+	ev.catchUp(e)
+	mem := ev.link.recall(e)
+	base, onItsWay := mem.Base, ev.onItsWay(ev.mapping, ev.rec, ev.link, e)
+	if mem.Edit.Overwritten {
+		base = mem.Edit.Base
+	}
+	return func(o Origin) bool { return onItsWay && o.Version > base && o.Link != ev.link.No }
+}
+
+// catchUp moves the base of a field that is owed nothing.
+func (ev *event) catchUp(e *model.Entry) {
+	if edit := ev.link.recall(e).Edit; (edit == nil || !edit.First) && !ev.lacks(ev.rec, ev.link, e) {
+		ev.link.memory(e).Base = ev.rec.Field(e.Field.ID).Version
+	}
+}
+
+// prevails decides a conflict between the link's edit and the golden value, and logs it if it loses.
+func (ev *event) prevails(e *model.Entry, golden Origin) bool {
+	rival := ev.model.MappingByID(golden.Mapping)
+	switch {
+	case golden.Steward:
+		ev.turnDown(e, Steward, "a steward has set the field")
+	case rival == nil || e.Field.AuthorityOf(ev.mapping.Source) > e.Field.AuthorityOf(rival.Source):
+		return true
+	case e.Field.AuthorityOf(ev.mapping.Source) < e.Field.AuthorityOf(rival.Source):
+		ev.turnDown(e, Authority, rival.Source.Name+" has the higher authority")
+	default:
+		ev.turnDown(e, AcceptedFirst, "the value from "+rival.Source.Name+" was accepted first")
+	}
+	return false
+}
+
+// sharpens reports whether the golden value of a field is just a blurred form of what a row has: the
+// source that gave it would hold the same for either. That source has then said the full value.
+func (ev *event) sharpens(f *model.Field, row model.Lookup) bool {
+	field := ev.rec.Field(f.ID)
+	m, l := ev.model.MappingByID(field.Mapping), ev.rec.link(field.Link)
+	if m == nil || l == nil || l == ev.link || m.Entry(f.ID) == nil {
+		return false
+	}
+	there := m.Entry(f.ID)
+	if !l.recall(there).StandsFor.Equal(field.Value) || !there.Blurs(l.Content(there), row(f), row) {
+		return false
+	}
+	mem := l.memory(there)
+	mem.Said, mem.StandsFor = row(f), row(f)
+	return true
+}
+
+// loosenFirstValue reports whether the golden value is only what a loose column had when it was linked.
+// Now that a row shows another, it is clear that the two differ, and such columns keep theirs.
+func (ev *event) loosenFirstValue(f *model.Field) bool {
+	field := ev.rec.Field(f.ID)
+	isLoose := func(id model.MappingID) bool {
+		m := ev.model.MappingByID(id)
+		return m != nil && m.Entry(f.ID) != nil && m.Entry(f.ID).Loose
+	}
+	if field.Edited || !isLoose(field.Mapping) {
+		return false
+	}
+	for _, l := range ev.rec.Links {
+		if isLoose(l.Mapping) && at(l.Fields, int(f.ID)).Said.Equal(field.Value) {
+			slot(&l.Fields, int(f.ID)).Local = true
+		}
+	}
+	return true
+}
+
+// say notes what the link's source has contributed to a field.
+func (ev *event) say(f *model.Field, v model.Value) {
+	mem := slot(&ev.link.Fields, int(f.ID))
+	if f.Survive.By != model.ByLatest {
+		mem.SaidAt = ev.position()
+	}
+	// A link's first words displace nothing.
+	if !mem.Said.Identical(v) && ev.entry.LinkWas != 0 {
+		ev.entry.Unsaid = append(ev.entry.Unsaid, Statement{Field: f.ID, Value: mem.Said})
+	}
+	mem.Said = v
+}
