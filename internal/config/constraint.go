@@ -3,7 +3,6 @@ package config
 import (
 	"errors"
 	"fmt"
-	"math/big"
 	"regexp"
 	"regexp/syntax"
 	"slices"
@@ -42,7 +41,7 @@ func constrain(f *model.Field, b *block) {
 	f.Pattern = pattern(get("pattern", isText, texts))
 	low, high := get("min", isScale, scales), get("max", isScale, scales)
 	f.Min, f.Max = bound(low, f.Type), bound(high, f.Type)
-	if !f.Min.IsNone() && !f.Max.IsNone() && above(f.Type, f.Min.Text(), f.Max.Text()) {
+	if !f.Min.IsNone() && !f.Max.IsNone() && f.Type.Compare(f.Min, f.Max) > 0 {
 		low.fail(fmt.Sprintf("min %s is above max %s, so no value could pass", low.quoted(), high.quoted()), "swap them, or remove one")
 	}
 }
@@ -80,20 +79,4 @@ func bound(v value, t model.Type) model.Value {
 		return model.Value{}
 	}
 	return limit
-}
-
-// above compares two values in canonical form, which always parses.
-func above(t model.Type, a, b string) bool {
-	switch {
-	case isNumber(t):
-		x, _ := new(big.Rat).SetString(a)
-		y, _ := new(big.Rat).SetString(b)
-		return x.Cmp(y) > 0
-	case t == model.TypeDateTime:
-		x, _ := time.Parse(time.RFC3339Nano, a)
-		y, _ := time.Parse(time.RFC3339Nano, b)
-		return x.After(y)
-	default:
-		return a > b
-	}
 }

@@ -69,7 +69,7 @@ func TestWhatEachExpressionSees(t *testing.T) {
 func TestVariablesLeaveTheirNamesToFields(t *testing.T) {
 	m := mustLoad(t, withKeys(`tags: text, old: text, source: text, value: {type: text, check: "value != source + tags + old"}`, "",
 		`approve: {update: old, when: "old.old != old && old.value != value"}, send_when: "tags != source"`)).Model.Mappings()[0]
-	diff(t, []string{"old.old", "old", "old.value", "value"}, m.Approve.When.Fields())
+	diff(t, []string{"old", "value"}, m.Approve.When.Fields())
 	diff(t, []string{"tags", "source"}, m.SendWhen.Fields())
 }
 

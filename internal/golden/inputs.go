@@ -1,8 +1,8 @@
 package golden
 
 import (
+	"slices"
 	"strings"
-	"time"
 
 	"github.com/syncline/syncline/internal/model"
 )
@@ -15,14 +15,13 @@ type variable struct {
 
 // inputs returns what an expression over the fields of a domain sees.
 func (s *Set) inputs(d *model.Domain, values model.Lookup, variables ...variable) model.Inputs {
-	return model.Inputs{Now: s.now.Began, Zone: time.UTC, Field: func(name string) model.Value {
-		for _, v := range variables {
-			if v.name == name {
-				return v.value
-			}
-		}
-		return values(d.Field(name))
-	}}
+	return model.Inputs{
+		Now:   s.now.Began,
+		Field: func(name string) model.Value { return values(d.Field(name)) },
+		Variable: func(name string) model.Value {
+			return variables[slices.IndexFunc(variables, func(v variable) bool { return v.name == name })].value
+		},
+	}
 }
 
 func holds(condition *model.Expression, in model.Inputs) (bool, error) {
@@ -37,13 +36,7 @@ func (s *Set) applies(a *model.Approval, d *model.Domain, old, values model.Look
 		return true
 	}
 	in := s.inputs(d, values)
-	current := in.Field
-	in.Field = func(name string) model.Value {
-		if rest, ok := strings.CutPrefix(name, model.OldPrefix); ok && d.Field(rest) != nil {
-			return old(d.Field(rest))
-		}
-		return current(name)
-	}
+	in.Variable = func(name string) model.Value { return old(d.Field(strings.TrimPrefix(name, model.OldPrefix))) }
 	ok, err := holds(a.When, in)
 	return ok || err != nil
 }
@@ -55,9 +48,7 @@ func nothing(*model.Field) model.Value { return model.Value{} }
 func fieldsOf(d *model.Domain, x *model.Expression) []*model.Field {
 	var fields []*model.Field
 	for _, name := range x.Fields() {
-		if f := d.Field(name); f != nil {
-			fields = append(fields, f)
-		}
+		fields = append(fields, d.Field(name))
 	}
 	return fields
 }

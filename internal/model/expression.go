@@ -47,8 +47,8 @@ type expressionNeeds struct {
 type Inputs struct {
 	Record RecordID
 	Now    time.Time
-	// Field returns the value of one of the domain's fields, or of one of Scope.Variables.
-	Field func(name string) Value
+	// Field returns the value of one of the domain's fields, and Variable that of one of Scope.Variables.
+	Field, Variable func(name string) Value
 	// Column returns the content and shape of a column, whose times without a zone are in Zone.
 	Column func(name string) (connector.Value, connector.Column)
 	// Zone also decides on which day an instant falls. Nil means UTC.
@@ -119,7 +119,7 @@ func syntaxProblem(err error) *connector.Problem {
 // Type returns the type of the result. A computed number is a decimal.
 func (e *Expression) Type() Type { return e.result }
 
-// Fields returns the names of the fields and variables that the expression reads, through tags too.
+// Fields returns the names of the fields that the expression reads, through tags too.
 func (e *Expression) Fields() []string { return slices.Clone(e.needs.fields) }
 
 // Columns returns the names of the columns that the expression reads, in the order of their first use.

@@ -21,7 +21,7 @@ func TestExpressionManualIsTrue(t *testing.T) {
 	record := map[string]model.Value{
 		"name": model.Text("Åsa Lind"), "address.city": model.Text("Umeå"), "credit": model.Number("100.00"), "born": model.Text("1980-05-01"),
 	}
-	in := model.Inputs{Now: time.Date(2024, 7, 1, 12, 0, 0, 0, time.UTC), Field: func(name string) model.Value { return record[name] }}
+	in := model.Inputs{Now: time.Date(2024, 7, 1, 12, 0, 0, 0, time.UTC), Variable: func(name string) model.Value { return record[name] }}
 
 	var shown []string
 	for table := range strings.SplitSeq(string(page), "\n\n") {

@@ -86,7 +86,7 @@ func TestSplittingPartitionsText(t *testing.T) {
 		beforeLast(s, '--') + (s contains '--' ? '--' : '') + afterLast(s, '--') == s`, scope)
 	rapid.Check(t, func(t *rapid.T) {
 		s := model.Text(rapid.StringMatching(`[aå-]{0,8}`).Draw(t, "s"))
-		if got, err := e.Eval(model.Inputs{Field: func(string) model.Value { return s }}); err != nil || got.Text() != "true" {
+		if got, err := e.Eval(model.Inputs{Variable: func(string) model.Value { return s }}); err != nil || got.Text() != "true" {
 			t.Fatalf("got %v, %v", got, err)
 		}
 	})
@@ -120,7 +120,7 @@ func TestExpressionBuildsNoHugeText(t *testing.T) {
 	} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		got := outcome(t, text, scope, model.Inputs{Field: func(string) model.Value { return s }})
+		got := outcome(t, text, scope, model.Inputs{Variable: func(string) model.Value { return s }})
 		runtime.ReadMemStats(&after)
 		if used := after.TotalAlloc - before.TotalAlloc; !strings.HasSuffix(got, "longer than 1 MiB") || used > 50<<20 {
 			t.Errorf("%.50s is %.80s, and took %d bytes", text, got, used)

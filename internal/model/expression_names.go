@@ -48,6 +48,9 @@ func (c *compiler) name(name string) term {
 		return c.refuse(fmt.Sprintf("%s is a %s, which an expression cannot read", name, declared), "use a field that holds a single value")
 	}
 
+	if _, isVariable := c.scope.Variables[name]; isVariable {
+		return typedTerm(termType(declared), func(ev *evaluation) (Value, error) { return ev.Variable(name), nil })
+	}
 	c.needs.fields = appendNew(c.needs.fields, name)
 	t := typedTerm(termType(declared), func(ev *evaluation) (Value, error) { return ev.Field(name), nil })
 	t.field = name

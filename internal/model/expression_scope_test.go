@@ -33,6 +33,7 @@ func taggedCustomer(t *testing.T) (*model.Domain, model.Inputs) {
 		}
 		return plain(name)
 	}
+	in.Variable = in.Field
 	return d, in
 }
 
@@ -40,8 +41,8 @@ func TestExpressionReadsWhatItsScopeLends(t *testing.T) {
 	d, in := taggedCustomer(t)
 	scope := model.Scope{Domain: d, Tags: true, Condition: true, Variables: map[string]model.Type{"old.address.city": model.TypeText, "count": model.TypeText}}
 	tests := []struct{ text, want, fields string }{
-		{`old.address.city != address.city`, "true", "old.address.city address.city"},
-		{`len(count) == 16`, "true", "count"},
+		{`old.address.city != address.city`, "true", "address.city"},
+		{`len(count) == 16`, "true", ""},
 		{`name != '' && 'nordic' in tags && address.city != ''`, "true", "name address.city"},
 		{`'nordic' not in tags`, "false", "address.city"},
 		{`empty('barred' in tags)`, "false", "blocked"},
@@ -55,6 +56,13 @@ func TestExpressionReadsWhatItsScopeLends(t *testing.T) {
 			t.Errorf("%s reads %q, want %s", tt.text, got, tt.fields)
 		}
 	}
+}
+
+func TestAVariableDoesNotHideAFieldFromATag(t *testing.T) {
+	d, in := taggedCustomer(t)
+	in.Variable = func(string) model.Value { return model.Text("Rome") }
+	scope := model.Scope{Domain: d, Tags: true, Variables: map[string]model.Type{"address.city": model.TypeText}}
+	wantEqual(t, "both", "true", outcome(t, `address.city == 'Rome' && 'nordic' in tags`, scope, in))
 }
 
 func TestExpressionIsHeldToItsScope(t *testing.T) {

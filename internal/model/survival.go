@@ -44,7 +44,7 @@ func (d *Domain) bindUnits() {
 		if f.Unit = []*Field{f}; f.Survive.Group != "" && f.Survive.By != ByLatest {
 			f.Unit = d.Named(f.Survive.Group)
 		}
-		if f.Check != nil && slices.ContainsFunc(f.Check.Fields(), func(name string) bool { return name != ValueVariable && name != f.Name }) {
+		if f.Check != nil && slices.ContainsFunc(f.Check.Fields(), func(name string) bool { return name != f.Name }) {
 			d.Entangled = true
 		}
 	}

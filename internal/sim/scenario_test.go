@@ -68,6 +68,8 @@ type play struct {
 	outage map[*fake.Table]error
 	// writes describes the requests that a table has applied since the scenario last asked.
 	writes map[*fake.Table][]string
+	// calls counts those to the service since the scenario last asked.
+	calls int
 	// failure is that of a line which ran inside a hook.
 	failure error
 }

@@ -55,8 +55,22 @@ func (p *play) userSteps() steps {
 			p.tableOf(a[0]).Absorb(connector.Key(a[1]), connector.Key(a[2]))
 			return nil
 		},
-		"at": p.addHook,
+		"at":      p.addHook,
+		"service": p.setService,
 	}
+}
+
+// setService reads "FIELD=VALUE…" or "fails", which is how the service of a step answers from now on.
+func (p *play) setService(a []string) error {
+	p.service = func(c golden.Call) golden.Answer {
+		p.calls++
+		if a[0] == "fails" {
+			return golden.Answer{Err: errors.New("the service is down")}
+		}
+		values, err := parseStatements(c.Domain, a)
+		return golden.Answer{Values: values, Err: err}
+	}
+	return nil
 }
 
 // addHook reads "at TABLE POINT: STEP; STEP".
@@ -127,6 +141,10 @@ func (p *play) hubSteps() steps {
 			return p.engine.Merge(ctx, keep.ID, other.ID)
 		},
 		"steward": p.decide,
+		"correct": p.correct,
+		"end":     p.onRecord((*engine.Engine).End),
+		"restore": p.onRecord((*engine.Engine).Restore),
+		"unlink":  p.unlink,
 		"want":    p.want,
 	}
 }
@@ -154,30 +172,6 @@ func (p *play) runFor(a []string) error {
 		}
 	}
 	return err
-}
-
-// decide reads "ACTION [RECORD]", and decides the one open case. Deciding it again must fail.
-func (p *play) decide(a []string) error {
-	ctx := p.t.Context()
-	cases, err := p.openCases(ctx)
-	if err != nil || len(cases) != 1 {
-		return errors.Join(err, fmt.Errorf("%d cases are open", len(cases)))
-	}
-	v := golden.Verdict{Action: golden.Action(a[0]), By: "steward"}
-	if len(a) > 1 {
-		rec, err := p.record(a[1])
-		if err != nil {
-			return err
-		}
-		v.Record = rec.ID
-	}
-	if err := p.engine.Resolve(ctx, cases[0].ID, v); err != nil || v.Action == golden.Retry {
-		return err
-	}
-	if err := p.engine.Resolve(ctx, cases[0].ID, v); !errors.Is(err, golden.ErrDecided) {
-		return errors.Join(errors.New("a second steward was not told that it is decided"), err)
-	}
-	return nil
 }
 
 func (p *play) view() engine.View {

@@ -19,6 +19,7 @@ func (p *play) want(a []string) error {
 	check, ok := steps{
 		"golden": p.wantGolden, "records": p.wantRecords, "history": p.wantHistory,
 		"rows": p.wantRows, "writes": p.wantWrites, "cases": p.wantCases, "state": p.wantState, "quiet": p.wantQuiet,
+		"calls": p.wantCalls, "notices": p.wantNotices, "noted": p.wantNoted, "owed": p.wantOwed,
 	}[a[0]]
 	if ok {
 		return check(a[1:])
@@ -78,7 +79,7 @@ func (p *play) wantRows(a []string) error {
 
 // subject returns the record that a line names first, or else the only contact, and the rest of the line.
 func (p *play) subject(a []string) (*golden.Record, []string, error) {
-	if table, _, ok := strings.Cut(a[0], ":"); ok && !strings.ContainsAny(table, "= ") {
+	if len(a) > 0 && namesRecord(a[0]) {
 		rec, err := p.record(a[0])
 		return rec, a[1:], err
 	}
@@ -87,6 +88,11 @@ func (p *play) subject(a []string) (*golden.Record, []string, error) {
 		return nil, nil, errors.Join(err, fmt.Errorf("there are %d records", len(all)))
 	}
 	return all[0], a, nil
+}
+
+func namesRecord(word string) bool {
+	table, _, ok := strings.Cut(word, ":")
+	return ok && !strings.ContainsAny(table, "= ")
 }
 
 // wantGolden reads "[RECORD] [@VERSION] field=value…", with version, ended and links as further fields.
