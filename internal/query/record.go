@@ -3,6 +3,7 @@ package query
 import (
 	"context"
 	"iter"
+	"strings"
 	"time"
 
 	"github.com/syncline/syncline/connector"
@@ -12,16 +13,17 @@ import (
 
 // A Record is a golden record.
 type Record struct {
-	ID        string         `json:"id"`
-	Domain    string         `json:"domain"`
+	ID     string `json:"id"`
+	Domain string `json:"domain"`
+	// Title is what people know the record by, if its domain says.
+	Title     string         `json:"title,omitempty"`
 	Version   golden.Version `json:"version"`
 	CreatedAt time.Time      `json:"created_at"`
 	UpdatedAt time.Time      `json:"updated_at"`
 	Ended     bool           `json:"ended,omitempty"`
 	// MergedInto is the record that took the place of this one.
-	MergedInto string `json:"merged_into,omitempty"`
-	// Fields has those that are not empty, in the order of the model.
-	Fields Fields `json:"fields"`
+	MergedInto string       `json:"merged_into,omitempty"`
+	Fields     RecordFields `json:"fields"`
 	// Links is nil in a past version, of which only the values are kept.
 	Links []Link `json:"links,omitzero"`
 }
@@ -67,10 +69,10 @@ func (r *Reader) CountRecords(ctx context.Context, d *model.Domain) (int, error)
 func (r *Reader) record(rec *golden.Record) Record {
 	d := r.view.Model.DomainByID(rec.Domain)
 	shown := Record{
-		ID: rec.ID.String(), Domain: d.Name, Version: rec.Version,
+		ID: rec.ID.String(), Domain: d.Name, Title: Title(d, rec), Version: rec.Version,
 		CreatedAt: rec.Created.UTC(), UpdatedAt: rec.Updated.UTC(),
 		Ended: rec.Ended, MergedInto: optionalID(rec.MergedInto),
-		Fields: make(Fields, 0, len(d.Fields)),
+		Fields: make(RecordFields, 0, len(d.Fields)),
 	}
 	for _, f := range d.Fields {
 		if v := r.value(f, rec.Field(f.ID).Value); !v.IsZero() {
@@ -78,6 +80,17 @@ func (r *Reader) record(rec *golden.Record) Record {
 		}
 	}
 	return shown
+}
+
+// Title returns the values of a domain's title fields in a record, with a space between those that are not empty.
+func Title(d *model.Domain, rec *golden.Record) string {
+	var parts []string
+	for _, name := range d.Title {
+		if text := rec.Field(d.Field(name).ID).Value.Text(); text != "" {
+			parts = append(parts, text)
+		}
+	}
+	return strings.Join(parts, " ")
 }
 
 func (r *Reader) linkedRecord(rec *golden.Record) Record {

@@ -110,16 +110,18 @@ func appendString(b []byte, s string) []byte {
 }
 
 // value shows a golden value. One that no longer fits its field, whose type has changed since, is text.
-func (r *Reader) value(f *model.Field, v model.Value) Value {
+func (r *Reader) value(f *model.Field, v model.Value) Value { return goldenValue(f, v, r.mappingName) }
+
+func goldenValue(f *model.Field, v model.Value, name func(model.MappingID) MappingName) Value {
 	switch kind := v.Kind(); {
 	case v.IsEmpty():
 		return Value{}
 	case kind == model.KindRef && v.Ref().Record != 0:
 		return Value{form: formText, text: v.Ref().Record.String()}
 	case kind == model.KindRef:
-		return Value{form: formText, text: r.mappingName(v.Ref().Mapping).Row(connector.Key(v.Ref().Key))}
+		return Value{form: formText, text: name(v.Ref().Mapping).Row(connector.Key(v.Ref().Key))}
 	case kind == model.KindItems:
-		return r.items(f, v.Items())
+		return goldenItems(f, v.Items(), name)
 	case kind == model.KindNumber && f.Type == model.TypeDecimal:
 		return Value{form: formDecimal, text: v.Text()}
 	case kind == model.KindNumber && f.Type == model.TypeFloat,
@@ -131,11 +133,11 @@ func (r *Reader) value(f *model.Field, v model.Value) Value {
 	}
 }
 
-func (r *Reader) items(f *model.Field, items []model.Item) Value {
+func goldenItems(f *model.Field, items []model.Item, name func(model.MappingID) MappingName) Value {
 	shown := make([]Fields, len(items))
 	for i, item := range items {
 		for j, part := range f.Items[:min(len(f.Items), len(item.Values))] {
-			if v := r.value(part, item.Values[j]); !v.IsZero() {
+			if v := goldenValue(part, item.Values[j], name); !v.IsZero() {
 				shown[i] = append(shown[i], Field{part.Name, v})
 			}
 		}
