@@ -86,7 +86,7 @@ linters:
           allow: [$gostd, github.com/syncline/syncline/connector]
 
         leaf:
-          files: ['**/internal/suggest/**', '!$test']
+          files: ['**/internal/{suggest,post}/**', '!$test']
           deny:
             - {pkg: github.com/syncline/syncline, desc: any package may import this one}
 
@@ -158,11 +158,19 @@ linters:
             - '!**/internal/{sim,cli,demo,console,api,auth,hub}/**'
           deny:
             - {pkg: github.com/syncline/syncline/internal/hub, desc: *upward }
+        services:
+          files:
+            - '!$test'
+            - '!${base-path}/*.go'
+            - '!**/internal/{sim,cli,demo,console,api,auth,hub,enrich,alert}/**'
+          deny:
+            - {pkg: github.com/syncline/syncline/internal/enrich, desc: *upward }
+            - {pkg: github.com/syncline/syncline/internal/alert, desc: *upward }
         ops:
           files:
             - '!$test'
             - '!${base-path}/*.go'
-            - '!**/internal/{sim,cli,demo,console,api,auth,hub,ops,query}/**'
+            - '!**/internal/{sim,cli,demo,console,api,auth,hub,enrich,alert,ops,query}/**'
           deny:
             - {pkg: github.com/syncline/syncline/internal/ops, desc: *upward }
             - {pkg: github.com/syncline/syncline/internal/query, desc: *upward }
@@ -170,7 +178,7 @@ linters:
           files:
             - '!$test'
             - '!${base-path}/*.go'
-            - '!**/internal/{sim,cli,demo,console,api,auth,hub,ops,query,deliver,flow}/**'
+            - '!**/internal/{sim,cli,demo,console,api,auth,hub,enrich,alert,ops,query,deliver,flow}/**'
           deny:
             - {pkg: github.com/syncline/syncline/internal/deliver, desc: *upward }
             - {pkg: github.com/syncline/syncline/internal/flow, desc: *upward }
@@ -178,35 +186,35 @@ linters:
           files:
             - '!$test'
             - '!${base-path}/*.go'
-            - '!**/internal/{sim,cli,demo,console,api,auth,hub,ops,query,deliver,flow,ingest}/**'
+            - '!**/internal/{sim,cli,demo,console,api,auth,hub,enrich,alert,ops,query,deliver,flow,ingest}/**'
           deny:
             - {pkg: github.com/syncline/syncline/internal/ingest, desc: *upward }
         engine:
           files:
             - '!$test'
             - '!${base-path}/*.go'
-            - '!**/internal/{sim,cli,demo,console,api,auth,hub,ops,query,deliver,flow,ingest,engine}/**'
+            - '!**/internal/{sim,cli,demo,console,api,auth,hub,enrich,alert,ops,query,deliver,flow,ingest,engine}/**'
           deny:
             - {pkg: github.com/syncline/syncline/internal/engine, desc: *upward }
         store:
           files:
             - '!$test'
             - '!${base-path}/*.go'
-            - '!**/internal/{sim,cli,demo,console,api,auth,hub,ops,query,deliver,flow,ingest,engine,store}/**'
+            - '!**/internal/{sim,cli,demo,console,api,auth,hub,enrich,alert,ops,query,deliver,flow,ingest,engine,store}/**'
           deny:
             - {pkg: github.com/syncline/syncline/internal/store, desc: *upward }
         config:
           files:
             - '!$test'
             - '!${base-path}/*.go'
-            - '!**/internal/{sim,cli,demo,console,api,auth,hub,ops,query,deliver,flow,ingest,engine,store,config}/**'
+            - '!**/internal/{sim,cli,demo,console,api,auth,hub,enrich,alert,ops,query,deliver,flow,ingest,engine,store,config}/**'
           deny:
             - {pkg: github.com/syncline/syncline/internal/config, desc: *upward }
         golden:
           files:
             - '!$test'
             - '!${base-path}/*.go'
-            - '!**/internal/{sim,cli,demo,console,api,auth,hub,ops,query,deliver,flow,ingest,engine,store,config,golden,match}/**'
+            - '!**/internal/{sim,cli,demo,console,api,auth,hub,enrich,alert,ops,query,deliver,flow,ingest,engine,store,config,golden,match}/**'
           deny:
             - {pkg: github.com/syncline/syncline/internal/golden, desc: *upward }
             - {pkg: github.com/syncline/syncline/internal/match, desc: *upward }
@@ -214,6 +222,6 @@ linters:
           files:
             - '!$test'
             - '!${base-path}/*.go'
-            - '!**/internal/{sim,cli,demo,console,api,auth,hub,ops,query,deliver,flow,ingest,engine,store,config,golden,match,model}/**'
+            - '!**/internal/{sim,cli,demo,console,api,auth,hub,enrich,alert,ops,query,deliver,flow,ingest,engine,store,config,golden,match,model}/**'
           deny:
             - {pkg: github.com/syncline/syncline/internal/model, desc: *upward }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/syncline/syncline/internal/config"
 	"github.com/syncline/syncline/internal/engine"
+	"github.com/syncline/syncline/internal/enrich"
 	"github.com/syncline/syncline/internal/store"
 	"github.com/syncline/syncline/internal/store/postgres"
 	"github.com/syncline/syncline/internal/store/sqlite"
@@ -17,10 +18,11 @@ import (
 
 // A Hub is an open store under one config.
 type Hub struct {
-	config *config.Config
-	store  *store.Store
-	engine *engine.Engine
-	log    *slog.Logger
+	config   *config.Config
+	store    *store.Store
+	engine   *engine.Engine
+	services *enrich.Caller
+	log      *slog.Logger
 }
 
 // An Access says what a caller of Open means to do.
@@ -40,8 +42,8 @@ func Open(ctx context.Context, cfg *config.Config, access Access, log *slog.Logg
 	if err != nil {
 		return nil, err
 	}
-	h := &Hub{config: cfg, store: store.New(backend), log: log}
-	h.engine = engine.New(h.store, cfg.Model, time.Now, nil)
+	h := &Hub{config: cfg, store: store.New(backend), services: enrich.NewCaller(), log: log}
+	h.engine = engine.New(h.store, cfg.Model, time.Now, h.services)
 	if access == ToWrite {
 		if err := h.adopt(ctx); err != nil {
 			return nil, errors.Join(err, h.Close())
@@ -51,7 +53,10 @@ func Open(ctx context.Context, cfg *config.Config, access Access, log *slog.Logg
 }
 
 // Close closes the store.
-func (h *Hub) Close() error { return h.store.Close() }
+func (h *Hub) Close() error {
+	h.services.Close()
+	return h.store.Close()
+}
 
 func openBackend(ctx context.Context, cfg *config.Config, access Access) (store.Backend, error) {
 	switch {
