@@ -56,12 +56,33 @@ type TableSpec struct {
 	// Columns names what the hub reads or writes. The values of every Row and Request are in this
 	// order. A key column may be among them.
 	Columns []string
+	// Children describes those of Columns that are no real column, but stand for child rows.
+	Children []ChildSpec
 	// ChangedAt names a column that holds when the row last changed, or is empty.
 	ChangedAt string
 	// Overlap is how far behind its last position a poll by ChangedAt starts, to see late commits.
 	Overlap time.Duration
 	// Cleanup is what the source runs for a Cleanup request, in the source's own language, or is empty.
 	Cleanup string
+}
+
+// A ChildSpec describes rows that are read and written with their parent, as one value of KindRows.
+//
+// A read yields them in an order that stays the same while they do, and no rows rather than null. Each has
+// a key that tells it from its siblings. A change to one is a change to its parent.
+//
+// A write states them all. A row with a key updates that child's values that are not absent, a row without
+// one is a new child, and the children that it does not name are deleted. Deleting a parent deletes its children.
+// A parent and its children change in one atomic step where the source can do that.
+type ChildSpec struct {
+	// Column is the element of TableSpec.Columns that stands for the rows.
+	Column string
+	// Settings holds the keys of the mapped field that the hub does not read itself, such as "table" and "parent".
+	Settings Settings
+	// Columns names what the hub reads or writes. The values of each child are in this order.
+	Columns []string
+	// Limit is the most children that the hub takes. Of a parent with more, a read need only yield Limit + 1.
+	Limit int
 }
 
 // A Table is a set of rows with keys.

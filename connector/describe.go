@@ -18,6 +18,9 @@ type Schema struct {
 	Name string
 	// Columns lists every column, mapped or not.
 	Columns []Column
+	// Children describes the table of each ChildSpec, by its Column. The columns that the connector fills
+	// by itself, such as the parent's key, have a default.
+	Children map[string]Schema
 }
 
 // A Column describes one column. The zero Column promises and forbids nothing.

@@ -2,6 +2,7 @@ package model
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/syncline/syncline/connector"
 )
@@ -19,6 +20,14 @@ type Entry struct {
 	Codes []Code
 	// Blank is what the column holds for no value, unless it is absent.
 	Blank connector.Value
+	// KeysOf says whose keys a reference's column holds, where they are not the source's own: [HubKeys],
+	// or a mapping as in Mapping.String.
+	KeysOf string
+	// Items ties the fields of a collection's items to the columns of its child rows, if HasChildRows is set.
+	// Column is then made by [ChildColumn]. Otherwise it ties them to the properties of the objects in Column,
+	// which holds a JSON array.
+	Items        []*Entry
+	HasChildRows bool
 	// Loose has the column and the field move together only while they are equal.
 	Loose bool
 	// SendWhen, if set, limits the records of which the field is sent.
@@ -46,6 +55,18 @@ type Entry struct {
 	to      []*Expression
 	targets *Mapping
 }
+
+// HubKeys is the Entry.KeysOf of a column that holds golden ids.
+const HubKeys = "hub"
+
+// ChildColumn returns the name that stands for the child rows of a table. It changes with their columns,
+// which voids what links remember of them.
+func ChildColumn(table string, items []*Entry) string {
+	return table + "(" + strings.Join(ItemColumns(items), ", ") + ")"
+}
+
+// ItemColumns lists each column of a collection's child rows once, in the order of their values.
+func ItemColumns(items []*Entry) []string { return (&Mapping{Entries: items}).ColumnNames() }
 
 // A Code ties a golden value to its spellings in a source. The first is the one written.
 // A spelling that several values have is read as the first of them.

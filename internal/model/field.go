@@ -41,17 +41,35 @@ type Field struct {
 	Values []string
 	// Authority overrides Source.Authority for this field, by source name.
 	Authority map[string]int
-	// To names the domain that a ref refers to.
-	To string
-	// Items are the fields of a collection's items, and ItemKey names those that identify an item.
-	Items   []*Field
-	ItemKey []string
+	// To names the domain that a ref refers to. ReviewsUnresolved gives one whose target is unknown a case.
+	To                string
+	ReviewsUnresolved bool
+	// Items are the fields of a collection's items. ItemKey names those that identify an item, and is
+	// empty where its position does. WholeKey says that it names them all, of which some may then be empty.
+	Items    []*Field
+	ItemKey  []string
+	WholeKey bool
+	MaxItems int
+	// Follows, if set, ties the field to one of the record that this one refers to.
+	Follows *Follow
 
 	// Set by Bind.
 	ID FieldID
 	// Unit has the fields that survive as one with this field, which is among them.
 	Unit []*Field
 }
+
+// A Follow names a field of the record that a reference points at.
+type Follow struct {
+	Ref, Field string
+	// Mirror says that the two are one field. The config has no such field: it exists for the mappings
+	// that have a column for the other record's, is named like "account.name", and is shown nowhere.
+	// Otherwise the two move together only while they are equal.
+	Mirror bool
+}
+
+// IsMirror reports whether the field is only a copy of another record's.
+func (f *Field) IsMirror() bool { return f.Follows != nil && f.Follows.Mirror }
 
 // AuthorityOf returns the weight of a source's edits when they conflict in this field.
 func (f *Field) AuthorityOf(s *Source) int {

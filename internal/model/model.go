@@ -29,6 +29,8 @@ type Domain struct {
 	ReviewsInvalid bool
 	Steps          []*Step
 	Tags           []Tag
+	// DefaultSource names the source whose keys stand for records of this domain in a source that lacks it.
+	DefaultSource string
 
 	// Set by Bind.
 	ID       DomainID
@@ -103,7 +105,7 @@ func (d *Domain) Field(name string) *Field {
 
 // Named returns the field of that name, or the fields of that group.
 func (d *Domain) Named(name string) []*Field {
-	return slices.DeleteFunc(slices.Clone(d.Fields), func(f *Field) bool { return f.Name != name && !strings.HasPrefix(f.Name, name+".") })
+	return slices.DeleteFunc(slices.Clone(d.Fields), func(f *Field) bool { return f.Name != name && (f.IsMirror() || !strings.HasPrefix(f.Name, name+".")) })
 }
 
 // Mapping returns the mapping of that name, or nil.
