@@ -85,6 +85,14 @@ func (s *Set) answerSends(m *model.Mapping, rec *Record, granted bool) {
 	}
 }
 
+// voidApprovedCreates has the creates that would carry the new value of a guarded field asked about again.
+func (s *Set) voidApprovedCreates(rec *Record, changed model.FieldID) {
+	rec.Consents = slices.DeleteFunc(rec.Consents, func(c Consent) bool {
+		m := s.model.MappingByID(c.Mapping)
+		return c.Op == model.Creates && c.Granted && m != nil && m.Entry(changed) != nil && m.ApproveSends.Guards(m.Entry(changed).Field)
+	})
+}
+
 // dropSpentConsents forgets the answers whose question is past, so that its like is asked anew.
 func (s *Set) dropSpentConsents(rec *Record) {
 	if len(rec.Consents) == 0 {

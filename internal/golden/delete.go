@@ -73,7 +73,9 @@ func (ev *event) leave(state LinkState) {
 	l.DeleteAwaits, l.Qualified, l.Notice = false, false, ""
 	for i := range l.Fields {
 		ev.logUnjudged(model.FieldID(i+1), &l.Fields[i], "the row left before the value was judged")
-		l.Fields[i].Trouble = nil
+		if !l.Fields[i].Trouble.is(BadValue) {
+			l.Fields[i].Trouble = nil
+		}
 	}
 	if ev.mapping != nil {
 		ev.announce(ev.mapping, ev.rec, l)

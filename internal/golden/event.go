@@ -42,6 +42,7 @@ func (ev *event) set(id model.FieldID, v model.Value, origin Origin, rule Rule) 
 	}
 	ev.entry.Changes = append(ev.entry.Changes, change)
 	f.Value, f.Origin = v, origin
+	ev.voidApprovedCreates(ev.rec, id)
 }
 
 // position returns the place that the event's entry will have in the log.

@@ -87,7 +87,7 @@ func (s *Set) onItsWay(m *model.Mapping, rec *Record, l *Link, e *model.Entry) b
 // since nobody has decided against it yet.
 func keepsBadValue(rec *Record, e *model.Entry, mem Memory) bool {
 	field := rec.Field(e.Field.ID)
-	return mem.Trouble.is(BadValue) && (!field.Edited || field.Version <= mem.Base)
+	return mem.Trouble.is(BadValue) && (!field.Edited || field.Version <= mem.Trouble.Version)
 }
 
 // createHold returns the setting or decision that keeps a record from getting a row in a mapping.

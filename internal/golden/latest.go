@@ -34,7 +34,7 @@ func (ev *event) mergeLatest(e *model.Entry, read, out *draft) {
 	switch {
 	case v.Equal(field.Value):
 	case field.Pinned:
-		ev.turnDown(e, Pinned, "a steward has pinned the field")
+		ev.overrule(e, Pinned, "a steward has pinned the field")
 	case e.Field.Type == model.TypeCollection:
 		ev.mergeItems(e, old, v, conflicts)
 	case edit.First && field.Value.IsEmpty():

@@ -55,6 +55,9 @@ func (l *Link) forgetVersions() {
 	for i := range l.Fields {
 		mem := &l.Fields[i]
 		mem.Base, mem.Context, mem.Trouble = 0, 0, mem.Trouble.unparked()
+		if t := mem.Trouble; t.is(BadValue) {
+			mem.Trouble = &Trouble{Cause: BadValue, Reason: t.Reason, Dismissed: t.Dismissed}
+		}
 		if mem.Sent != nil {
 			sent := *mem.Sent
 			sent.Version, sent.Context = 0, 0

@@ -31,8 +31,11 @@ func (ev *event) refuseBad(bad []fault, read *draft) bool {
 			mem.Edit = nil
 		case mem.Edit.First:
 			ev.turnDown(e, Invalid, b.reason)
-			mem.Edit, mem.Refused, mem.Base = nil, true, ev.rec.Field(e.Field.ID).Version
-			mem.Trouble = &Trouble{Cause: BadValue, Reason: e.Field.Name + " is left out of the record: " + b.reason, Dismissed: l.waiver().Lenient}
+			mem.Edit, mem.Refused = nil, true
+			mem.Trouble = &Trouble{
+				Cause: BadValue, Reason: e.Field.Name + " is left out of the record: " + b.reason,
+				Version: ev.rec.Field(e.Field.ID).Version, Dismissed: l.waiver().Lenient,
+			}
 		default:
 			mem.Refused = !mem.Edit.Overwritten
 			ev.setBack(e, Invalid, b.reason)
@@ -62,6 +65,15 @@ func (ev *event) setBack(e *model.Entry, rule Rule, reason string) {
 		mem.StandsFor = model.Value{}
 	}
 	mem.Edit = nil
+}
+
+// overrule turns down an edit that has been taken. It may lose to a field that has never had a value,
+// which no link is owed unless it is told so.
+func (ev *event) overrule(e *model.Entry, rule Rule, reason string) {
+	ev.turnDown(e, rule, reason)
+	if mem := ev.link.memory(e); ev.rec.value(e.Field).IsNone() && !mem.Edit.Overwritten {
+		mem.StandsFor = model.Value{}
+	}
 }
 
 // turnDown logs that the edit of an entry does not become golden. What a row had when it was linked

@@ -33,7 +33,7 @@ func (ev *event) mergeUnit(unit []*model.Field, read, out *draft) {
 	}
 	for _, e := range edited {
 		if !out.value(e.Field).Equal(ev.rec.value(e.Field)) {
-			ev.turnDown(e, rule, reason)
+			ev.overrule(e, rule, reason)
 		}
 		ev.link.memory(e).Edit = nil
 	}

@@ -11,6 +11,7 @@ type Trouble struct {
 	Reason string
 	// Version is that of the record at a refused write, which is parked until the record is newer.
 	// In a crossed delete it is zero if only edits that are still unjudged crossed it.
+	// For a bad value it is that of the golden field when the value was found.
 	Version Version
 	// Step is the number of the step that failed.
 	Step      int
@@ -52,7 +53,8 @@ func (l *Link) troubleOf(id model.FieldID) **Trouble {
 // Its data are the bad value or the unjudged edits that the trouble is about.
 func troubleCase(m *model.Mapping, rec *Record, l *Link, id model.FieldID) *Case {
 	t := *l.troubleOf(id)
-	if t == nil || t.Dismissed {
+	// A bad value outlasts a delete, and has its case again if the row and the record come back.
+	if t == nil || t.Dismissed || t.Cause == BadValue && (l.State != Linked || rec.Ended) {
 		return nil
 	}
 	c := &Case{Cause: t.Cause, Reason: t.Reason, Step: t.Step, Domain: rec.Domain, Mapping: m.ID, Key: l.Key, Record: rec.ID, Link: l.No, Field: id}
@@ -103,7 +105,7 @@ func (s *Set) reviewFieldTroubles(m *model.Mapping, rec *Record, l *Link) {
 			continue
 		}
 		e := m.Entry(model.FieldID(i + 1))
-		solved := e == nil || rec.Ended && mem.Edit == nil || mem.Column != e.Bound().ID
+		solved := e == nil || rec.Ended && mem.Edit == nil && !mem.Trouble.is(BadValue) || mem.Column != e.Bound().ID
 		if !solved && mem.Trouble.is(WriteRefused) && mem.Sent == nil {
 			solved = !s.owed(rec, l, e) || s.withheld(m, rec, l, e) != NoHold
 		}
