@@ -3,6 +3,7 @@ package postgres_test
 import (
 	"context"
 	"errors"
+	"math"
 	"strconv"
 	"testing"
 
@@ -23,7 +24,9 @@ func TestNoStepOfABatchGoesThroughATable(t *testing.T) {
 			db := &readCounter{Backend: open(t, d.DSN), reads: map[string]int64{}}
 			s := store.New(db.Backend)
 			save := func(d golden.Decision) {
-				check(t, s.Update(t.Context(), func(ctx context.Context, tx *store.Tx) error { return tx.Save(ctx, d) }))
+				check(t, s.Update(t.Context(), func(ctx context.Context, tx *store.Tx) error {
+					return errors.Join(tx.Save(ctx, d), tx.QueueAlerts(ctx, make([]store.Alert, len(d.Log))))
+				}))
 			}
 			few, _, _ := rowsOfEveryKind(1, known)
 			if save(few); known >= 0 {
@@ -39,6 +42,8 @@ func TestNoStepOfABatchGoesThroughATable(t *testing.T) {
 					errorOf(tx.Marked(ctx, golden.Mark{Mapping: 1, State: golden.Due}, 0, batch)),
 					errorOf(tx.KeyPage(ctx, golden.RowKey{Mapping: 1}, batch)), errorOf(tx.RecordIDs(ctx, 0, 0, batch)),
 					errorOf(tx.Losses(ctx, 1, store.Waiting, 0, batch)), errorOf(tx.Rereads(ctx, 1, batch)),
+					errorOf(tx.Refusals(ctx, store.RefusalFilter{}, math.MaxInt64, batch)), errorOf(tx.Alerts(ctx, 0, batch)),
+					tx.NoteAlert(ctx, store.Alert{ID: 1}), tx.DropAlerts(ctx, []store.AlertID{1, 2}),
 					tx.DropRereads(ctx, needs.Keys, tx.Head.Tick), tx.Save(ctx, remove),
 				)
 			}))
@@ -57,7 +62,7 @@ func TestNoStepOfABatchGoesThroughATable(t *testing.T) {
 
 // rowsOfEveryKind returns what saves, removes and looks up n records with all their rows.
 func rowsOfEveryKind(first, n int) (add, remove golden.Decision, needs golden.Needs) {
-	needs.Creates = []model.MappingID{1}
+	needs.Creates, add.NextID = []model.MappingID{1}, int64(first)
 	for i := first; i < first+n; i++ {
 		id, key := model.RecordID(i), golden.RowKey{Mapping: 1, Key: connector.Key(strconv.Itoa(i))}
 		rec := &golden.Record{ID: id, Index: golden.Index{
@@ -67,6 +72,7 @@ func rowsOfEveryKind(first, n int) (add, remove golden.Decision, needs golden.Ne
 		add.Records = append(add.Records, golden.Revision{After: rec})
 		add.Keys = append(add.Keys, golden.KeyChange{RowKey: key, KeyState: golden.KeyState{Known: true, Record: id}})
 		add.Cases = append(add.Cases, &golden.Case{ID: model.CaseID(i), Mapping: 1, Key: key.Key, Record: id})
+		add.Log = append(add.Log, golden.Entry{Position: golden.Position(i), Record: id, Refusals: []golden.Refusal{{Notice: true}}})
 		add.Rereads = append(add.Rereads, key)
 		needs.Keys, needs.Matches = append(needs.Keys, key), append(needs.Matches, rec.Index.Matches...)
 		remove.Records = append(remove.Records, golden.Revision{Before: rec, After: &golden.Record{ID: id}})

@@ -16,7 +16,7 @@ import (
 
 var (
 	// fullScan is a step through all of a table that grows with the data. Index scans count too.
-	fullScan = regexp.MustCompile(`^SCAN (records|row_keys|match_keys|refs|marks|losses|rereads|log|runs|cases|case_records)\b`)
+	fullScan = regexp.MustCompile(`^SCAN (records|row_keys|match_keys|refs|marks|losses|rereads|log|refusals|alerts|runs|cases|case_records)\b`)
 	// wholeMapping is a search by a prefix that all the rows of a mapping share.
 	wholeMapping = regexp.MustCompile(`\(mapping=\?( AND (state|hazard)=\?| AND tick<\?)?\)`)
 )
@@ -49,6 +49,8 @@ func TestNoStepOfABatchScansATable(t *testing.T) {
 // workOn saves, looks up and removes n rows of every kind.
 func workOn(ctx context.Context, tx *store.Tx, n int) error {
 	var add, remove golden.Decision
+	var positions []golden.Position
+	var alerts []store.AlertID
 	needs := golden.Needs{Creates: []model.MappingID{1}}
 	for i := 1; i <= n; i++ {
 		id, key := model.RecordID(i), golden.RowKey{Mapping: 1, Key: connector.Key(fmt.Sprint(i))}
@@ -60,6 +62,8 @@ func workOn(ctx context.Context, tx *store.Tx, n int) error {
 		add.Keys = append(add.Keys, golden.KeyChange{RowKey: key, KeyState: golden.KeyState{Known: true, Record: id}})
 		add.Cases = append(add.Cases, &golden.Case{ID: model.CaseID(i), Record: id})
 		add.Targets, add.Rereads = append(add.Targets, rec.Index.Targets...), append(add.Rereads, key)
+		add.Log = append(add.Log, golden.Entry{Position: golden.Position(i), Record: id, Refusals: []golden.Refusal{{Notice: true}}})
+		positions, alerts = append(positions, golden.Position(i)), append(alerts, store.AlertID(i))
 		needs.Keys, needs.Matches = append(needs.Keys, key), append(needs.Matches, rec.Index.Matches...)
 		remove.Records = append(remove.Records, golden.Revision{Before: rec, After: &golden.Record{ID: id}})
 		remove.Keys = append(remove.Keys, golden.KeyChange{RowKey: key})
@@ -75,6 +79,11 @@ func workOn(ctx context.Context, tx *store.Tx, n int) error {
 		errorOf(tx.Rereads(ctx, 1, n)),
 		errorOf(tx.Losses(ctx, 1, store.Waiting, 0, n)),
 		errorOf(tx.History(ctx, &golden.Record{})),
+		errorOf(tx.Refusals(ctx, store.RefusalFilter{Run: 1, Mappings: []model.MappingID{1, 2}}, 50, n)),
+		errorOf(tx.Entries(ctx, positions)),
+		errorOf(tx.Alerts(ctx, 0, n)),
+		tx.NoteAlert(ctx, store.Alert{ID: 1}),
+		tx.DropAlerts(ctx, alerts),
 		tx.DropRereads(ctx, needs.Keys, tx.Head.Tick),
 		tx.Save(ctx, remove),
 	)

@@ -77,6 +77,13 @@ CREATE TABLE log (
     body     bytea NOT NULL
 );
 
+-- The entries of the log that have a refusal.
+CREATE TABLE refusals (
+    position bigint PRIMARY KEY,
+    run      bigint NOT NULL,
+    mapping  bigint NOT NULL
+);
+
 CREATE TABLE runs (
     id      bigint PRIMARY KEY,
     kind    text NOT NULL,
@@ -107,4 +114,12 @@ CREATE TABLE jobs (
     done    bigint NOT NULL,
     run     bigint NOT NULL,
     PRIMARY KEY (kind, subject)
+);
+
+CREATE TABLE alerts (
+    id      bigint PRIMARY KEY,
+    kind    bigint NOT NULL,
+    subject bigint NOT NULL,
+    part    bigint NOT NULL,
+    body    bytea NOT NULL
 );

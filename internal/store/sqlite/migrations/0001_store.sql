@@ -79,6 +79,13 @@ CREATE TABLE log (
     body     BLOB NOT NULL
 ) STRICT;
 
+-- The entries of the log that have a refusal.
+CREATE TABLE refusals (
+    position INTEGER PRIMARY KEY,
+    run      INTEGER NOT NULL,
+    mapping  INTEGER NOT NULL
+) STRICT;
+
 CREATE TABLE runs (
     id      INTEGER PRIMARY KEY,
     kind    TEXT NOT NULL,
@@ -110,3 +117,11 @@ CREATE TABLE jobs (
     run     INTEGER NOT NULL,
     PRIMARY KEY (kind, subject)
 ) STRICT, WITHOUT ROWID;
+
+CREATE TABLE alerts (
+    id      INTEGER PRIMARY KEY,
+    kind    INTEGER NOT NULL,
+    subject INTEGER NOT NULL,
+    part    INTEGER NOT NULL,
+    body    BLOB NOT NULL
+) STRICT;
