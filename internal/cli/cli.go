@@ -62,7 +62,7 @@ or stopped, or the brake holds something.`,
 
 	addGroup(root, "Start", a.demoCommand(), a.checkCommand())
 	addGroup(root, "Sync", a.syncCommand(), a.serveCommand())
-	addGroup(root, "Look", a.statusCommand(), a.getCommand(), a.historyCommand(), a.exportCommand(), a.runsCommand())
+	addGroup(root, "Look", a.statusCommand(), a.getCommand(), a.historyCommand(), a.logCommand(), a.exportCommand(), a.runsCommand())
 	addGroup(root, "Steer", a.casesCommand(), a.pauseCommand(), a.resumeCommand(), a.refreshCommand())
 	root.AddCommand(a.versionCommand())
 	return root

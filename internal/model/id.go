@@ -37,6 +37,9 @@ func ParseRecordID(s string) (RecordID, bool) { return parseID[RecordID]('g', s)
 // ParseCaseID undoes CaseID.String.
 func ParseCaseID(s string) (CaseID, bool) { return parseID[CaseID]('c', s) }
 
+// ParseRunID undoes RunID.String.
+func ParseRunID(s string) (RunID, bool) { return parseID[RunID]('r', s) }
+
 // idDigits holds any int64 in base 32. With a fixed width, ids sort as text as they do as numbers.
 const idDigits = 13
 

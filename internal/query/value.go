@@ -3,6 +3,7 @@ package query
 import (
 	"bytes"
 	"encoding/json"
+	"strconv"
 	"strings"
 
 	"github.com/syncline/syncline/connector"
@@ -28,6 +29,8 @@ const (
 	// formLiteral is a JSON number or boolean.
 	formLiteral
 	formItems
+	// formTuple is the content of several columns, as the only item.
+	formTuple
 )
 
 // IsZero reports whether v is empty.
@@ -36,9 +39,9 @@ func (v Value) IsZero() bool { return v.form == formNull }
 // IsText reports whether v is text, as opposed to a number, a boolean, a collection or nothing.
 func (v Value) IsText() bool { return v.form == formText }
 
-// String returns a scalar as it is, a collection as JSON, and "" for nothing.
+// String returns a scalar as it is, a collection or several columns as JSON, and "" for nothing.
 func (v Value) String() string {
-	if v.form == formItems {
+	if v.form == formItems || v.form == formTuple {
 		return string(v.appendJSON(nil))
 	}
 	return v.text
@@ -53,6 +56,8 @@ func (v Value) appendJSON(b []byte) []byte {
 		return append(b, "null"...)
 	case formLiteral:
 		return append(b, v.text...)
+	case formTuple:
+		return v.items[0].appendJSON(b)
 	case formItems:
 		b = append(b, '[')
 		for i, item := range v.items {
@@ -143,6 +148,26 @@ func goldenItems(f *model.Field, items []model.Item, name func(model.MappingID) 
 		}
 	}
 	return Value{form: formItems, items: shown}
+}
+
+// content shows what a mapping's columns held of a field. Several columns make an object, by their
+// names if the config still has as many, and otherwise by their numbers.
+func (r *Reader) content(mapping model.MappingID, f *model.Field, v connector.Value) Value {
+	if len(v.Rows()) != 1 || f.Type == model.TypeCollection {
+		return rawValue(v)
+	}
+	var columns []*model.Column
+	if m := r.view.Model.MappingByID(mapping); m != nil && m.Entry(f.ID) != nil {
+		columns = m.Entry(f.ID).Columns
+	}
+	cells := v.Rows()[0].Values
+	tuple := make(Fields, len(cells))
+	for i, cell := range cells {
+		if tuple[i] = (Field{strconv.Itoa(i + 1), rawValue(cell)}); len(columns) == len(cells) {
+			tuple[i].Name = columns[i].Name
+		}
+	}
+	return Value{form: formTuple, items: []Fields{tuple}}
 }
 
 // rawValue shows what a source held. No field vouches for it, so a number is kept as a decimal is.

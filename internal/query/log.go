@@ -1,0 +1,170 @@
+package query
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"iter"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/model"
+	"github.com/syncline/syncline/internal/store"
+)
+
+// A LogLine is a value or a row that did not get where it was going.
+type LogLine struct {
+	Time time.Time `json:"time"`
+	Kind LogKind   `json:"kind"`
+	// Ongoing marks a mapping that cannot be written since Time. Such a line has no run, record or rule.
+	Ongoing bool   `json:"ongoing,omitempty"`
+	Run     string `json:"run,omitempty"`
+	Domain  string `json:"domain"`
+	Record  string `json:"record,omitempty"`
+	MappingName
+	Key connector.Key `json:"key,omitempty"`
+	// Field is empty for a whole row. Value is in the source's form.
+	Field   string `json:"field,omitempty"`
+	Value   Value  `json:"value"`
+	Rule    string `json:"rule,omitempty"`
+	Reason  string `json:"reason"`
+	User    string `json:"user,omitempty"`
+	Steward string `json:"steward,omitempty"`
+}
+
+// A LogKind says whom a line concerns.
+type LogKind string
+
+// The kinds of line.
+const (
+	// LogNotice is an edit that was refused or overruled, of which its maker is told.
+	LogNotice LogKind = "notice"
+	// LogRefusal is any other value that did not become golden.
+	LogRefusal LogKind = "refusal"
+	// LogFailedWrite is a write that a source did not take.
+	LogFailedWrite LogKind = "failed_write"
+)
+
+// A LogFilter picks lines by names as users write them. What is empty picks all.
+type LogFilter struct {
+	// Domain and Record go together.
+	Domain, Record string
+	Run            string
+	// Source is SOURCE or SOURCE/MAPPING.
+	Source string
+}
+
+// Log yields the writes that are failing just now, and then the refusals of the log, newest first.
+func (r *Reader) Log(ctx context.Context, f LogFilter) iter.Seq2[LogLine, error] {
+	return func(yield func(LogLine, error) bool) {
+		filter, err := r.refusalFilter(f)
+		if err != nil {
+			yield(LogLine{}, err)
+			return
+		}
+		for _, line := range r.failingWrites(f, filter.Mappings) {
+			if !yield(line, nil) {
+				return
+			}
+		}
+		for e, err := range r.refusingEntries(ctx, f, filter) {
+			if err != nil {
+				yield(LogLine{}, err)
+				return
+			}
+			for _, x := range slices.Backward(e.Refusals) {
+				if !yield(r.logLine(&e, x), nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// LogLineAt returns the line of one of the refusals of a log entry.
+func (r *Reader) LogLineAt(ctx context.Context, at golden.Position, index int) (LogLine, error) {
+	found, err := r.store.Entries(ctx, []golden.Position{at})
+	if err != nil {
+		return LogLine{}, err
+	}
+	if len(found) == 0 || index >= len(found[0].Refusals) {
+		return LogLine{}, &Error{What: fmt.Sprintf("the log has lost its entry %d", at), Remedy: "put back a copy of the store", NotFound: true}
+	}
+	return r.logLine(&found[0], found[0].Refusals[index]), nil
+}
+
+func (r *Reader) refusalFilter(f LogFilter) (filter store.RefusalFilter, _ error) {
+	if f.Run != "" {
+		var ok bool
+		if filter.Run, ok = model.ParseRunID(f.Run); !ok {
+			return filter, &Error{What: fmt.Sprintf("%q is not the id of a run", f.Run), Remedy: "`syncline log` and `syncline runs` show them"}
+		}
+	}
+	if f.Source == "" {
+		return filter, nil
+	}
+	mappings, err := r.Mappings(f.Source)
+	for _, m := range mappings {
+		filter.Mappings = append(filter.Mappings, m.ID)
+	}
+	return filter, err
+}
+
+func (r *Reader) refusingEntries(ctx context.Context, f LogFilter, filter store.RefusalFilter) iter.Seq2[store.LogEntry, error] {
+	if f.Domain == "" && f.Record == "" {
+		return paged(func(last store.LogEntry) ([]store.LogEntry, error) {
+			return r.store.Refusals(ctx, filter, cmp.Or(last.Position, math.MaxInt64), pageSize)
+		}, func(e store.LogEntry) (store.LogEntry, bool) { return e, true })
+	}
+	return func(yield func(store.LogEntry, error) bool) {
+		var history []golden.Entry
+		rec, err := r.find(ctx, f.Domain, f.Record)
+		if err == nil {
+			history, err = r.store.History(ctx, rec)
+		}
+		if err != nil {
+			yield(store.LogEntry{}, err)
+			return
+		}
+		for _, e := range slices.Backward(history) {
+			if filter.Picks(&e) && !yield(store.LogEntry{Entry: e, Domain: rec.Domain}, nil) {
+				return
+			}
+		}
+	}
+}
+
+// failingWrites belong to no run or record, so asking for one leaves them out.
+func (r *Reader) failingWrites(f LogFilter, only []model.MappingID) []LogLine {
+	if f.Run != "" || f.Domain != "" || f.Record != "" {
+		return nil
+	}
+	var lines []LogLine
+	for _, m := range r.view.Model.Mappings() {
+		if _, failure := r.failures(m); failure != nil && (len(only) == 0 || slices.Contains(only, m.ID)) {
+			lines = append(lines, LogLine{
+				Time: failure.Since.UTC(), Kind: LogFailedWrite, Ongoing: true, Domain: m.Domain.Name, MappingName: NameOf(m), Reason: failure.What,
+			})
+		}
+	}
+	return lines
+}
+
+func (r *Reader) logLine(e *store.LogEntry, x golden.Refusal) LogLine {
+	f := r.field(e.Domain, x.Field)
+	line := LogLine{
+		Time: e.At.UTC(), Kind: LogRefusal, Run: e.Run.String(), Domain: r.knownDomain(e.Domain).Name, Record: e.Record.String(),
+		MappingName: r.mappingName(e.Mapping), Key: e.Key, Field: f.Name, Value: r.content(e.Mapping, f, x.Value),
+		Rule: x.Rule.String(), Reason: x.Reason, User: cmp.Or(x.User, e.User), Steward: e.Steward,
+	}
+	switch {
+	case x.Notice:
+		line.Kind = LogNotice
+	case x.Rule == golden.SourceRefused:
+		line.Kind = LogFailedWrite
+	}
+	return line
+}
