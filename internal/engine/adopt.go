@@ -32,7 +32,13 @@ func (e *Engine) Adopt(ctx context.Context) error {
 				return err
 			}
 		}
-		if tx.Head.Config != 0 {
+		if !e.alerts {
+			if err := tx.ClearAlerts(ctx); err != nil {
+				return err
+			}
+		}
+		// A webhook that comes or goes means nothing to the records.
+		if tx.Head.Config != 0 && tx.Head.Config != e.config^alertsBit {
 			if err := tx.PutJob(ctx, store.Job{Kind: store.RevisitDomain}); err != nil {
 				return err
 			}

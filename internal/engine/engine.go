@@ -27,6 +27,7 @@ type Engine struct {
 	config uint64
 	clock  func() time.Time
 	caller Caller
+	alerts bool
 	bound  atomic.Pointer[binding]
 	viewed atomic.Pointer[View]
 }
@@ -70,7 +71,8 @@ type txn struct {
 	*store.Tx
 	*binding
 	*inquiry
-	now time.Time
+	now    time.Time
+	alerts bool
 }
 
 // attempt makes one try at an update.
@@ -87,7 +89,7 @@ func (e *Engine) attempt(ctx context.Context, q *inquiry, do func(context.Contex
 		if q.began.IsZero() {
 			q.began = now
 		}
-		return do(ctx, &txn{Tx: tx, binding: b, inquiry: q, now: now})
+		return do(ctx, &txn{Tx: tx, binding: b, inquiry: q, now: now, alerts: e.alerts})
 	})
 }
 
@@ -129,7 +131,10 @@ func (t *txn) decide(ctx context.Context, run *Run, do func(*golden.Set) error) 
 				return d, err
 			}
 		}
-		return d, t.Save(ctx, d)
+		if err := t.Save(ctx, d); err != nil {
+			return d, err
+		}
+		return d, t.queueNotices(ctx, d.Log)
 	}
 }
 

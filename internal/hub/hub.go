@@ -44,6 +44,9 @@ func Open(ctx context.Context, cfg *config.Config, access Access, log *slog.Logg
 	}
 	h := &Hub{config: cfg, store: store.New(backend), services: enrich.NewCaller(), log: log}
 	h.engine = engine.New(h.store, cfg.Model, time.Now, h.services)
+	if cfg.AlertWebhook != "" {
+		h.engine.EnableAlerts()
+	}
 	if access == ToWrite {
 		if err := h.adopt(ctx); err != nil {
 			return nil, errors.Join(err, h.Close())

@@ -19,6 +19,8 @@ const (
 	configLease = "hub:config"
 	// servingLease is shared by the processes that serve, so that they can count each other.
 	servingLease = "hub:serving"
+	// alertsLease is held by the one process that sends alerts.
+	alertsLease = "hub:alerts"
 )
 
 // balanceEvery is how often a process looks whether it should take a source, or hand one over.
@@ -27,23 +29,23 @@ const balanceEvery = 500 * time.Millisecond
 // takePart works on this process's share of the sources, until ctx ends, a lease is lost, or work
 // cannot go on. It returns with all its leases released.
 func (r runner) takePart(ctx context.Context) error {
-	return r.sharing(ctx, configLease, func(ctx context.Context, _ store.HeldLease) error {
+	return r.holding(ctx, configLease, true, func(ctx context.Context, _ store.HeldLease) error {
 		if !r.opts.Polls {
 			// A sync is soon gone, so nobody makes room for it. It takes whatever is free.
 			return r.balance(ctx, func(context.Context) (int, error) { return 1, nil })
 		}
-		return r.sharing(ctx, servingLease, func(ctx context.Context, serving store.HeldLease) error {
+		return r.holding(ctx, servingLease, true, func(ctx context.Context, serving store.HeldLease) error {
 			return r.balance(ctx, serving.Holders)
 		})
 	})
 }
 
-// sharing waits for a share in a lease, and keeps it while do runs. Its loss ends the context of do.
-func (r runner) sharing(ctx context.Context, name string, do func(context.Context, store.HeldLease) error) error {
-	lease, err := r.store.Acquire(ctx, name, true)
+// holding waits for a lease or a share in one, and keeps it while do runs. Its loss ends the context of do.
+func (r runner) holding(ctx context.Context, name string, shared bool, do func(context.Context, store.HeldLease) error) error {
+	lease, err := r.store.Acquire(ctx, name, shared)
 	for errors.Is(err, store.ErrLeaseTaken) && ctx.Err() == nil {
 		wait(ctx, nil, time.Now().Add(balanceEvery))
-		lease, err = r.store.Acquire(ctx, name, true)
+		lease, err = r.store.Acquire(ctx, name, shared)
 	}
 	if err != nil {
 		return cmp.Or(ctx.Err(), err)
@@ -61,6 +63,9 @@ func (r runner) sharing(ctx context.Context, name string, do func(context.Contex
 func (r runner) balance(ctx context.Context, processes func(context.Context) (int, error)) error {
 	g, ctx := errgroup.WithContext(ctx)
 	c := &crew{runner: r, group: g, shifts: map[string]*shift{}}
+	if r.config.AlertWebhook != "" {
+		g.Go(func() error { return r.sendAlerts(ctx) })
+	}
 	g.Go(func() error {
 		for n := 1; ctx.Err() == nil; {
 			// Without a new count the last will do. If the store is failing, the workers notice.

@@ -67,6 +67,7 @@ func (h *Hub) Serve(ctx context.Context) error {
 
 // Sync reads every source and delivers until all is settled. Where another process holds a source's
 // lease, that one does the work, and Sync waits for it. A source that fails is no error: the status tells.
+// Nor is a webhook that takes no alerts, which is logged.
 func (h *Hub) Sync(ctx context.Context, opts SyncOptions) ([]Synced, error) {
 	return h.sync(ctx, opts, func(*model.Mapping) bool { return !opts.Quick })
 }
@@ -84,6 +85,9 @@ func (h *Hub) sync(ctx context.Context, opts SyncOptions, compare func(*model.Ma
 	}); err != nil {
 		return nil, err
 	}
+	if err := h.engine.HurryAlerts(ctx); err != nil {
+		return nil, err
+	}
 
 	meter := &meter{before: before, report: opts.Progress, read: map[model.MappingID]int{}}
 	running, stop := context.WithCancel(ctx)
@@ -93,6 +97,9 @@ func (h *Hub) sync(ctx context.Context, opts SyncOptions, compare func(*model.Ma
 		failed <- h.newRunner(ingest.Options{Log: h.log, Progress: meter.noteRead}).run(running)
 	}()
 	after, err := h.awaitSettled(running, meter)
+	if err == nil {
+		err = h.awaitAlerts(running, store.AlertID(after.Head.NextID))
+	}
 	stop()
 	if runErr := <-failed; runErr != nil {
 		return nil, runErr

@@ -1,0 +1,59 @@
+package hub
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/syncline/syncline/internal/alert"
+	"github.com/syncline/syncline/internal/post"
+	"github.com/syncline/syncline/internal/store"
+)
+
+// senderSilence is how long a sync bears with another process that should be sending alerts, but may be frozen.
+// It is longer than any round of a sender.
+const senderSilence = 2*alert.Timeout + 5*time.Second
+
+// sendAlerts sends the alerts whenever no other process does, until ctx ends or it cannot go on.
+func (r runner) sendAlerts(ctx context.Context) error {
+	webhook := post.New(r.config.AlertWebhook, nil, alert.Timeout)
+	defer webhook.Close()
+	for failures := (&failureLog{log: r.log}); ; {
+		err := r.holding(ctx, alertsLease, false, func(ctx context.Context, lease store.HeldLease) error {
+			return r.loop(ctx, ctx, alert.NewSender(r.engine, lease, webhook, r.Query, r.log), failures)
+		})
+		if !errors.Is(err, errGaveWay) {
+			return err
+		}
+		wait(ctx, nil, time.Now().Add(2*balanceEvery))
+	}
+}
+
+// awaitAlerts returns once the alerts before an id have been sent, or once it has logged why they are not.
+func (h *Hub) awaitAlerts(ctx context.Context, before store.AlertID) error {
+	if h.config.AlertWebhook == "" {
+		return nil
+	}
+	var last store.Alert
+	for moved := time.Now(); ; {
+		changed := h.store.Changed()
+		first, err := h.store.Alerts(ctx, 0, 1)
+		if err != nil || len(first) == 0 || first[0].ID >= before {
+			return err
+		}
+		if first[0].ID != last.ID || first[0].Trouble.Tries != last.Trouble.Tries {
+			moved = time.Now()
+		}
+		last = first[0]
+		reason := last.Trouble.Reason
+		if !last.Trouble.GaveUp {
+			if time.Since(moved) < senderSilence {
+				wait(ctx, changed, moved.Add(senderSilence))
+				continue
+			}
+			reason = "the process whose turn it is does not send them"
+		}
+		h.log.ErrorContext(ctx, "alerts could not be sent; they are kept for the next sync or serve", "reason", reason)
+		return nil
+	}
+}
