@@ -71,7 +71,7 @@ func (m *mapping) guarded(v value, s side) ([]string, bool) {
 		}
 	}
 
-	return selectFields(m.Domain, v, func(item value, named []*model.Field) []*model.Field {
+	return selectFields(m.visible, v, func(item value, named []*model.Field) []*model.Field {
 		mapped := slices.ContainsFunc(m.Entries, func(e *model.Entry) bool { return slices.Contains(named, e.Field) })
 		named = slices.DeleteFunc(named, func(f *model.Field) bool { return !slices.Contains(carried, f.Name) })
 		switch {

@@ -128,6 +128,26 @@ func (b *block) require(key, remedy string) value {
 	return v
 }
 
+// refuse reports those of some keys that are given. They are not offered in place of an unknown one.
+func (b *block) refuse(subject, remedy string, keys ...string) {
+	for _, key := range keys {
+		if v := b.child(key); v.given() {
+			v.fail(fmt.Sprintf("%s takes no `%s`", subject, key), remedy)
+			b.ignore(key)
+		}
+	}
+}
+
+// ignore goes on as if a key were not given.
+func (b *block) ignore(key string) {
+	if b.child(key).given() {
+		rest := *b.node // Aliases share the node.
+		rest.pairs = slices.DeleteFunc(slices.Clone(rest.pairs), func(p pair) bool { return p.key == key })
+		b.node = &rest
+		b.all = b.entries()
+	}
+}
+
 // unknown returns the entries that nobody has asked for so far.
 func (b *block) unknown() []value {
 	return slices.DeleteFunc(slices.Clone(b.all), func(v value) bool { return slices.Contains(b.known, v.name) })

@@ -12,6 +12,7 @@ type role string
 const (
 	roleKey         role = "the key"
 	roleField       role = "a mapped field"
+	roleItem        role = "a field of an item"
 	roleChangedAt   role = "changed_at"
 	roleChangedBy   role = "changed_by"
 	roleDeletedFlag role = "deleted_flag"

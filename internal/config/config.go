@@ -14,7 +14,10 @@ import (
 	"github.com/syncline/syncline/internal/model"
 )
 
-const defaultRecordSize = megabyte
+const (
+	defaultRecordSize = megabyte
+	defaultMaxItems   = 10_000
+)
 
 // A Config is a config file without mistakes.
 type Config struct {
@@ -56,7 +59,8 @@ func Load(path string, parts Parts, lookupEnv func(string) (string, bool)) (*Con
 	cfg := &Config{Path: path, Model: &model.Model{}, Tables: map[string]connector.Table{}, origins: map[string]origin{}}
 
 	if root, ok := doc.read(); ok {
-		(&loader{cfg: cfg, dir: doc.dir, parts: parts, claims: map[claim]*model.Mapping{}}).hub(root)
+		l := &loader{cfg: cfg, dir: doc.dir, parts: parts, claims: map[claim]*model.Mapping{}, mirrors: map[*model.Domain][]*model.Field{}}
+		l.hub(root)
 	}
 	if len(doc.errors) > 0 {
 		_ = cfg.Close() // No source has connected yet, and the mistakes are what matters.
@@ -85,6 +89,7 @@ func (c *Config) Locate(m *model.Mapping, setting string) Place {
 }
 
 // LocateColumn returns the first place where a mapping names a column, else that of the mapping itself.
+// A column of a collection's items goes by the Column of its entry, a dot, and its own name.
 func (c *Config) LocateColumn(m *model.Mapping, column string) Place {
 	o := c.origins[m.String()]
 	for _, use := range o.columns {
@@ -110,10 +115,14 @@ type loader struct {
 	cfg   *Config
 	dir   string
 	parts Parts
-	// sourceNames is known before the sources are read, since the domains refer to them.
-	sourceNames []string
-	// recordSize is the limit of every mapping.
-	recordSize int
+	// The names are known before anything else is read, since a domain may name sources and later domains.
+	domainNames, sourceNames []string
+	// recordSize is the limit of every mapping, and maxItems that of every collection.
+	recordSize, maxItems int
+	// last has the checks that need every domain and mapping.
+	last []func()
+	// mirrors join their domains at the very end, so that nothing but their own mappings can name them.
+	mirrors map[*model.Domain][]*model.Field
 	// claims holds the first mapping of each set of rows.
 	claims map[claim]*model.Mapping
 }
@@ -136,10 +145,14 @@ func (l *loader) hub(root value) {
 	alerts.rejectUnknown()
 	limits := b.get("limits").block("limits")
 	l.recordSize = limits.get("record_size").size(defaultRecordSize)
+	l.maxItems = limits.get("items").count(defaultMaxItems)
 	limits.rejectUnknown()
 
 	domains := b.require("domains", "add one, such as `domains: {contact: {fields: {name: text}}}`").someEntries()
 	sources := b.require("sources", "add each system under `sources`, with its connector and mappings").someEntries()
+	for _, v := range domains {
+		l.domainNames = append(l.domainNames, v.name)
+	}
 	for _, v := range sources {
 		l.sourceNames = append(l.sourceNames, v.name)
 	}
@@ -148,6 +161,12 @@ func (l *loader) hub(root value) {
 	}
 	for _, v := range sources {
 		l.cfg.Model.Sources = append(l.cfg.Model.Sources, l.source(v))
+	}
+	for _, check := range l.last {
+		check()
+	}
+	for _, d := range l.cfg.Model.Domains {
+		d.Fields = append(d.Fields, l.mirrors[d]...)
 	}
 }
 

@@ -35,6 +35,7 @@ func diff(t *testing.T, want, got any) {
 	options := cmp.Options{
 		cmpopts.IgnoreUnexported(model.Entry{}, model.Expression{}),
 		cmpopts.IgnoreFields(connector.TableSpec{}, "Settings"),
+		cmpopts.IgnoreFields(connector.ChildSpec{}, "Settings"),
 		cmpopts.IgnoreFields(model.Source{}, "Address"),
 		cmp.Transformer("zone", (*time.Location).String),
 		cmp.Transformer("pattern", func(re *regexp.Regexp) string { return fmt.Sprint(re) }),

@@ -20,6 +20,8 @@ func isNumber(t model.Type) bool {
 	return t == model.TypeInteger || t == model.TypeDecimal || t == model.TypeFloat
 }
 
+func isScalar(t model.Type) bool { return t != model.TypeRef && t != model.TypeCollection }
+
 // isScale reports whether a type is a number, a date or a time.
 func isScale(t model.Type) bool {
 	return isNumber(t) || t == model.TypeDate || t == model.TypeTime || t == model.TypeDateTime

@@ -13,6 +13,8 @@ type domain struct {
 	loader *loader
 	// later compiles the expressions of the fields, which may name fields below their own.
 	later []func()
+	// ofItems says that the fields are those of a collection's items.
+	ofItems bool
 }
 
 func (l *loader) domain(v value) *model.Domain {
@@ -21,11 +23,9 @@ func (l *loader) domain(v value) *model.Domain {
 	defer b.rejectUnknown()
 
 	d := &domain{Domain: &model.Domain{Name: v.name}, loader: l}
-	d.fields(b.require("fields", "list them with their types: `fields: {name: text, email: email}`"), group{})
-	for _, compile := range d.later {
-		compile()
-	}
-	d.Title = fieldList(d.Domain, b.get("title"))
+	d.allFields(b.require("fields", "list them with their types: `fields: {name: text, email: email}`"))
+	d.Title = fieldList(d.Domain, b.get("title"), "a title", model.TypeRef, model.TypeCollection)
+	d.defaultSource(b.get("default_source"))
 	d.ReviewsInvalid = choose(b.get("on_invalid"), false, []option[bool]{{"refuse_field", false}, {"review", true}})
 	d.Tags = d.tags(b.get("tags"))
 	for _, step := range b.get("steps").items() {
@@ -35,6 +35,13 @@ func (l *loader) domain(v value) *model.Domain {
 		d.Match = append(d.Match, d.matchRule(rule))
 	}
 	return d.Domain
+}
+
+func (d *domain) allFields(v value) {
+	d.fields(v, group{})
+	for _, compile := range d.later {
+		compile()
+	}
 }
 
 // tags gives a faulty tag a condition all the same, since the expressions that name it are not at fault.
@@ -70,6 +77,6 @@ func (d *domain) matchRule(v value) model.MatchRule {
 	b := v.block("a match rule of " + d.Name)
 	defer b.rejectUnknown()
 
-	exact := fieldList(d.Domain, b.require("exact", "name the fields that must be equal: `exact: [email]`"))
+	exact := fieldList(d.Domain, b.require("exact", "name the fields that must be equal: `exact: [email]`"), "a match rule", model.TypeCollection)
 	return model.MatchRule{Exact: exact, Strict: b.get("strict").boolean()}
 }

@@ -24,11 +24,13 @@ func (m *mapping) entries(v value) []*model.Entry {
 	}
 	var all []*entry
 	var entries []*model.Entry
-	for _, at := range fieldEntries(m.Domain, v) {
-		e := m.entry(at)
+	listed := fieldEntries(v, m.isGroup)
+	for i, f := range m.mappedFields(listed) {
+		e := m.entry(f, listed[i])
 		all, entries = append(all, e), append(entries, e.Entry)
 	}
 	checkEntries(all)
+	m.loader.last = append(m.loader.last, func() { m.checkParents(all) })
 	return entries
 }
 
@@ -42,28 +44,65 @@ func (m *mapping) defaultEntries(at value) []*model.Entry {
 			at.fail(fmt.Sprintf("the fields %s and %s would both have column %q", first, f.Name, column), "name the columns under `fields`")
 		}
 		fields[column] = f.Name
-		entries = append(entries, &model.Entry{Field: f, Column: m.use(column, roleField, at), Direction: m.Direction})
+		e := &entry{Entry: &model.Entry{Field: f, Column: m.use(column, roleField, at), Direction: m.Direction}, at: at}
+		e.at.name = f.Name
+		switch f.Type {
+		case model.TypeRef:
+			m.keys(e, value{})
+		case model.TypeCollection:
+			m.noteItems(e, m.items(e, e.at))
+		}
+		entries = append(entries, e.Entry)
 	}
 	return entries
 }
 
-func (m *mapping) entry(v value) *entry {
+func (m *mapping) entry(f *model.Field, v value) *entry {
 	mistakes := len(v.doc.errors)
-	e := &entry{Entry: &model.Entry{Field: fieldOf(m.Domain, v), Direction: m.Direction}, at: v, faulty: true}
+	e := &entry{Entry: &model.Entry{Field: f, Direction: m.Direction}, at: v, faulty: true}
 	namesColumns := slices.ContainsFunc([]string{"column", "in", "out"}, func(key string) bool { return v.child(key).given() })
-	if (e.Field == nil || untyped(e.Field)) && v.is(shapeBlock) && !namesColumns {
-		return e // It may be a group that is misspelt, here or in the domain.
+	if (e.Field == nil || untyped(e.Field)) && v.is(shapeBlock) && (!namesColumns || v.child("fields").given()) {
+		return e // It may be a group or a collection that is misspelt, here or in the domain.
 	}
 	b := v.blockOr("column", "mapped field "+v.name)
+	if m.ofItems {
+		b.refuse("a field of an item", "put it on the collection, whose items travel whole", "direction", "send_when")
+		b.refuse("a field of an item", "remove it: it is for a record's own fields", "follow")
+	}
 
 	dir := b.get("direction")
 	if e.Direction = direction(dir, m.Direction); m.Direction != model.Both && e.Direction != m.Direction {
 		dir.fail(fmt.Sprintf("the direction of %s contradicts that of its mapping", v.name),
 			"a field can only narrow `direction: both`: remove one of the two")
 	}
+	e.SendWhen = m.sendCondition(e.sending(b.get("send_when")))
+	switch {
+	case f != nil && f.Type == model.TypeRef:
+		m.reference(e, b)
+	case f != nil && f.Type == model.TypeCollection:
+		m.collection(e, b)
+	default:
+		m.scalar(e, b)
+	}
+
+	uncompiled := slices.ContainsFunc(e.To, func(a model.Assignment) bool { return a.Value == nil })
+	e.faulty = len(v.doc.errors) > mistakes || e.Field == nil || uncompiled
+	return e
+}
+
+func (m *mapping) scalar(e *entry, b *block) {
+	defer b.rejectUnknown()
+	switch {
+	case e.Field == nil || untyped(e.Field):
+		b.ignore("keys_of")
+	case e.Field.IsMirror():
+		b.refuse("a field of another record", "remove it; for a loose copy, give the domain a field with `follows: "+e.Field.Name+"`", "follow")
+		fallthrough
+	default:
+		b.refuse("a field of type "+string(e.Field.Type), "remove it: it is for a field of type ref", "keys_of")
+	}
 	e.MaxLength = b.get("max_length").count(0)
 	e.RefuseTooLong = choose(b.get("too_long"), false, []option[bool]{{"cut", false}, {"refuse", true}})
-	e.SendWhen = m.sendCondition(e.sending(b.get("send_when")))
 	e.follow(b.get("follow"))
 
 	column, in, out, codes, blank := b.get("column"), b.get("in"), b.get("out"), b.get("codes"), b.get("empty")
@@ -75,14 +114,14 @@ func (m *mapping) entry(v value) *entry {
 			}
 		}
 	} else {
-		e.Column = m.column(b.require("column", fmt.Sprintf("add it, even if it has the field's name: `column: %s`", strings.ReplaceAll(v.name, ".", "_"))), roleField)
+		e.Column = m.ownColumn(b)
 		e.spellings(codes, blank)
 	}
-	b.rejectUnknown()
+}
 
-	uncompiled := slices.ContainsFunc(e.To, func(a model.Assignment) bool { return a.Value == nil })
-	e.faulty = len(v.doc.errors) > mistakes || e.Field == nil || uncompiled
-	return e
+func (m *mapping) ownColumn(b *block) string {
+	remedy := fmt.Sprintf("add it, even if it has the field's name: `column: %s`", strings.ReplaceAll(b.name, ".", "_"))
+	return m.column(b.require("column", remedy), roleField)
 }
 
 // sending returns a setting about how a field is sent, or refuses it and returns one that is not given.

@@ -38,8 +38,14 @@ type fakeLimits struct {
 
 type fakeTable struct {
 	connector.Table
-	source *fakeSource
-	spec   connector.TableSpec
+	source   *fakeSource
+	spec     connector.TableSpec
+	children []fakeChild
+}
+
+type fakeChild struct {
+	Table  string `yaml:"table"`
+	Parent string `yaml:"parent"`
 }
 
 func (s *fakeSource) Table(spec connector.TableSpec) (connector.Table, error) {
@@ -57,8 +63,23 @@ func (s *fakeSource) Table(spec connector.TableSpec) (connector.Table, error) {
 		return nil, &connector.Problem{Setting: "dsn", What: "the dsn names no remote", Remedy: "add one"}
 	case "odd":
 		return nil, errors.New("out of luck")
+	case "flat":
+		return &fakeTable{source: s, spec: spec}, nil
 	}
-	return &fakeTable{source: s, spec: spec}, nil
+
+	children := make([]fakeChild, len(spec.Children))
+	for i, c := range spec.Children {
+		if err := c.Settings.Decode(&children[i]); err != nil {
+			return nil, err
+		}
+		if children[i].Table == "" || children[i].Table == "a.b.c" {
+			return nil, &connector.Problem{Setting: "table", What: "no usable table", Remedy: "write schema.table"}
+		}
+	}
+	if spec.Cleanup == "bad" {
+		return nil, &connector.Problem{Setting: "correlate", What: "the cleanup is no statement", Remedy: "write one"}
+	}
+	return &fakeTable{source: s, spec: spec, children: children}, nil
 }
 
 func (s *fakeSource) Close() error {

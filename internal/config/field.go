@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agnivade/levenshtein"
+
 	"github.com/syncline/syncline/internal/model"
 	"github.com/syncline/syncline/internal/suggest"
 )
@@ -31,22 +33,38 @@ func (d *domain) fields(v value, outer group) {
 		switch {
 		case strings.TrimSpace(f.name) == "", strings.ContainsAny(f.name, ".=\n"):
 			f.fail(fmt.Sprintf("%q cannot be the name of a field", f.name), "use letters, digits and _; a mapping can tie it to a column of any name")
-		case outer.prefix+f.name == "record_id":
+		case outer.prefix+f.name == "record_id" && !d.ofItems:
 			f.fail("record_id is the golden record's own id, and cannot be a field", "give the field another name")
 		}
 		f.name = outer.prefix + f.name
 		b := f.blockOr("type", "field "+f.name)
-		example := model.TypeText
-		if b.child("fields").given() {
-			example = typeGroup
-		}
+		example := likelyType(b)
 		typeName, typed := b.require("type", fmt.Sprintf("add one, such as `type: %s`", example)).oneOf("type", typeNames())
+		if d.ofItems {
+			b.refuse("a field of an item", "put it on the collection, which is decided as a whole", "authority", "survive")
+			b.refuse("a field of an item", "remove it: only a record's own fields can follow another's", "follows")
+		}
 		if typeName == typeGroup || !typed && example == typeGroup {
 			d.group(b, outer)
 		} else {
 			d.field(b, model.Type(typeName), outer)
 		}
 		b.rejectUnknown()
+	}
+}
+
+// likelyType guesses from its other keys what a field was meant to be, should its type be a mistake.
+func likelyType(b *block) model.Type {
+	t := b.child("type")
+	switch nested := b.child("fields").given(); {
+	case nested && (b.child("key").given() || t.is(shapeScalar) && levenshtein.ComputeDistance(t.node.text, typeGroup) > 2):
+		return model.TypeCollection
+	case nested:
+		return typeGroup
+	case b.child("to").given():
+		return model.TypeRef
+	default:
+		return model.TypeText
 	}
 }
 
@@ -65,6 +83,9 @@ func (d *domain) group(b *block, outer group) {
 }
 
 func (d *domain) field(b *block, t model.Type, outer group) {
+	if !isScalar(t) {
+		b.refuse("a field of type "+string(t), "remove it: it is for fields that hold a single value", "check", "follows")
+	}
 	own := d.precedence(b, t, outer)
 	values := b.get("values")
 	f := &model.Field{
@@ -76,6 +97,9 @@ func (d *domain) field(b *block, t model.Type, outer group) {
 	}
 	d.Fields = append(d.Fields, f)
 	constrain(f, b)
+	d.reference(f, b)
+	d.collection(f, b)
+	d.follows(f, b.get("follows"))
 
 	check := b.get("check")
 	d.later = append(d.later, func() {
@@ -93,15 +117,13 @@ func (d *domain) field(b *block, t model.Type, outer group) {
 	case t != model.TypeEnum && !untyped(f) && values.given():
 		values.fail(fmt.Sprintf("a field of type %s takes no values", t), "write `type: enum`, or remove them")
 	}
-	if b.child("fields").given() {
-		b.get("fields").fail(fmt.Sprintf("a field of type %s takes no fields", t), "write `type: group`, or remove them")
-	}
 }
 
 func typeNames() []string {
 	types := []model.Type{
 		model.TypeText, model.TypeInteger, model.TypeDecimal, model.TypeFloat, model.TypeBoolean, model.TypeDate,
 		model.TypeTime, model.TypeDateTime, model.TypeEnum, model.TypeEmail, model.TypePhone, model.TypeURL, typeGroup,
+		model.TypeRef, model.TypeCollection,
 	}
 	names := make([]string, len(types))
 	for i, t := range types {

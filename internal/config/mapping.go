@@ -14,6 +14,11 @@ type mapping struct {
 	*model.Mapping
 	loader  *loader
 	columns []columnUse
+	// visible is the domain with the mirrors that this mapping has.
+	visible *model.Domain
+	// ofItems says that this ties only the items of a collection to their columns.
+	ofItems  bool
+	children []*child
 }
 
 func (l *loader) mapping(v value, src source) *model.Mapping {
@@ -24,6 +29,7 @@ func (l *loader) mapping(v value, src source) *model.Mapping {
 	sched := src.schedule.within(b)
 
 	m.Domain = l.domainOf(b)
+	m.visible = m.Domain
 	m.Paused, m.CompareEvery, m.RefreshAfter = sched.paused, sched.compareEvery, sched.refreshAfter
 	m.Direction = direction(b.get("direction"), model.Both)
 	m.LinkDuplicates = choose(b.get("duplicates"), false, []option[bool]{{"review", false}, {"link", true}})
@@ -46,6 +52,9 @@ func (l *loader) mapping(v value, src source) *model.Mapping {
 	l.cfg.origins[m.String()] = origin{mapping: v, source: src.at, columns: m.columns}
 	if src.system == nil || !v.is(shapeBlock) {
 		b.rejectSlips()
+		for _, c := range m.children {
+			c.block.rejectSlips()
+		}
 		return m.Mapping
 	}
 
@@ -55,11 +64,12 @@ func (l *loader) mapping(v value, src source) *model.Mapping {
 		Settings:  rest,
 		Key:       m.Key,
 		Columns:   m.ColumnNames(),
+		Children:  m.childSpecs(rest),
 		ChangedAt: m.ChangedAt,
 		Overlap:   sched.overlap,
 		Cleanup:   m.Correlate.Statement,
 	})
-	rest.finish(err, src.at)
+	m.finish(rest, err, src)
 	l.cfg.Tables[m.String()] = table
 	if len(v.doc.errors) == mistakes { // With a mistake in it, the mapping may only seem to be a twin.
 		l.rejectTwin(m.Mapping, v, src)
@@ -69,11 +79,7 @@ func (l *loader) mapping(v value, src source) *model.Mapping {
 
 // domainOf returns the domain of a mapping, or one without fields if there is no such domain.
 func (l *loader) domainOf(b *block) *model.Domain {
-	var names []string
-	for _, d := range l.cfg.Model.Domains {
-		names = append(names, d.Name)
-	}
-	name := b.name
+	name, names := b.name, l.domainNames
 	switch v := b.get("domain"); {
 	case len(names) == 0: // That has been reported.
 	case v.given():

@@ -19,6 +19,8 @@ type settings struct {
 	block *block
 	// decoded says that the connector has told its keys, and faulty that their values had mistakes.
 	decoded, faulty bool
+	// decoding, if set, is told of each call of Decode.
+	decoding func()
 }
 
 // Decode reports mistakes itself, since only it knows their lines. Keys that are not given leave
@@ -27,6 +29,9 @@ func (s *settings) Decode(into any) error {
 	target := reflect.ValueOf(into)
 	if target.Kind() != reflect.Pointer || target.Elem().Kind() != reflect.Struct {
 		return fmt.Errorf("settings decode into a pointer to a struct, not into %T", into)
+	}
+	if s.decoding != nil {
+		s.decoding()
 	}
 	before := len(s.block.doc.errors)
 	decodeStruct(s.block, target.Elem())

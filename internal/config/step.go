@@ -62,11 +62,15 @@ func (d *domain) step(v value) *model.Step {
 
 func (d *domain) derivations(v value, scope model.Scope) []model.Derivation {
 	var set []model.Derivation
-	for _, e := range fieldEntries(d.Domain, v) {
+	for _, e := range fieldEntries(v, func(name string) bool { return isGroup(d.Domain, name) }) {
 		scope.Result = ""
-		if f := fieldOf(d.Domain, e); f != nil {
+		switch f := fieldOf(d.Domain, e); {
+		case f != nil && !isScalar(f.Type):
+			e.fail(fmt.Sprintf("%s is a %s, which a step cannot set", f.Name, f.Type), "remove it: an expression gives a single value")
+			continue
+		case f != nil:
 			scope.Result = f.Type
-		} else if !e.is(shapeScalar) { // It may be a misspelt group.
+		case !e.is(shapeScalar): // It may be a misspelt group.
 			continue
 		}
 		set = append(set, model.Derivation{Field: e.name, Value: d.loader.expression(e, scope)})

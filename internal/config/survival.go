@@ -88,6 +88,8 @@ func namedRule(v value, word string, t model.Type) model.SurviveBy {
 			remedy += "; or write {rank: [SOURCES]} or {expression: EXPR}"
 		}
 		v.fail("survive cannot be "+v.quoted(), remedy)
+	case rules[i] == model.ByLongest && t == model.TypeRef, !isScalar(t) && (rules[i] == model.ByMin || rules[i] == model.ByMax):
+		v.fail(fmt.Sprintf("`survive: %s` cannot compare values of type %s", word, t), rulesFor(t))
 	case rules[i] != model.ByMin && rules[i] != model.ByMax, t == "", isScale(t), isText(t):
 		return rules[i]
 	default:
@@ -97,7 +99,19 @@ func namedRule(v value, word string, t model.Type) model.SurviveBy {
 	return model.ByLatest
 }
 
+// rulesFor is the remedy for a rule that a reference or a collection cannot have.
+func rulesFor(t model.Type) string {
+	if t == model.TypeRef {
+		return "use latest, most_frequent or {rank: [SOURCES]}"
+	}
+	return "use latest, longest, most_frequent or {rank: [SOURCES]}"
+}
+
 func (d *domain) score(v value, t model.Type) *model.Survival {
+	if !isScalar(t) {
+		v.fail(fmt.Sprintf("a field of type %s cannot survive by a score", t), rulesFor(t))
+		return &model.Survival{}
+	}
 	variables := map[string]model.Type{model.SourceVariable: model.TypeText}
 	if t != typeGroup {
 		variables[model.ValueVariable] = t

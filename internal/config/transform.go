@@ -11,7 +11,7 @@ import (
 func (m *mapping) transform(e *entry, column, in, out value) {
 	mistakes := len(e.at.doc.errors)
 	name := m.column(column, roleField)
-	reading, writing := model.Scope{Columns: true}, model.Scope{Domain: m.Domain}
+	reading, writing := model.Scope{Columns: true}, model.Scope{Domain: m.visible}
 	if e.Field != nil {
 		reading.Result = e.Field.Type
 	}
@@ -65,7 +65,7 @@ func (m *mapping) copier(e *entry) *model.Expression {
 	}
 	name := e.Field.Name
 	// A name such as zip-code may even compile, as something else.
-	to, err := model.CompileExpression(name, model.Scope{Domain: m.Domain, Functions: m.loader.parts.Functions})
+	to, err := model.CompileExpression(name, model.Scope{Domain: m.visible, Functions: m.loader.parts.Functions})
 	if err != nil || !slices.Equal(to.Fields(), []string{name}) {
 		e.at.fail(fmt.Sprintf("%s cannot be written back: no expression can name a field that is called %q", name, name),
 			"rename it with letters, digits and _, or give it `direction: read`")
