@@ -62,8 +62,9 @@ or stopped, or the brake holds something.`,
 
 	addGroup(root, "Start", a.demoCommand(), a.checkCommand())
 	addGroup(root, "Sync", a.syncCommand(), a.serveCommand())
-	addGroup(root, "Look", a.statusCommand(), a.getCommand(), a.historyCommand(), a.logCommand(), a.exportCommand(), a.runsCommand())
-	addGroup(root, "Steer", a.casesCommand(), a.pauseCommand(), a.resumeCommand(), a.refreshCommand())
+	addGroup(root, "Look", a.statusCommand(), a.getCommand(), a.historyCommand(), a.whyCommand(), a.logCommand(), a.exportCommand(), a.runsCommand())
+	addGroup(root, "Decide", a.casesCommand(), a.editCommand(), a.endCommand(), a.restoreCommand(), a.unlinkCommand())
+	addGroup(root, "Steer", a.pauseCommand(), a.resumeCommand(), a.refreshCommand())
 	root.AddCommand(a.versionCommand())
 	return root
 }

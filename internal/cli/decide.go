@@ -5,115 +5,156 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/user"
 	"slices"
-	"strings"
 
-	"github.com/spf13/cobra"
-
-	"github.com/syncline/syncline/internal/golden"
 	"github.com/syncline/syncline/internal/hub"
 	"github.com/syncline/syncline/internal/query"
 )
 
 const deliveryFollows = "the sources follow with the next `syncline sync`, or at once if `syncline serve` is running"
 
-func (a *app) decisionCommands() []*cobra.Command {
-	return []*cobra.Command{
-		a.decisionCommand(golden.Approve, "Let through what a case holds back",
-			`Apply what the brake holds, take a held edit, restore a record whose delete crossed an edit,
-or link a row to its only candidate. For the brake, it asks first.`),
-		a.decisionCommand(golden.Reject, "Turn down what a case holds back",
-			`Put back what the brake holds, set back a held or bad value, delete a row whose edit crossed a
-delete, or make a row a record of its own. For the brake and a crossed delete, it asks first.`),
-		a.decisionCommand(golden.Retry, "Read the row again, or send a parked write again",
-			`Send a parked write again. In any other case, read the row again and judge it afresh;
-the case stays open until that read has decided.`),
-		a.decisionCommand(golden.Dismiss, "Close a case and leave the data as it is",
-			"Close a case and leave the data as it is. The row is looked at again when it next changes."),
-		a.changing(&cobra.Command{
-			Use:   "link ID RECORD",
-			Short: "Link the row of a case to one of its candidates",
-			Long:  "Link the row of a case to one of its candidates.\n\n" + recordHelp,
-			Example: `  syncline cases link c06ae3kq8g0001 g06ae3kq8g0007
-  syncline cases link c06ae3kq8g0001 erp:10023`,
-			Args: arguments("ID", "RECORD"),
-			RunE: func(cmd *cobra.Command, args []string) error {
-				return a.decide(cmd.Context(), golden.LinkTo, args[:1], args[1])
-			},
-		}),
+// decide carries out an order on named cases. One that is left undecided is an error, but holds up no other.
+func (a *app) decide(ctx context.Context, h *hub.Hub, ids []string, order hub.Order) error {
+	d, err := h.PlanDecision(ctx, ids, order)
+	if err != nil {
+		return err
 	}
-}
-
-func (a *app) decisionCommand(action golden.Action, short, long string) *cobra.Command {
-	return a.changing(&cobra.Command{
-		Use:   string(action) + " ID...",
-		Short: short,
-		Long:  long,
-		Example: fmt.Sprintf(`  syncline cases %s c06ae3kq8g0001
-  syncline cases %[1]s c06ae3kq8g0001 c06ae3kq8g0002 --yes`, action),
-		Args: arguments("ID..."),
-		RunE: func(cmd *cobra.Command, ids []string) error { return a.decide(cmd.Context(), action, ids, "") },
-	})
-}
-
-func (a *app) decide(ctx context.Context, action golden.Action, ids []string, record string) error {
-	return a.write(ctx, func(h *hub.Hub) error {
-		// A slip in one id should leave all cases as they are.
-		var decisions []hub.Decision
-		for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
-			d, err := h.PlanDecision(ctx, id, action, record)
-			if err != nil {
-				return err
-			}
-			decisions = append(decisions, d)
+	if len(d.Harms) > 0 {
+		var lines []string
+		for _, harm := range d.Harms {
+			lines = slices.Concat(lines, describeCase(harm.First), []string{"  " + harm.Text})
 		}
-		if err := a.confirmDecisions(ctx, decisions); err != nil {
+		if err := a.confirm(ctx, printableJoin(append(lines, describeValues(order)...))); err != nil {
 			return err
 		}
-		return a.carryOut(ctx, h, decisions)
-	})
-}
-
-func (a *app) confirmDecisions(ctx context.Context, decisions []hub.Decision) error {
-	var lines []string
-	for _, d := range decisions {
-		if c := d.Case; d.Harm != "" {
-			lines = append(lines, printable(fmt.Sprintf("%s in %s: %s", c.ID, c.Row(c.Key), c.Reason)), "  "+printable(d.Harm))
-		}
 	}
-	if len(lines) == 0 {
-		return nil
-	}
-	return a.confirm(ctx, strings.Join(lines, "\n"))
-}
-
-// carryOut goes on after a failure, since one decision may well close the next case.
-func (a *app) carryOut(ctx context.Context, h *hub.Hub, decisions []hub.Decision) error {
 	var errs []error
-	by := steward()
-	for _, d := range decisions {
-		c, err := h.Decide(ctx, d, by)
-		if err == nil {
-			err = printAll(a, []query.Case{c}, a.printDecided)
+	decided := 0
+	for o, err := range h.Decide(ctx, d, steward()) {
+		if err = cmp.Or(err, o.Err); err == nil {
+			decided++
+			err = printAll(a, []hub.Outcome{o}, a.printDecided)
 		}
-		if err != nil {
-			errs = append(errs, err)
-		}
+		errs = append(errs, err)
 	}
-	if len(errs) < len(decisions) && !a.json {
+	if decided > 0 && !a.json {
 		a.note(deliveryFollows)
 	}
 	return errors.Join(errs...)
 }
 
-func (a *app) printDecided(c query.Case) {
-	if c.Outcome == "" {
-		a.out.linef("%s stays open until %s has been read again", c.ID, c.Row(c.Key))
+func (a *app) printDecided(o hub.Outcome) {
+	if o.Outcome == "" {
+		a.out.linef("%s stays open until %s has been read again", o.ID, o.Row(o.Key))
 		return
 	}
-	a.out.linef("%s is closed: %s", c.ID, c.Outcome)
+	a.out.linef("%s is closed: %s", o.ID, o.Outcome)
+}
+
+// decideByFilter carries out an order on the cases that a filter picks now. Those that it skips are no error.
+func (a *app) decideByFilter(ctx context.Context, h *hub.Hub, filter query.CaseFilter, order hub.Order) error {
+	d, err := h.PlanDecisionByFilter(ctx, filter, order)
+	if err != nil {
+		return err
+	}
+	if d.Count()+len(d.Unfit) == 0 {
+		a.note("no open case matches")
+		return nil
+	}
+	if d.Count() > 0 {
+		if err := a.confirm(ctx, printableJoin(describeDecision(&d, order))); err != nil {
+			return err
+		}
+	}
+	t := tally{skipped: map[string][]string{}}
+	if err := t.addAll(a, d.Unfit...); err != nil {
+		return err
+	}
+	for o, failure := range h.Decide(ctx, d, steward()) {
+		if err = failure; err == nil {
+			err = t.addAll(a, o)
+		}
+		if err != nil {
+			break
+		}
+	}
+	if !a.json {
+		a.printTally(t, order)
+	}
+	return err
+}
+
+func describeDecision(d *hub.Decision, order hub.Order) []string {
+	lines := append([]string{fmt.Sprintf("%s %s:", order.Action, count(d.Count(), "case"))}, describeValues(order)...)
+	for _, c := range d.Sample {
+		lines = append(lines, describeCase(c)...)
+	}
+	if more := d.Count() - len(d.Sample); more > 0 {
+		lines = append(lines, fmt.Sprintf("and %d more", more))
+	}
+	for _, harm := range d.Harms {
+		lines = append(lines, fmt.Sprintf("%s, such as %s: %s", count(harm.Cases, "case"), harm.First.ID, harm.Text))
+	}
+	if len(d.Unfit) > 0 {
+		lines = append(lines, fmt.Sprintf("It skips %s that it does not fit.", count(len(d.Unfit), "case")))
+	}
+	return lines
+}
+
+func describeCase(c query.Case) []string {
+	lines := []string{fmt.Sprintf("%s in %s: %s", c.ID, c.Row(c.Key), c.Reason)}
+	if len(c.Data) > 0 {
+		lines = append(lines, "  "+describeCells(c.Data, c.Was))
+	}
+	return lines
+}
+
+func describeValues(order hub.Order) []string {
+	lines := make([]string, len(order.Values))
+	for i, v := range order.Values {
+		lines[i] = fmt.Sprintf("  %s becomes %q", v.Field, v.Value)
+	}
+	return lines
+}
+
+// A tally sums up the outcomes of a decision by filter.
+type tally struct {
+	closed, reread int
+	// skipped has the ids for each reason.
+	skipped map[string][]string
+}
+
+// addAll counts some outcomes, and prints them if JSON was asked for.
+func (t *tally) addAll(a *app, outcomes ...hub.Outcome) error {
+	return printAll(a, outcomes, func(o hub.Outcome) {
+		switch {
+		case o.Skipped != "":
+			t.skipped[o.Skipped] = append(t.skipped[o.Skipped], o.ID)
+		case o.Outcome == "":
+			t.reread++
+		default:
+			t.closed++
+		}
+	})
+}
+
+func (a *app) printTally(t tally, order hub.Order) {
+	if t.closed > 0 || t.reread == 0 {
+		a.out.linef("%s closed: %s", count(t.closed, "case"), order.Action)
+	}
+	if t.reread > 0 {
+		a.out.linef("%s left open until read again", count(t.reread, "case"))
+	}
+	for _, reason := range slices.Sorted(maps.Keys(t.skipped)) {
+		ids := t.skipped[reason]
+		a.out.linef("%s skipped, such as %s: %s", count(len(ids), "case"), ids[0], reason)
+	}
+	if t.closed+t.reread > 0 {
+		a.note(deliveryFollows)
+	}
 }
 
 // steward returns the name of whoever runs the program. In a container they may have none.

@@ -34,12 +34,15 @@ func printable(s string) string {
 }
 
 // printableLines is like printable, but keeps line breaks.
-func printableLines(s string) string {
-	lines := strings.Split(s, "\n")
+func printableLines(s string) string { return printableJoin(strings.Split(s, "\n")) }
+
+// printableJoin returns text of just these lines, whatever they hold.
+func printableJoin(lines []string) string {
+	shown := make([]string, len(lines))
 	for i, line := range lines {
-		lines[i] = printable(line)
+		shown[i] = printable(line)
 	}
-	return strings.Join(lines, "\n")
+	return strings.Join(shown, "\n")
 }
 
 func steersTerminal(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }

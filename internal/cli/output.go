@@ -34,6 +34,19 @@ func (o *output) linef(format string, args ...any) {
 	_, _ = o.WriteString(printable(fmt.Sprintf(format, args...)) + "\n")
 }
 
+func (o *output) lines(lines []string) {
+	for _, line := range lines {
+		o.linef("%s", line)
+	}
+}
+
+// detail prints a labelled line under a heading, unless it has nothing to say.
+func (o *output) detail(label string, parts ...string) {
+	if text := strings.Join(parts, ", "); text != "" {
+		o.linef("  %-11s %s", label+":", text)
+	}
+}
+
 // err returns the error of an earlier write.
 func (o *output) err() error {
 	_, err := o.Write(nil)

@@ -97,6 +97,9 @@ func (a *app) printEntry(e query.Entry) {
 	if e.User != "" {
 		head = append(head, "by "+e.User)
 	}
+	if e.Steward != "" {
+		head = append(head, "steward "+e.Steward)
+	}
 	a.out.linef("%s  run %s", strings.Join(head, "  "), e.Run)
 	if e.PreviousKey != "" {
 		a.out.linef("  the row takes the place of key %q", e.PreviousKey)
@@ -108,17 +111,30 @@ func (a *app) printEntry(e query.Entry) {
 		a.out.linef("  merged with %s", e.MergedWith)
 	}
 	for _, c := range e.Changes {
+		rule := c.Rule
+		if c.From.Source != "" {
+			rule += ", from " + c.From.String()
+		}
 		if c.Old.IsZero() {
-			a.out.linef("  %s: %s (%s)", c.Field, quoted(c.New), c.Rule)
+			a.out.linef("  %s: %s (%s)", c.Field, quoted(c.New), rule)
 		} else {
-			a.out.linef("  %s: %s -> %s (%s)", c.Field, quoted(c.Old), quoted(c.New), c.Rule)
+			a.out.linef("  %s: %s -> %s (%s)", c.Field, quoted(c.Old), quoted(c.New), rule)
 		}
 	}
+	a.out.lines(describePins(e.Pinned, e.Unpinned))
 	for _, r := range e.Refused {
 		if r.Field == "" {
 			a.out.linef("  %s (%s)", r.Reason, r.Rule)
 		} else {
-			a.out.linef("  %s: %s not taken: %s (%s)", r.Field, quoted(r.Value), r.Reason, r.Rule)
+			a.out.linef("  %s: %s", r.Field, describeRefusal(r))
 		}
 	}
+}
+
+func describeRefusal(r query.Refusal) string {
+	value := quoted(r.Value)
+	if r.User != "" {
+		value += " by " + r.User
+	}
+	return fmt.Sprintf("%s not taken: %s (%s)", value, r.Reason, r.Rule)
 }

@@ -1,8 +1,11 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -12,21 +15,29 @@ import (
 )
 
 func (a *app) statusCommand() *cobra.Command {
-	return &cobra.Command{
+	var owed bool
+	cmd := &cobra.Command{
 		Use:   "status",
 		Short: "Show how each mapping stands",
 		Long: `Show how each mapping stands, as the store knows it. No source is asked.
 
-  STATE   ok, loading, paused, reads_paused, writes_paused, unreachable, throttled, stopped or braked
-  LAG     the time since the last read that caught up; while nothing changes, up to 10s more
-  LINKED  rows that are tied to a golden record
-  OWED    records that wait for a write here
-  PARKED  records whose write the source has refused
-  CASES   open cases`,
+  STATE       ok, loading, paused, reads_paused, writes_paused, unreachable, throttled, stopped or braked
+  LAG         the time since the last read that caught up; while nothing changes, up to 10s more
+  LINKED      rows that are tied to a golden record
+  OWED        records that wait for a write here
+  PARKED      records whose write the source has refused
+  CASES       open cases
+  UNAPPROVED  records whose write waits for a steward
+
+With --owed, list each request that is owed, parked or unapproved, and what it waits for.`,
 		Example: `  syncline status
-  syncline status --json | jq 'select(.state != "ok")'`,
+  syncline status --json | jq 'select(.state != "ok")'
+  syncline status --owed`,
 		Args: arguments(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if owed {
+				return a.read(cmd.Context(), func(q *query.Reader) error { return a.printOwed(cmd.Context(), q) })
+			}
 			return a.withHub(cmd.Context(), hub.ToRead, a.quietLog(), func(h *hub.Hub) error {
 				statuses, err := h.Status(cmd.Context())
 				if err != nil {
@@ -36,16 +47,30 @@ func (a *app) statusCommand() *cobra.Command {
 			})
 		},
 	}
+	cmd.Flags().BoolVar(&owed, "owed", false, "list each waiting request instead")
+	return cmd
+}
+
+func (a *app) printOwed(ctx context.Context, q *query.Reader) error {
+	t := a.out.table("MAPPING", "RECORD", "KEY", "OP", "FIELDS", "WHY")
+	defer t.flush()
+	n, err := printList(a, q.Owed(ctx), func(d query.Debt) {
+		t.row(d.MappingName, d.Record, cmp.Or(d.Key, "-"), d.Op, cmp.Or(strings.Join(d.Fields, ","), "-"), describeWait(d))
+	})
+	if err == nil && n == 0 && !a.json {
+		a.note("no request waits")
+	}
+	return err
 }
 
 func (a *app) printStatus(statuses []query.Status) error {
-	t := a.out.table("MAPPING", "STATE", "LAG", "LINKED", "OWED", "PARKED", "CASES")
+	t := a.out.table("MAPPING", "STATE", "LAG", "LINKED", "OWED", "PARKED", "CASES", "UNAPPROVED")
 	err := printAll(a, statuses, func(s query.Status) {
 		lag := "-"
 		if s.LagSeconds != nil {
 			lag = (time.Duration(*s.LagSeconds) * time.Second).String()
 		}
-		t.row(s.MappingName, s.State, lag, s.Linked, s.Owed, s.Parked, s.Cases)
+		t.row(s.MappingName, s.State, lag, s.Linked, s.Owed, s.Parked, s.Cases, s.Unapproved)
 	})
 	t.flush()
 	return errors.Join(a.noteTroubles(statuses), err)

@@ -86,7 +86,7 @@ func findObstacles(ctx context.Context, table connector.Table, m *model.Mapping)
 	var found []model.Finding
 	_, writes := table.(connector.Writer)
 	_, writesIf := table.(connector.ConditionalWriter)
-	if m.Direction.Writes() && !writes && !writesIf {
+	if len(operations(m)) > 0 && !writes && !writesIf {
 		found = append(found, model.Finding{Problem: connector.Problem{
 			Setting: "direction",
 			What:    fmt.Sprintf("the connector of source %s cannot write to %s", m.Source.Name, m),
@@ -122,19 +122,24 @@ func findMisfits(ctx context.Context, table connector.Table, m *model.Mapping, v
 	if v.Loaded(m) && !v.Mappings[m.ID].AcceptTypes {
 		found = append(found, m.RetypedColumns(schema)...)
 	}
-	return append(found, m.WriteHazards(schema)...), nil
+	return append(found, writeHazards(m, schema)...), nil
 }
 
 // operations lists what a mapping may send.
 func operations(m *model.Mapping) []connector.Op {
-	if !m.Direction.Writes() {
-		return nil
+	var ops []connector.Op
+	creates, deletes := m.Sends(model.Creates), m.Sends(model.Deletes)
+	if creates {
+		ops = append(ops, connector.Create)
 	}
-	ops := []connector.Op{connector.Create, connector.Update}
-	if m.DeletedFlag == nil {
+	// A source sees a notice, a blanked token, and a flag that is set or taken back as updates.
+	if m.Sends(model.Updates) || m.NoticeColumn != "" || creates && m.Correlate.Blank || m.DeletedFlag != nil && (creates || deletes) {
+		ops = append(ops, connector.Update)
+	}
+	if deletes && m.DeletedFlag == nil {
 		ops = append(ops, connector.Delete)
 	}
-	if m.Correlate.Statement != "" {
+	if creates && m.Correlate.Statement != "" {
 		ops = append(ops, connector.Cleanup)
 	}
 	return ops

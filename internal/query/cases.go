@@ -25,8 +25,9 @@ type Case struct {
 	Field  string        `json:"field,omitempty"`
 	// Candidates are the records that the row may belong to.
 	Candidates []string `json:"candidates,omitempty"`
-	// Data is what the source held, by column.
+	// Data is what the source held or is to be sent, by column. Was is what it held before, if the case is about a change.
 	Data     Fields    `json:"data,omitempty"`
+	Was      Fields    `json:"was,omitempty"`
 	OpenedAt time.Time `json:"opened_at"`
 
 	// An open case has Actions, and a closed one an Outcome.
@@ -41,15 +42,53 @@ func (c Case) ActionNames() []string {
 	return namesOf(c.Actions, func(a golden.Action) string { return string(a) })
 }
 
-// Cases yields the open cases, oldest first. With closed, it yields those too.
-func (r *Reader) Cases(ctx context.Context, closed bool) iter.Seq2[Case, error] {
+// Ending says how a case was closed, and by whom.
+func (c Case) Ending() string {
+	if c.ClosedBy == "" {
+		return string(c.Outcome)
+	}
+	return string(c.Outcome) + " by " + c.ClosedBy
+}
+
+// Cases yields the cases that a filter picks, oldest first.
+func (r *Reader) Cases(ctx context.Context, f CaseFilter) iter.Seq2[Case, error] {
+	picks, err := r.picker(f)
 	return paged(func(last *golden.Case) ([]*golden.Case, error) {
+		if err != nil {
+			return nil, err
+		}
 		var after model.CaseID
 		if last != nil {
 			after = last.ID
 		}
-		return r.store.CasePage(ctx, closed, after, pageSize)
-	}, func(c *golden.Case) (Case, bool) { return r.showCase(c), true })
+		return r.store.CasePage(ctx, f.State != OpenCases, after, pageSize)
+	}, func(c *golden.Case) (Case, bool) { return r.ShowCase(c), picks(c) })
+}
+
+// A FullCase is a case with the records that it names, as they are now.
+type FullCase struct {
+	Case
+	Records []Record `json:"records,omitempty"`
+}
+
+// FullCase returns the case of an id, open or closed, with its record or candidates.
+func (r *Reader) FullCase(ctx context.Context, name string) (FullCase, error) {
+	c, err := r.Case(ctx, name)
+	if err != nil || r.view.Model.Domain(c.Domain) == nil {
+		return FullCase{Case: c}, err
+	}
+	full, ids := FullCase{Case: c}, c.Candidates
+	if c.Record != "" {
+		ids = []string{c.Record}
+	}
+	for _, id := range ids {
+		rec, err := r.Record(ctx, c.Domain, id, Moment{})
+		if err != nil {
+			return FullCase{}, err
+		}
+		full.Records = append(full.Records, rec)
+	}
+	return full, nil
 }
 
 // Case returns the case of an id, open or closed.
@@ -61,7 +100,7 @@ func (r *Reader) Case(ctx context.Context, name string) (Case, error) {
 			return Case{}, err
 		}
 		if c != nil {
-			return r.showCase(c), nil
+			return r.ShowCase(c), nil
 		}
 	}
 	open, err := r.store.CasePage(ctx, false, 0, neighbours)
@@ -75,7 +114,8 @@ func (r *Reader) Case(ctx context.Context, name string) (Case, error) {
 	return Case{}, absent
 }
 
-func (r *Reader) showCase(c *golden.Case) Case {
+// ShowCase returns the view of a stored case.
+func (r *Reader) ShowCase(c *golden.Case) Case {
 	shown := Case{
 		ID: c.ID.String(), Cause: c.Cause, Reason: c.Reason, Domain: r.knownDomain(c.Domain).Name,
 		MappingName: r.mappingName(c.Mapping), Key: c.Key, Record: optionalID(c.Record), Field: r.field(c.Domain, c.Field).Name,
@@ -84,6 +124,9 @@ func (r *Reader) showCase(c *golden.Case) Case {
 	for _, cell := range c.Data {
 		if !cell.Value.IsAbsent() {
 			shown.Data = append(shown.Data, Field{cell.Column, rawValue(cell.Value)})
+		}
+		if !cell.Was.IsAbsent() {
+			shown.Was = append(shown.Was, Field{cell.Column, rawValue(cell.Was)})
 		}
 	}
 	if c.Outcome == "" {

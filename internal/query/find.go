@@ -2,7 +2,6 @@ package query
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -87,82 +86,13 @@ func (r *Reader) findByID(ctx context.Context, d *model.Domain, name string) (mo
 }
 
 func (r *Reader) findByKey(ctx context.Context, d *model.Domain, source, key string) (model.RecordID, error) {
-	rows, err := r.rowsOf(d, source, key)
+	hits, states, err := r.knownRows(ctx, d, source, key)
 	if err != nil {
 		return 0, err
-	}
-	states, err := r.store.KeyStates(ctx, rows)
-	if err != nil {
-		return 0, err
-	}
-	hits := slices.DeleteFunc(slices.Clone(rows), func(row golden.RowKey) bool { return states[row].Record == 0 })
-	if len(hits) == 0 {
-		return 0, r.NoRecord(ctx, rows[0])
 	}
 	id := states[hits[0]].Record
 	if slices.ContainsFunc(hits, func(row golden.RowKey) bool { return states[row].Record != id }) {
-		return 0, &Error{
-			What:   fmt.Sprintf("key %q is in several mappings of source %s", key, source),
-			Remedy: "use one of: " + strings.Join(namesOf(hits, r.rowName), ", "),
-		}
+		return 0, r.severalRows(source, key, hits)
 	}
 	return id, nil
 }
-
-// rowsOf returns the rows, at least one, that a key may mean in those of a source's mappings that feed a domain.
-func (r *Reader) rowsOf(d *model.Domain, source, text string) ([]golden.RowKey, error) {
-	mappings, err := r.Mappings(source)
-	if err != nil {
-		return nil, err
-	}
-	var rows []golden.RowKey
-	var misfits []error
-	for _, m := range mappings {
-		if m.Domain != d {
-			continue
-		}
-		if key, err := ParseKey(m, text); err != nil {
-			misfits = append(misfits, err)
-		} else {
-			rows = append(rows, golden.RowKey{Mapping: m.ID, Key: key})
-		}
-	}
-	switch {
-	case len(rows) > 0:
-		return rows, nil
-	case len(misfits) > 0:
-		return nil, errors.Join(misfits...)
-	default:
-		return nil, &Error{
-			What:   fmt.Sprintf("%s does not feed domain %s", source, d.Name),
-			Remedy: suggest.Remedy(source, namesOf(d.Mappings, (*model.Mapping).String)),
-		}
-	}
-}
-
-// NoRecord returns the error that says why a row has no record.
-func (r *Reader) NoRecord(ctx context.Context, row golden.RowKey) error {
-	cases, err := r.store.OpenCasesOf(ctx, row)
-	if err != nil {
-		return err
-	}
-	absent := &Error{What: "no record is linked to " + r.rowName(row), Remedy: nothingRead, NotFound: true}
-	if len(cases) > 0 {
-		absent.Remedy = fmt.Sprintf("the row waits in case %s: %s", cases[0].ID, cases[0].Reason)
-		return absent
-	}
-	// Keys are stored in order, so a slip in the second half of one is not far from it.
-	for _, from := range []int{len(row.Key) / 2, 0} {
-		near, err := r.store.KeyPage(ctx, golden.RowKey{Mapping: row.Mapping, Key: row.Key[:from]}, neighbours)
-		if err != nil {
-			return err
-		}
-		if near = slices.DeleteFunc(near, func(k golden.KeyChange) bool { return k.Record == 0 }); len(near) > 0 {
-			absent.Remedy = suggest.Remedy(string(row.Key), namesOf(near, func(k golden.KeyChange) string { return string(k.Key) }))
-			break
-		}
-	}
-	return absent
-}
-
-func (r *Reader) rowName(row golden.RowKey) string { return r.mappingName(row.Mapping).Row(row.Key) }

@@ -18,9 +18,11 @@ type Entry struct {
 	Op string `json:"op"`
 	// MappingName and Key name the row that the event came from, if one did.
 	MappingName
-	Key  connector.Key `json:"key,omitempty"`
-	Run  string        `json:"run"`
-	User string        `json:"user,omitempty"`
+	Key connector.Key `json:"key,omitempty"`
+	Run string        `json:"run"`
+	// User is the person in that source, and Steward the one whose action the event is.
+	User    string `json:"user,omitempty"`
+	Steward string `json:"steward,omitempty"`
 	// Link is what became of that row's link, if it changed: pending, linked, deleted or unlinked.
 	Link string `json:"link,omitempty"`
 	// PreviousKey is set if the link had another key before.
@@ -29,6 +31,9 @@ type Entry struct {
 	MergedWith string    `json:"merged_with,omitempty"`
 	Changes    []Change  `json:"changes,omitempty"`
 	Refused    []Refusal `json:"refused,omitempty"`
+	// Pinned and Unpinned name fields.
+	Pinned   []string `json:"pinned,omitempty"`
+	Unpinned []string `json:"unpinned,omitempty"`
 }
 
 // A Change gave a field a new golden value.
@@ -37,6 +42,8 @@ type Change struct {
 	Old   Value  `json:"old"`
 	New   Value  `json:"new"`
 	Rule  string `json:"rule"`
+	// From is the mapping whose value it is, where that is not the entry's own.
+	From MappingName `json:"from,omitzero"`
 }
 
 // A Refusal is a value that was refused or overruled, in its source's form. Field is empty for a whole row.
@@ -45,6 +52,8 @@ type Refusal struct {
 	Value  Value  `json:"value"`
 	Rule   string `json:"rule"`
 	Reason string `json:"reason"`
+	// User is whose edit it was, if the source tells.
+	User string `json:"user,omitempty"`
 }
 
 // History returns all that has happened to a record, oldest first.
@@ -67,19 +76,40 @@ func (r *Reader) History(ctx context.Context, domain, name string) ([]Entry, err
 func (r *Reader) entry(d model.DomainID, e *golden.Entry) Entry {
 	shown := Entry{
 		Version: e.Version, At: e.At.UTC(), Op: e.Op.String(), MappingName: r.mappingName(e.Mapping), Key: e.Key,
-		Run: e.Run.String(), User: e.User, PreviousKey: e.KeyWas, MergedWith: optionalID(e.Other),
+		Run: e.Run.String(), User: e.User, Steward: e.Steward, PreviousKey: e.KeyWas, MergedWith: optionalID(e.Other),
 	}
 	if e.LinkIs != e.LinkWas {
 		shown.Link = linkState(e.LinkIs)
 	}
 	for _, c := range e.Changes {
 		f := r.field(d, c.Field)
-		shown.Changes = append(shown.Changes, Change{Field: f.Name, Old: r.value(f, c.Old), New: r.value(f, c.New), Rule: c.Rule.String()})
+		shown.Changes = append(shown.Changes, Change{
+			Field: f.Name, Old: r.value(f, c.Old), New: r.value(f, c.New), Rule: c.Rule.String(), From: r.mappingName(c.From),
+		})
 	}
 	for _, x := range e.Refusals {
-		shown.Refused = append(shown.Refused, Refusal{
-			Field: r.field(d, x.Field).Name, Value: rawValue(x.Value), Rule: x.Rule.String(), Reason: x.Reason,
-		})
+		shown.Refused = append(shown.Refused, r.showRefusal(d, e.Mapping, x))
+	}
+	for _, p := range e.Pins {
+		if name := r.field(d, p.Field).Name; p.Pinned {
+			shown.Pinned = append(shown.Pinned, name)
+		} else {
+			shown.Unpinned = append(shown.Unpinned, name)
+		}
+	}
+	return shown
+}
+
+func (r *Reader) showRefusal(d model.DomainID, m model.MappingID, x golden.Refusal) Refusal {
+	f := r.field(d, x.Field)
+	return Refusal{Field: f.Name, Value: r.content(m, f, x.Value), Rule: x.Rule.String(), Reason: x.Reason, User: x.User}
+}
+
+// cells shows the content of an entry by column.
+func cells(e *model.Entry, content connector.Value) Fields {
+	shown := make(Fields, len(e.Columns))
+	for i, c := range e.Columns {
+		shown[i] = Field{c.Name, rawValue(e.Cell(content, i))}
 	}
 	return shown
 }

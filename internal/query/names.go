@@ -2,6 +2,7 @@ package query
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/syncline/syncline/connector"
@@ -44,6 +45,32 @@ func (r *Reader) Domain(name string) (*model.Domain, error) {
 		What:   fmt.Sprintf("%s has no domain %q", r.config.Path, name),
 		Remedy: suggest.Remedy(name, namesOf(r.view.Model.Domains, func(d *model.Domain) string { return d.Name })),
 	}
+}
+
+// FieldsNamed returns the field of a name, or the fields of that group.
+func FieldsNamed(d *model.Domain, name string) ([]*model.Field, error) {
+	if fields := d.Named(name); len(fields) > 0 {
+		return fields, nil
+	}
+	names := fieldNames(d)
+	remedy := suggest.Remedy(name, names)
+	if i := slices.IndexFunc(names, func(known string) bool { return strings.HasSuffix(known, "."+name) }); i >= 0 {
+		remedy = fmt.Sprintf("did you mean %q?", names[i])
+	}
+	return nil, &Error{What: fmt.Sprintf("domain %s has no field %q", d.Name, name), Remedy: remedy}
+}
+
+// fieldNames lists those of a domain's fields and groups.
+func fieldNames(d *model.Domain) []string {
+	var names []string
+	for _, f := range d.Fields {
+		for end, r := range f.Name + "." {
+			if r == '.' && !slices.Contains(names, f.Name[:end]) {
+				names = append(names, f.Name[:end])
+			}
+		}
+	}
+	return names
 }
 
 // Mappings returns all mappings of a SOURCE, or the one that SOURCE/MAPPING names.

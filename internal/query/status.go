@@ -27,6 +27,8 @@ type Status struct {
 	Owed   int `json:"owed"`
 	Parked int `json:"parked"`
 	Cases  int `json:"open_cases"`
+	// Unapproved counts the records of which all that waits here waits for a steward's approval.
+	Unapproved int `json:"unapproved"`
 	// Problems are what holds the mapping up. The failure of something that is paused is not among them.
 	Problems []Problem `json:"problems,omitempty"`
 }
@@ -65,6 +67,7 @@ func (r *Reader) Status(ctx context.Context, now time.Time) ([]Status, error) {
 		s := Status{
 			MappingName: NameOf(m), Domain: m.Domain.Name, State: r.state(m),
 			Parked: marks[golden.Mark{Mapping: m.ID, State: golden.Parked}], Cases: cases[m.ID],
+			Unapproved: marks[golden.Mark{Mapping: m.ID, State: golden.Unapproved}],
 		}
 		for _, state := range []golden.MarkState{golden.Due, golden.Disputed, golden.InDoubt, golden.Writing, golden.Creating} {
 			s.Owed += marks[golden.Mark{Mapping: m.ID, State: state}]

@@ -1,0 +1,151 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/syncline/syncline/internal/hub"
+	"github.com/syncline/syncline/internal/query"
+)
+
+func (a *app) editCommand() *cobra.Command {
+	var pin, unpin bool
+	cmd := &cobra.Command{
+		Use:   "edit DOMAIN RECORD FIELD=VALUE...",
+		Short: "Give a golden record your own values, or pin them",
+		Long: `Give fields your own values, which beat every rule of survivorship but must pass the fields' checks.
+FIELD= clears a field or a group. A field of a group is GROUP.FIELD. A time without a zone is in UTC.
+If a value changes, it asks first.
+
+No source can change a pinned field. With --pin or --unpin, a bare FIELD or GROUP keeps its value.
+
+` + recordHelp,
+		Example: `  syncline edit contact crm:1 email=a@example.test address.city=Lund
+  syncline edit contact crm:1 credit_limit=5000 --pin --yes
+  syncline edit contact crm:1 address --unpin`,
+		Args: arguments("DOMAIN", "RECORD", "FIELD=VALUE..."),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if pin && unpin {
+				return misuse(cmd, "--pin and --unpin cannot go together")
+			}
+			var edit hub.Edit
+			for _, arg := range args[2:] {
+				field, value, assigns := strings.Cut(arg, "=")
+				switch {
+				case pin:
+					edit.Pin = append(edit.Pin, field)
+				case unpin:
+					edit.Unpin = append(edit.Unpin, field)
+				case !assigns:
+					return &usageError{fmt.Sprintf("%q has no value", arg), "write FIELD=VALUE, or FIELD= to clear it; a bare FIELD goes with --pin or --unpin"}
+				}
+				if assigns {
+					edit.Values = append(edit.Values, hub.Assignment{Field: field, Value: value})
+				}
+			}
+			return a.act(cmd.Context(), func(h *hub.Hub) (hub.Act, error) { return h.PlanEdit(cmd.Context(), args[0], args[1], edit) })
+		},
+	}
+	cmd.Flags().BoolVar(&pin, "pin", false, "keep the sources from changing these fields")
+	cmd.Flags().BoolVar(&unpin, "unpin", false, "let the sources change these fields again")
+	return a.changing(cmd)
+}
+
+func (a *app) endCommand() *cobra.Command {
+	return a.actCommand((*hub.Hub).PlanEnd, &cobra.Command{
+		Use:     "end DOMAIN RECORD",
+		Short:   "End a golden record, and delete its rows",
+		Long:    "End a record, so that its rows are deleted or flagged in the sources. Its history stays. It asks first.\n\n" + recordHelp,
+		Example: "  syncline end contact crm:1",
+	})
+}
+
+func (a *app) restoreCommand() *cobra.Command {
+	return a.actCommand((*hub.Hub).PlanRestore, &cobra.Command{
+		Use:   "restore DOMAIN RECORD",
+		Short: "Make an ended record live again",
+		Long:  "Make an ended record live again, so that its rows are created anew or lose their deleted_flag.\n\n" + recordHelp,
+		Example: `  syncline export contact --ended | grep '"ended":true'
+  syncline restore contact g06ae3kq8g0007`,
+	})
+}
+
+func (a *app) unlinkCommand() *cobra.Command {
+	return a.actCommand((*hub.Hub).PlanUnlink, &cobra.Command{
+		Use:   "unlink DOMAIN SOURCE:KEY",
+		Short: "Part a row from its golden record",
+		Long: `Part a row from its record. The row is left as it is, and is matched afresh when it next changes.
+The record is not created again in that mapping. It asks first.`,
+		Example: `  syncline unlink contact erp:10023
+  syncline unlink order 'erp/orders:["SE","1001"]' --yes`,
+	})
+}
+
+// actCommand completes a command whose arguments are a domain and one name.
+func (a *app) actCommand(plan func(h *hub.Hub, ctx context.Context, domain, name string) (hub.Act, error), cmd *cobra.Command) *cobra.Command {
+	cmd.Args = arguments(strings.Fields(cmd.Use)[1:]...)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		return a.act(cmd.Context(), func(h *hub.Hub) (hub.Act, error) { return plan(h, cmd.Context(), args[0], args[1]) })
+	}
+	return a.changing(cmd)
+}
+
+func (a *app) act(ctx context.Context, plan func(*hub.Hub) (hub.Act, error)) error {
+	return a.write(ctx, func(h *hub.Hub) error {
+		act, err := plan(h)
+		if err != nil {
+			return err
+		}
+		if act.Harm != "" {
+			head := fmt.Sprintf("%s %s %s, version %d", act.Action, act.Domain, act.ID, act.Version)
+			if err := a.confirm(ctx, printableJoin(slices.Concat([]string{head}, describeEffect(act.Effect), []string{act.Harm}))); err != nil {
+				return err
+			}
+		}
+		effect, err := h.Act(ctx, act, steward())
+		if err != nil {
+			return err
+		}
+		err = printAll(a, []hub.Effect{effect}, func(e hub.Effect) {
+			done := map[string]string{"edit": "is edited", "end": "has ended", "restore": "is live again", "unlink": "has lost the link"}
+			a.out.linef("%s %s %s, version %d", e.Domain, e.ID, done[e.Action], e.Version)
+			if act.Harm == "" {
+				a.out.lines(describeEffect(e))
+			}
+		})
+		if !a.json && slices.ContainsFunc(effect.Owed, func(d query.Debt) bool { return !d.Withheld }) {
+			a.note(deliveryFollows)
+		}
+		return err
+	})
+}
+
+func describeEffect(e hub.Effect) []string {
+	var lines []string
+	for _, c := range e.Changes {
+		lines = append(lines, fmt.Sprintf("  %s: %s -> %s", c.Field, quoted(c.Old), quoted(c.New)))
+	}
+	lines = append(lines, describePins(e.Pinned, e.Unpinned)...)
+	if e.Unlinked != nil {
+		lines = append(lines, "  "+e.Unlinked.Row(e.Unlinked.Key)+" leaves the record")
+	}
+	for _, d := range e.Owed {
+		lines = append(lines, "  "+describeDebt(d))
+	}
+	return lines
+}
+
+func describePins(pinned, unpinned []string) []string {
+	var lines []string
+	if len(pinned) > 0 {
+		lines = append(lines, "  pinned: "+strings.Join(pinned, ", "))
+	}
+	if len(unpinned) > 0 {
+		lines = append(lines, "  unpinned: "+strings.Join(unpinned, ", "))
+	}
+	return lines
+}

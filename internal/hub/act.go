@@ -1,0 +1,194 @@
+package hub
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/model"
+	"github.com/syncline/syncline/internal/query"
+)
+
+// An Act is a steward's action on a record that has been checked, but not carried out.
+type Act struct {
+	Effect
+	// Harm says what the act destroys or rewrites, if anything. The steward should see it and the effect first.
+	Harm string
+
+	do func(ctx context.Context, by string) error
+	// stands reports whether a record is still as the steward saw it, in what the act destroys. It may be nil.
+	stands func(*golden.Record) bool
+}
+
+// An Effect is what an act does.
+type Effect struct {
+	// Action is edit, end, restore or unlink.
+	Action string `json:"action"`
+	Domain string `json:"domain"`
+	ID     string `json:"id"`
+	// Version is that of the record: before the act in a plan, and otherwise after it.
+	Version  golden.Version `json:"version"`
+	Changes  []query.Change `json:"changes,omitempty"`
+	Pinned   []string       `json:"pinned,omitempty"`
+	Unpinned []string       `json:"unpinned,omitempty"`
+	// Unlinked is the row that leaves the record.
+	Unlinked *query.Link `json:"unlinked,omitempty"`
+	// Owed is what the sources lack because of it.
+	Owed []query.Debt `json:"owed"`
+}
+
+// An Edit gives a record a steward's values. Pin and Unpin name fields or groups.
+type Edit struct {
+	Values     []Assignment
+	Pin, Unpin []string
+}
+
+// PlanEdit checks an edit of a record.
+func (h *Hub) PlanEdit(ctx context.Context, domain, record string, edit Edit) (Act, error) {
+	q, rec, a, err := h.beginAct(ctx, "edit", domain, record)
+	if err != nil {
+		return Act{}, err
+	}
+	d, _ := q.Domain(domain)
+	var c golden.Correction
+	if c.Values, err = statements(d, edit.Values); err != nil {
+		return Act{}, err
+	}
+	if c.Pin, a.Pinned, err = units(d, edit.Pin); err != nil {
+		return Act{}, err
+	}
+	if c.Unpin, a.Unpinned, err = units(d, edit.Unpin); err != nil {
+		return Act{}, err
+	}
+	if a.Changes = q.Changes(rec, c.Values); len(a.Changes) > 0 {
+		a.Harm = "This replaces the golden values, and those in the sources that are sent them."
+	}
+	a.stands = func(now *golden.Record) bool {
+		return !slices.ContainsFunc(c.Values, func(v golden.Statement) bool { return !now.Field(v.Field).Value.Equal(rec.Field(v.Field).Value) })
+	}
+	a.do = func(ctx context.Context, by string) error {
+		return h.engine.Correct(ctx, rec.ID, golden.Correction{Values: c.Values, Pin: c.Pin, Unpin: c.Unpin, By: by})
+	}
+	var changed []*model.Field
+	for _, change := range a.Changes {
+		changed = append(changed, d.Field(change.Field))
+	}
+	a.Owed, err = q.Foresee(ctx, rec.ID, changed, func(s *golden.Set) error { return s.Correct(rec.ID, c) })
+	return a, a.explain(err)
+}
+
+// units returns some fields with all those that survive as one with them, since a pin on one holds them all.
+func units(d *model.Domain, names []string) (ids []model.FieldID, all []string, err error) {
+	for _, name := range names {
+		fields, err := query.FieldsNamed(d, name)
+		if err != nil {
+			return nil, nil, err
+		}
+		for _, f := range fields {
+			for _, member := range f.Unit {
+				if !slices.Contains(ids, member.ID) {
+					ids, all = append(ids, member.ID), append(all, member.Name)
+				}
+			}
+		}
+	}
+	return ids, all, nil
+}
+
+// PlanEnd checks that a record can be ended.
+func (h *Hub) PlanEnd(ctx context.Context, domain, record string) (Act, error) {
+	q, rec, a, err := h.beginAct(ctx, "end", domain, record)
+	if err != nil {
+		return Act{}, err
+	}
+	a.Harm = "This ends the record, and deletes its rows. The hub can restore the mapped values, but no other column."
+	a.stands = func(now *golden.Record) bool { return now.Version == rec.Version }
+	a.do = func(ctx context.Context, by string) error { return h.engine.End(ctx, rec.ID, by) }
+	a.Owed, err = q.Foresee(ctx, rec.ID, nil, func(s *golden.Set) error { return s.End(rec.ID, "") })
+	return a, a.explain(err)
+}
+
+// PlanRestore checks that a record can be made live again.
+func (h *Hub) PlanRestore(ctx context.Context, domain, record string) (Act, error) {
+	q, rec, a, err := h.beginAct(ctx, "restore", domain, record)
+	if err != nil {
+		return Act{}, err
+	}
+	a.do = func(ctx context.Context, by string) error { return h.engine.Restore(ctx, rec.ID, by) }
+	a.Owed, err = q.Foresee(ctx, rec.ID, nil, func(s *golden.Set) error { return s.Restore(rec.ID, "") })
+	return a, a.explain(err)
+}
+
+// PlanUnlink checks that the row of a SOURCE:KEY or SOURCE/MAPPING:KEY can leave its record.
+func (h *Hub) PlanUnlink(ctx context.Context, domain, name string) (Act, error) {
+	q, v, err := h.query(ctx)
+	if err != nil {
+		return Act{}, err
+	}
+	row, err := q.Row(ctx, domain, name)
+	if err != nil {
+		return Act{}, err
+	}
+	q, rec, a, err := h.beginAct(ctx, "unlink", domain, name)
+	if err != nil {
+		return Act{}, err
+	}
+	m := v.Model.MappingByID(row.Mapping)
+	a.Unlinked = &query.Link{MappingName: query.NameOf(m), Key: row.Key}
+	a.Harm = fmt.Sprintf("This leaves the row as it is and stops syncing it, until it next changes and is matched afresh. %s gets no other row for the record.", m)
+	a.stands = func(now *golden.Record) bool {
+		return slices.ContainsFunc(now.Links, func(l *golden.Link) bool { return l.Mapping == row.Mapping && l.Key == row.Key })
+	}
+	a.do = func(ctx context.Context, by string) error { return h.engine.Unlink(ctx, row, by) }
+	a.Owed, err = q.Foresee(ctx, rec.ID, nil, func(s *golden.Set) error { return s.Unlink(row, "") })
+	return a, a.explain(err)
+}
+
+func (h *Hub) beginAct(ctx context.Context, action, domain, record string) (*query.Reader, *golden.Record, Act, error) {
+	q, err := h.Query(ctx)
+	if err != nil {
+		return nil, nil, Act{}, err
+	}
+	rec, err := q.Stored(ctx, domain, record)
+	if err != nil {
+		return nil, nil, Act{}, err
+	}
+	return q, rec, Act{Effect: Effect{Action: action, Domain: domain, ID: rec.ID.String(), Version: rec.Version}}, nil
+}
+
+// Act carries out an act in the hub. The sources learn of it from the next sync, or from a running serve.
+func (h *Hub) Act(ctx context.Context, a Act, by string) (Effect, error) {
+	q, rec, _, err := h.beginAct(ctx, a.Action, a.Domain, a.ID)
+	if err != nil {
+		return Effect{}, err
+	}
+	if a.stands != nil && !a.stands(rec) {
+		return Effect{}, fmt.Errorf("nothing was done: record %s has changed meanwhile\n  look at it, and run the command again", a.ID)
+	}
+	if err := a.do(ctx, by); err != nil {
+		return Effect{}, a.explain(err)
+	}
+	if rec, err = q.Stored(ctx, a.Domain, a.ID); err != nil {
+		return Effect{}, err
+	}
+	a.Version = rec.Version
+	return a.Effect, nil
+}
+
+// explain gives the core's reasons for refusing an act their place and remedy.
+func (a Act) explain(err error) error {
+	switch {
+	case errors.Is(err, golden.ErrEnded):
+		return fmt.Errorf("%s %s: %w\n  `syncline restore %[1]s %[2]s` makes it live again", a.Domain, a.ID, err)
+	case errors.Is(err, golden.ErrLive):
+		return fmt.Errorf("%s %s: %w\n  there is nothing to restore", a.Domain, a.ID, err)
+	case errors.Is(err, golden.ErrNoLink):
+		return fmt.Errorf("%s: %w\n  `syncline get %s %s` lists the rows that are", a.Unlinked.Row(a.Unlinked.Key), err, a.Domain, a.ID)
+	case errors.Is(err, golden.ErrBusy):
+		return fmt.Errorf("%s: %w\n  try again in a moment, or after `syncline sync`", a.Unlinked.Row(a.Unlinked.Key), err)
+	default:
+		return explainBadValue(err)
+	}
+}

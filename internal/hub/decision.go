@@ -1,0 +1,187 @@
+package hub
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/syncline/syncline/internal/engine"
+	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/model"
+	"github.com/syncline/syncline/internal/query"
+)
+
+// sampleSize is how many cases of a decision by filter a steward is shown.
+const sampleSize = 5
+
+// An Order is an action as a steward gave it.
+type Order struct {
+	Action golden.Action
+	// Record names the candidate of a link, and Values are those of an edit.
+	Record string
+	Values []Assignment
+}
+
+// A Decision is an action on some cases that has been checked, but not carried out.
+// Cases that open later are not among them.
+type Decision struct {
+	// Sample has the first few of a filter's cases, or all that were named.
+	Sample []query.Case
+	// Harms are what the decision destroys or rewrites. The steward should see them first.
+	Harms []Harm
+	// Unfit are the cases that a filter picked, but that the order does not fit.
+	Unfit []Outcome
+
+	cases   []engine.SeenCase
+	verdict golden.Verdict
+	// domain is the one that the verdict's record or values are of, and mapping the only one of the cases.
+	domain  string
+	mapping model.MappingID
+}
+
+// Count returns how many cases the decision is about.
+func (d *Decision) Count() int { return len(d.cases) }
+
+// A Harm is what a decision destroys or rewrites in some cases, of which First is one.
+type Harm struct {
+	Text  string
+	Cases int
+	First query.Case
+}
+
+// PlanDecision checks that an order fits each of some cases, so that a slip in one id leaves all as they are.
+func (h *Hub) PlanDecision(ctx context.Context, ids []string, order Order) (Decision, error) {
+	p, err := h.newPlanner(ctx, order)
+	if err != nil {
+		return Decision{}, err
+	}
+	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
+		c, err := p.q.Case(ctx, id)
+		if err != nil {
+			return Decision{}, err
+		}
+		if c.Outcome != "" {
+			return Decision{}, alreadyDecided(c)
+		}
+		if unfit, err := p.fit(ctx, c); err != nil || unfit.Err != nil {
+			return Decision{}, cmp.Or(err, unfit.Err)
+		}
+		p.add(c, "the row "+c.Row(c.Key))
+		p.Sample = append(p.Sample, c)
+	}
+	return p.Decision, nil
+}
+
+// PlanDecisionByFilter gives an order to the open cases of a filter that it fits.
+func (h *Hub) PlanDecisionByFilter(ctx context.Context, filter query.CaseFilter, order Order) (Decision, error) {
+	p, err := h.newPlanner(ctx, order)
+	if err != nil {
+		return Decision{}, err
+	}
+	filter.State = query.OpenCases
+	for c, err := range p.q.Cases(ctx, filter) {
+		if err != nil {
+			return Decision{}, err
+		}
+		switch unfit, err := p.fit(ctx, c); {
+		case err != nil:
+			return Decision{}, err
+		case unfit.Err != nil:
+			p.Unfit = append(p.Unfit, unfit)
+		default:
+			if p.add(c, "the row"); len(p.Sample) < sampleSize {
+				p.Sample = append(p.Sample, c)
+			}
+		}
+	}
+	return p.Decision, nil
+}
+
+// A planner gathers a decision, case by case.
+type planner struct {
+	Decision
+	q     *query.Reader
+	order Order
+}
+
+func (h *Hub) newPlanner(ctx context.Context, order Order) (*planner, error) {
+	if order.Action == golden.EditAndRetry && len(order.Values) == 0 {
+		return nil, &query.Error{What: "an edit needs a value", Remedy: "give FIELD=VALUE, or FIELD= to clear one"}
+	}
+	q, err := h.Query(ctx)
+	return &planner{Decision: Decision{verdict: golden.Verdict{Action: order.Action}}, q: q, order: order}, err
+}
+
+// fit returns an outcome with an error if the order does not fit a case. Its own error is one of the order.
+func (p *planner) fit(ctx context.Context, c query.Case) (Outcome, error) {
+	action := p.order.Action
+	if !slices.Contains(c.Actions, action) {
+		return Outcome{c, fmt.Sprintf("%s does not fit (%s)", action, c.Cause), &query.Error{
+			What:   fmt.Sprintf("%s does not fit case %s, whose cause is %s", action, c.ID, c.Cause),
+			Remedy: "use one of: " + strings.Join(c.ActionNames(), ", "),
+		}}, nil
+	}
+	if action != golden.LinkTo && action != golden.EditAndRetry {
+		return Outcome{}, nil
+	}
+	if err := p.bind(ctx, c.Domain); err != nil {
+		return Outcome{}, err
+	}
+	if action == golden.LinkTo && !slices.Contains(c.Candidates, p.verdict.Record.String()) {
+		return Outcome{c, p.order.Record + " is not a candidate", &query.Error{
+			What:   fmt.Sprintf("%s is not a candidate of case %s", p.order.Record, c.ID),
+			Remedy: "use one of: " + strings.Join(c.Candidates, ", "),
+		}}, nil
+	}
+	return Outcome{}, nil
+}
+
+// bind reads the order's record or values, which only mean something in one domain.
+func (p *planner) bind(ctx context.Context, domain string) error {
+	if p.domain == domain {
+		return nil
+	}
+	if p.domain != "" {
+		return &query.Error{
+			What:   fmt.Sprintf("the cases are of both %s and %s, and one %s cannot fit both", p.domain, domain, p.order.Action),
+			Remedy: "decide those of one domain at a time",
+		}
+	}
+	d, err := p.q.Domain(domain)
+	if err != nil {
+		return err
+	}
+	if p.domain = domain; p.order.Action == golden.LinkTo {
+		p.verdict.Record, err = p.q.RecordID(ctx, domain, p.order.Record)
+	} else {
+		p.verdict.Values, err = statements(d, p.order.Values)
+	}
+	return err
+}
+
+func (p *planner) add(c query.Case, row string) {
+	var m *model.Mapping
+	var id model.MappingID
+	// A case can outlive its mapping, until the job that closes it has run.
+	if named, err := p.q.Mappings(c.MappingName.String()); err == nil {
+		m, id = named[0], named[0].ID
+	}
+	if len(p.cases) > 0 && id != p.mapping {
+		id = 0
+	}
+	p.mapping = id
+
+	var seen engine.SeenCase
+	seen.ID, _ = model.ParseCaseID(c.ID)
+	if text := harm(m, c, p.order.Action, row); text != "" {
+		i := slices.IndexFunc(p.Harms, func(h Harm) bool { return h.Text == text && c.Cause != golden.Brake })
+		if i < 0 {
+			i, p.Harms = len(p.Harms), append(p.Harms, Harm{Text: text, First: c})
+		}
+		p.Harms[i].Cases++
+		seen.Reason = c.Reason
+	}
+	p.cases = append(p.cases, seen)
+}

@@ -1,0 +1,33 @@
+package hub
+
+import (
+	"fmt"
+
+	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/model"
+	"github.com/syncline/syncline/internal/query"
+)
+
+// harm says what an action on a case destroys or rewrites, if anything, in the row that it is given the words for.
+func harm(m *model.Mapping, c query.Case, action golden.Action, row string) string {
+	// An approval without data is that of a delete.
+	deletes := c.Record != "" && len(c.Data) == 0
+	switch approve, reject := action == golden.Approve, action == golden.Reject; {
+	case action == golden.EditAndRetry:
+		return fmt.Sprintf("This puts your values in the golden record, in the place of those of %s, and sends them to the sources.", row)
+	case c.Cause == golden.Brake && approve:
+		return "This applies all that it holds to the golden records, and so to the other sources."
+	case c.Cause == golden.Brake:
+		return fmt.Sprintf("This takes back all that it holds: the hub writes those rows and values to %s again.", c.MappingName)
+	case c.Cause == golden.CrossedDelete && reject:
+		return fmt.Sprintf("This deletes %s, and its edit with it.", row)
+	case c.Cause == golden.Approval && deletes && approve:
+		return fmt.Sprintf("This ends the record of %s, and deletes its rows in the other sources.", row)
+	case c.Cause == golden.SendApproval && deletes && approve:
+		return fmt.Sprintf("This deletes %s.", row)
+	case reject && c.Record != "" && !deletes && c.Cause != golden.SendApproval && m != nil && m.Sends(model.Updates):
+		return fmt.Sprintf("This overwrites what the case holds in %s with the golden values.", row)
+	default:
+		return ""
+	}
+}

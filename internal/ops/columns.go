@@ -1,0 +1,105 @@
+package ops
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/model"
+)
+
+// writeHazards returns what in a table would refuse or alter that which its mapping sends.
+func writeHazards(m *model.Mapping, schema connector.Schema) []model.Finding {
+	sendsValues := m.Sends(model.Creates) || m.Sends(model.Updates)
+	// The notice column has its own findings here, and a mapping that sends no values can harm none.
+	plain := *m
+	if plain.NoticeColumn = ""; !sendsValues {
+		plain.Direction = model.ReadOnly
+	}
+	found := plain.WriteHazards(schema)
+	for _, c := range schema.Columns {
+		note := func(p connector.Problem) {
+			if p.What != "" {
+				p.What = fmt.Sprintf("column %q of table %q in source %s %s", c.Name, schema.Name, m.Source.Name, p.What)
+				found = append(found, model.Finding{Column: c.Name, Problem: p})
+			}
+		}
+		if c.Name == m.NoticeColumn {
+			note(noticeHazard(c))
+		}
+		// Every entry of a bundle may compute the column, but they all do it alike.
+		if i := slices.IndexFunc(m.Entries, func(e *model.Entry) bool { return writes(e, c.Name) }); i >= 0 && sendsValues {
+			note(codeHazard(m.Entries[i], c))
+			note(computedHazard(m.Domain, m.Entries[i], c))
+		}
+	}
+	return found
+}
+
+func writes(e *model.Entry, column string) bool {
+	return e.Direction.Writes() && (e.Column == column || slices.ContainsFunc(e.To, func(a model.Assignment) bool { return a.Column == column }))
+}
+
+// shortestNotice is the least room in which a notice usually gets as far as its reason.
+const shortestNotice = 100
+
+func noticeHazard(c connector.Column) connector.Problem {
+	const remedy = "name a plain text column in notice_column"
+	switch {
+	case c.ReadOnly:
+		return connector.Problem{What: "is computed by the source, and cannot take notices", Remedy: remedy}
+	case c.Type != "" && c.Type != connector.TypeText:
+		return connector.Problem{What: fmt.Sprintf("is of type %s, and cannot take notices", c.Type), Remedy: remedy}
+	case c.MaxLength > 0 && c.MaxLength < shortestNotice:
+		return connector.Problem{
+			What:   fmt.Sprintf("holds %d characters, so most notices are cut before their reason", c.MaxLength),
+			Remedy: fmt.Sprintf("widen it to %d or more", 2*shortestNotice), Warning: true,
+		}
+	default:
+		return connector.Problem{}
+	}
+}
+
+// codeHazard finds the longest of the cells that the config spells out, if that cannot be written.
+func codeHazard(e *model.Entry, c connector.Column) connector.Problem {
+	cells := []connector.Value{e.Blank}
+	for _, code := range e.Codes {
+		cells = append(cells, code.Spellings[0])
+	}
+	length := func(v connector.Value) int { return utf8.RuneCountInString(v.Text()) }
+	longest := slices.MaxFunc(cells, func(a, b connector.Value) int { return length(a) - length(b) })
+	if c.MaxLength == 0 || longest.Kind() != connector.KindText || length(longest) <= c.MaxLength {
+		return connector.Problem{}
+	}
+	return connector.Problem{
+		What:   fmt.Sprintf("holds %d characters, too few for the code %q of %s", c.MaxLength, longest.Text(), e.Field.Name),
+		Remedy: fmt.Sprintf("widen it to %d, or write a shorter code; until then such a write is parked", length(longest)), Warning: true,
+	}
+}
+
+// computedHazard warns of text that is computed from fields which together can be longer than its column.
+func computedHazard(d *model.Domain, e *model.Entry, c connector.Column) connector.Problem {
+	i := slices.IndexFunc(e.To, func(a model.Assignment) bool { return a.Column == c.Name })
+	if i < 0 || c.MaxLength == 0 || e.To[i].Value.Type() != model.TypeText {
+		return connector.Problem{}
+	}
+	room := c.MaxLength
+	for _, name := range e.To[i].Value.Fields() {
+		if f := d.Field(name); slices.Contains([]model.Type{model.TypeText, model.TypeEmail, model.TypePhone, model.TypeURL}, f.Type) {
+			room -= cmp.Or(f.MaxLength, c.MaxLength+1)
+		}
+	}
+	if room >= 0 {
+		return connector.Problem{}
+	}
+	outcome := "cut in this source"
+	if slices.ContainsFunc(e.Bundle, func(member *model.Entry) bool { return member.RefuseTooLong }) {
+		outcome = "parked"
+	}
+	return connector.Problem{
+		What:   fmt.Sprintf("holds %d characters, and what is computed for it may have more", c.MaxLength),
+		Remedy: "a longer value is " + outcome + "; the golden value stays whole", Warning: true,
+	}
+}

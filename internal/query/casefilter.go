@@ -1,0 +1,107 @@
+package query
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/model"
+	"github.com/syncline/syncline/internal/suggest"
+)
+
+// A CaseFilter picks the cases that meet all that it names. The zero CaseFilter picks those that are open.
+type CaseFilter struct {
+	Cause, Domain, Key string
+	// Source is a SOURCE or SOURCE/MAPPING, and Field a field or a group.
+	Source, Field string
+	State         CaseState
+}
+
+// A CaseState says whether a filter picks open cases, closed ones or both.
+type CaseState int
+
+// The states.
+const (
+	OpenCases CaseState = iota
+	ClosedCases
+	AllCases
+)
+
+// picker checks the names in a filter, and returns its test.
+func (r *Reader) picker(f CaseFilter) (func(*golden.Case) bool, error) {
+	if causes := namesOf(golden.Causes(), func(c golden.Cause) string { return string(c) }); f.Cause != "" && !slices.Contains(causes, f.Cause) {
+		return nil, &Error{What: fmt.Sprintf("%q is not a cause of cases", f.Cause), Remedy: suggest.Remedy(f.Cause, causes)}
+	}
+	domains := r.view.Model.Domains
+	var mappings []*model.Mapping
+	var err error
+	if f.Domain != "" {
+		domains = make([]*model.Domain, 1)
+		if domains[0], err = r.Domain(f.Domain); err != nil {
+			return nil, err
+		}
+	}
+	if f.Source != "" {
+		if mappings, err = r.Mappings(f.Source); err != nil {
+			return nil, err
+		}
+	}
+	var fields []*model.Field
+	var known []string
+	for _, d := range domains {
+		fields, known = append(fields, d.Named(f.Field)...), append(known, fieldNames(d)...)
+	}
+	if f.Field != "" && len(fields) == 0 {
+		return nil, &Error{What: fmt.Sprintf("there is no field %q", f.Field), Remedy: suggest.Remedy(f.Field, known)}
+	}
+	return func(c *golden.Case) bool {
+		m := r.view.Model.MappingByID(c.Mapping)
+		return (f.State != ClosedCases || c.Outcome != "") &&
+			(f.Cause == "" || string(c.Cause) == f.Cause) &&
+			(f.Domain == "" || c.Domain == domains[0].ID) &&
+			(f.Source == "" || slices.Contains(mappings, m)) &&
+			(f.Key == "" || hasKey(m, c, f.Key)) &&
+			(f.Field == "" || slices.ContainsFunc(fieldsAtStake(m, c), func(x *model.Field) bool { return slices.Contains(fields, x) }))
+	}, nil
+}
+
+func hasKey(m *model.Mapping, c *golden.Case, text string) bool {
+	if m == nil {
+		return string(c.Key) == text
+	}
+	key, err := ParseKey(m, text)
+	return err == nil && key == c.Key
+}
+
+// fieldsAtStake returns the fields that a case is about. One about a row as a whole has none, unless it
+// is their values that keep the row out.
+func fieldsAtStake(m *model.Mapping, c *golden.Case) []*model.Field {
+	if m == nil {
+		return nil
+	}
+	var fields []*model.Field
+	for _, e := range m.Entries {
+		content := e.Content(func(col *model.Column) connector.Value {
+			if i := slices.IndexFunc(c.Data, func(cell golden.Cell) bool { return cell.Column == col.Name }); i >= 0 {
+				return c.Data[i].Value
+			}
+			return connector.Value{}
+		})
+		var atStake bool
+		switch {
+		case c.Field != 0:
+			atStake = c.Field == e.Field.ID
+		case c.Record != 0:
+			atStake = !content.IsAbsent() && c.Key != ""
+		case e.Direction.Reads() && (c.Cause == golden.RequiredMissing || c.Cause == golden.InvalidRow):
+			v, err := e.In(content)
+			atStake = cmp.Or(err, e.Field.Bounds(v)) != nil || e.Field.Required && v.IsEmpty()
+		}
+		if atStake {
+			fields = append(fields, e.Field)
+		}
+	}
+	return fields
+}

@@ -1,0 +1,185 @@
+package query
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"iter"
+	"slices"
+	"time"
+
+	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/model"
+)
+
+// A Debt is something that a source lacks of a record, and why it has not gone out.
+type Debt struct {
+	MappingName
+	Domain string `json:"domain"`
+	Record string `json:"record"`
+	// Key is empty for a row that is yet to be created.
+	Key connector.Key `json:"key,omitempty"`
+	// Op is create, update, delete, restore, cleanup or notice. Only an update names Fields.
+	Op     string   `json:"op"`
+	Fields []string `json:"fields,omitempty"`
+	// Why is a [golden.Hold], a [State] of the mapping, or next_sync. Reason says the same in words.
+	Why    string `json:"why"`
+	Reason string `json:"reason"`
+	// Withheld says that the source is meant to go without.
+	Withheld bool `json:"withheld,omitempty"`
+	// Case is the open case that must be decided first.
+	Case string `json:"case,omitempty"`
+}
+
+// Owed yields each request that waits, mapping by mapping. It leaves out what is withheld.
+func (r *Reader) Owed(ctx context.Context) iter.Seq2[Debt, error] {
+	return func(yield func(Debt, error) bool) {
+		for _, m := range r.view.Model.Mappings() {
+			for state := golden.Creating; state >= golden.Unapproved; state-- {
+				if !r.yieldMarked(ctx, golden.Mark{Mapping: m.ID, State: state}, yield) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (r *Reader) yieldMarked(ctx context.Context, mark golden.Mark, yield func(Debt, error) bool) bool {
+	for after := model.RecordID(0); ; {
+		ids, err := r.store.Marked(ctx, mark, after, pageSize)
+		var page []Debt
+		if err == nil {
+			err = r.suppose(ctx, golden.NewFacts(), func(s *golden.Set, facts *golden.Facts) {
+				page = nil
+				cases := casesByRecord(facts)
+				for _, id := range ids {
+					page = append(page, r.debts(id, cases[id], slices.DeleteFunc(s.Debts(id), func(d golden.Debt) bool {
+						return d.Mapping.ID != mark.Mapping || d.Hold.Lasts()
+					}))...)
+				}
+			})
+		}
+		if err != nil {
+			yield(Debt{}, err)
+			return false
+		}
+		for _, d := range page {
+			if !yield(d, nil) {
+				return false
+			}
+		}
+		if len(ids) < pageSize {
+			return true
+		}
+		after = ids[len(ids)-1]
+	}
+}
+
+// suppose calls do until it lacks no facts, and saves nothing. It asks no service either: those have failed.
+func (r *Reader) suppose(ctx context.Context, facts *golden.Facts, do func(*golden.Set, *golden.Facts)) error {
+	now, head := time.Now().UTC(), r.view.Head
+	moment := golden.Moment{Time: now, Began: now, Tick: head.Tick, NextID: head.NextID, NextPosition: head.NextPosition}
+	for facts.Answers = map[golden.CallKey]golden.Answer{}; ; {
+		_, needs := golden.Decide(r.view.Model, facts, moment, func(s *golden.Set) { do(s, facts) })
+		if needs.Empty() {
+			return nil
+		}
+		for _, c := range needs.Calls {
+			facts.Answers[c.Key()] = golden.Answer{Err: errors.New("not asked")}
+		}
+		if err := r.store.Load(ctx, facts, needs); err != nil {
+			return err
+		}
+	}
+}
+
+func casesByRecord(facts *golden.Facts) map[model.RecordID][]*golden.Case {
+	cases := map[model.RecordID][]*golden.Case{}
+	for _, c := range facts.Cases {
+		for _, id := range c.Records() {
+			cases[id] = append(cases[id], c)
+		}
+	}
+	return cases
+}
+
+// debts shows those of one record, given its open cases. The fields of a row that wait for one reason are one debt.
+func (r *Reader) debts(id model.RecordID, cases []*golden.Case, debts []golden.Debt) []Debt {
+	shown := []Debt{}
+	for _, d := range debts {
+		x := Debt{MappingName: NameOf(d.Mapping), Domain: d.Mapping.Domain.Name, Record: id.String(), Op: d.Purpose.String(), Withheld: d.Hold.Lasts()}
+		if x.Why, x.Reason = r.explain(d); d.Link != nil {
+			x.Key = d.Link.Key
+		}
+		if i := slices.IndexFunc(cases, func(c *golden.Case) bool { return holdsUp(c, d) }); i >= 0 {
+			x.Case = cases[i].ID.String()
+		}
+		i := slices.IndexFunc(shown, func(y Debt) bool {
+			return y.MappingName == x.MappingName && y.Key == x.Key && y.Op == x.Op && y.Reason == x.Reason && y.Case == x.Case
+		})
+		if i < 0 {
+			i, shown = len(shown), append(shown, x)
+		}
+		if d.Field != nil {
+			shown[i].Fields = append(shown[i].Fields, d.Field.Name)
+		}
+	}
+	return shown
+}
+
+func holdsUp(c *golden.Case, d golden.Debt) bool {
+	if c.Mapping != d.Mapping.ID || c.Link != 0 && (d.Link == nil || c.Link != d.Link.No) || c.Field != 0 && (d.Field == nil || c.Field != d.Field.ID) {
+		return false
+	}
+	switch c.Cause {
+	case golden.SendApproval:
+		return d.Hold == golden.AwaitsApproval
+	case golden.WriteRefused:
+		return d.Hold == golden.IsParked
+	default:
+		return d.Hold == golden.HasCase || d.Hold == golden.EditWaits
+	}
+}
+
+// carries reports whether a debt would take one of some fields to its source.
+func carries(d golden.Debt, fields []*model.Field) bool {
+	return slices.ContainsFunc(d.Mapping.Entries, func(e *model.Entry) bool {
+		sent := d.Field == e.Field || (d.Purpose == golden.ToCreate || d.Purpose == golden.ToRestore) && e.Direction.Writes()
+		return sent && slices.ContainsFunc(fields, func(f *model.Field) bool { return f == e.Field || slices.Contains(e.Context, f) })
+	})
+}
+
+func (r *Reader) explain(d golden.Debt) (why, reason string) {
+	if d.Hold == golden.NoHold {
+		return r.whyNotYet(d.Mapping)
+	}
+	return string(d.Hold), map[golden.Hold]string{
+		golden.NotSent:        "the mapping's direction or sends leave it out",
+		golden.FilteredOut:    "the record does not meet send_when",
+		golden.ClearOmitted:   "the mapping omits clears",
+		golden.StaysLocal:     "the column keeps a value of its own",
+		golden.SendRejected:   "a steward has rejected sending it",
+		golden.AwaitsApproval: "it waits for approval",
+		golden.IsParked:       "it is parked: " + cmp.Or(d.Reason, "the source has refused it"),
+		golden.HasCase:        "a case must be decided first",
+		golden.EditWaits:      "a change made in the row must be judged first",
+		golden.AwaitsReceipt:  "it has gone out, and the outcome is not known yet",
+		golden.AwaitsParent:   "a record that it refers to must be created first",
+	}[d.Hold]
+}
+
+// whyNotYet says what a mapping waits for when nothing holds the request itself.
+func (r *Reader) whyNotYet(m *model.Mapping) (why, reason string) {
+	read, write := r.failures(m)
+	switch failure := cmp.Or(write, read); {
+	case r.view.WritesPaused(m):
+		return string(Paused), "writes to the mapping are paused"
+	case failure != nil:
+		return string(r.state(m)), "the source is failing: " + failure.What
+	case !r.view.Loaded(m):
+		return string(Loading), "the mapping must be read whole first"
+	default:
+		return "next_sync", "it goes out with the next sync"
+	}
+}
