@@ -165,7 +165,7 @@ func (p *planner) add(c query.Case, row string) {
 	var m *model.Mapping
 	var id model.MappingID
 	// A case can outlive its mapping, until the job that closes it has run.
-	if named, err := p.q.Mappings(c.MappingName.String()); err == nil {
+	if named, err := p.q.Mappings(c.Source + "/" + c.Mapping); err == nil {
 		m, id = named[0], named[0].ID
 	}
 	if len(p.cases) > 0 && id != p.mapping {

@@ -94,6 +94,9 @@ func (p past) origin(f *model.Field, voices []golden.Voice) (*Origin, golden.Pos
 	if i := slices.IndexFunc(p.rec.Links, func(l *golden.Link) bool { return l.No == field.Link }); i >= 0 {
 		o.Key = p.rec.Links[i].Key
 	}
+	if o.Key == "" && entry.Mapping == field.Mapping {
+		o.Key = entry.Key // An unlinked row has given up its key.
+	}
 	return o, entry.Position
 }
 
