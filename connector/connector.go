@@ -73,6 +73,8 @@ type TableSpec struct {
 //
 // A write states them all. A row with a key updates that child's values that are not absent, a row without
 // one is a new child, and the children that it does not name are deleted. Deleting a parent deletes its children.
+// An absent value leaves the children alone. In a create all rows are new, and an update that names a child
+// which is gone is stale. A write may change a child's key, and the source may keep its own order: the receipt tells.
 // A parent and its children change in one atomic step where the source can do that.
 type ChildSpec struct {
 	// Column is the element of TableSpec.Columns that stands for the rows.
@@ -81,7 +83,8 @@ type ChildSpec struct {
 	Settings Settings
 	// Columns names what the hub reads or writes. The values of each child are in this order.
 	Columns []string
-	// Limit is the most children that the hub takes. Of a parent with more, a read need only yield Limit + 1.
+	// Limit is the most children that the hub takes. Of a parent with more, a read need only yield Limit + 1,
+	// and a write to the children may be refused. Zero is no limit.
 	Limit int
 }
 

@@ -2,6 +2,7 @@ package connector
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 )
 
@@ -15,13 +16,23 @@ type Row struct {
 }
 
 // Meets reports whether the row holds what a request expects: every value of expect that is not absent.
+// Child rows must have the same keys in the same order, and each must meet its own values.
 func (r Row) Meets(expect []Value) bool {
 	for i, want := range expect {
-		if !want.IsAbsent() && (i >= len(r.Values) || !want.Equal(r.Values[i])) {
+		if !want.IsAbsent() && (i >= len(r.Values) || !r.Values[i].meets(want)) {
 			return false
 		}
 	}
 	return true
+}
+
+func (v Value) meets(want Value) bool {
+	if v.kind != KindRows || want.kind != KindRows {
+		return v.Equal(want)
+	}
+	return slices.EqualFunc(v.Rows(), want.Rows(), func(child, want Row) bool {
+		return child.Key == want.Key && child.Meets(want.Values)
+	})
 }
 
 // A Key is a source's own id for a row: opaque, case-sensitive text.

@@ -20,6 +20,8 @@ type change struct {
 	statement statement
 	// newKey is the key that the values give the row, if they give it a whole one that it had not.
 	newKey connector.Key
+	// children holds a value for each child table in a create or update. Values then holds the rest.
+	children []connector.Value
 }
 
 func (ch *change) answer(status connector.Status, reason string) {
@@ -38,8 +40,9 @@ func (ch *change) plan(l *layout, cleanup cleanup) {
 		ch.answer(connector.Stale, reasonGone)
 		return
 	}
-	var err error
+	err := ch.takeChildren(l)
 	switch p := newParams(l.dialect); {
+	case err != nil:
 	case ch.Op == connector.Create:
 		err = ch.planCreate(l, p)
 	case ch.Op == connector.Update:
@@ -58,15 +61,10 @@ func (ch *change) plan(l *layout, cleanup cleanup) {
 }
 
 func (ch *change) planCreate(l *layout, p *params) error {
-	columns, operands, err := l.assignments(p, ch.Values)
+	text, err := l.insertion(p, ch.Values)
 	if err != nil {
 		return err
 	}
-	row := l.dialect.grammar().noValues
-	if len(columns) > 0 {
-		row = "(" + columnList(columns) + ") VALUES (" + strings.Join(operands, ", ") + ")"
-	}
-	text := "INSERT" + l.onConflict + " INTO " + l.sql + " " + row
 	key := l.overlay(make([]connector.Value, len(l.key)), ch.Values)
 	ch.newKey = keyOf(key)
 	switch {
@@ -85,14 +83,11 @@ func (ch *change) planCreate(l *layout, p *params) error {
 }
 
 func (ch *change) planUpdate(l *layout, p *params, target [][]any) error {
-	columns, operands, err := l.assignments(p, ch.Values)
-	if err != nil || len(columns) == 0 {
+	text, err := l.updating(p, ch.Values)
+	if err != nil || text == "" {
 		return err
 	}
-	for i, c := range columns {
-		operands[i] = c.sql + " = " + operands[i]
-	}
-	text := "UPDATE" + l.onConflict + " " + l.sql + " SET " + strings.Join(operands, ", ") + l.exactly(p, target)
+	text += l.exactly(p, target)
 	ch.statement = p.command(text)
 
 	parts, _ := ch.Key.Split(len(l.key)) // It has been split for target.
@@ -107,6 +102,28 @@ func (ch *change) planUpdate(l *layout, p *params, target [][]any) error {
 		}
 	}
 	return nil
+}
+
+// insertion returns the INSERT for a row.
+func (l *layout) insertion(p *params, values []connector.Value) (string, error) {
+	columns, operands, err := l.assignments(p, values)
+	row := l.dialect.grammar().noValues
+	if len(columns) > 0 {
+		row = "(" + columnList(columns) + ") VALUES (" + strings.Join(operands, ", ") + ")"
+	}
+	return "INSERT" + l.onConflict + " INTO " + l.sql + " " + row, err
+}
+
+// updating returns an UPDATE as far as its WHERE, or nothing if values set nothing.
+func (l *layout) updating(p *params, values []connector.Value) (string, error) {
+	columns, operands, err := l.assignments(p, values)
+	if err != nil || len(columns) == 0 {
+		return "", err
+	}
+	for i, c := range columns {
+		operands[i] = c.sql + " = " + operands[i]
+	}
+	return "UPDATE" + l.onConflict + " " + l.sql + " SET " + strings.Join(operands, ", "), nil
 }
 
 // assignments returns the columns that values set, and an expression for each.

@@ -15,7 +15,7 @@ func (t *table) Check(ctx context.Context, ops []connector.Op) ([]connector.Prob
 	// What a cleanup needs depends on the user's statement.
 	ops = slices.DeleteFunc(slices.Clone(ops), func(op connector.Op) bool { return op == connector.Cleanup })
 	return withSession(ctx, t.dialect, func(s *session) ([]connector.Problem, error) {
-		problems, err := t.dialect.obstacles(ctx, s, t, ops)
+		problems, err := t.obstacles(ctx, s, ops)
 		if err != nil {
 			return nil, err
 		}
@@ -29,7 +29,7 @@ func (t *table) Check(ctx context.Context, ops []connector.Op) ([]connector.Prob
 		if err != nil {
 			return nil, err
 		}
-		return slices.Concat(problems, l.checkKey(ops), l.checkStamp(), l.checkTransactions(ops)), nil
+		return slices.Concat(problems, l.checkKey(ops), l.checkStamp(), l.checkTransactions(ops), l.checkChildren(ops)), nil
 	})
 }
 

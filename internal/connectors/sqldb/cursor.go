@@ -11,9 +11,11 @@ import (
 type position struct {
 	// Since is when the last complete poll began.
 	Since time.Time `json:"since"`
-	// Began and After are set between the pages of a poll: when it began, and how far it has come.
+	// The rest is set between the pages of a poll: when it began, and how far it has come.
 	Began time.Time `json:"began,omitzero"`
-	After []mark    `json:"after,omitempty"`
+	// Child counts from 1 the child table whose stamps are being read. Those of the table itself come first.
+	Child int    `json:"child,omitempty"`
+	After []mark `json:"after,omitempty"`
 }
 
 // A mark is one value of a bound.
@@ -40,7 +42,10 @@ func (pos position) cursor() (connector.Cursor, error) {
 
 // advance returns the position after a page that ended at upTo.
 func (pos position) advance(pg pager, upTo bound) position {
-	if upTo == nil {
+	switch {
+	case upTo == nil && pos.Child < len(pg.layout.children):
+		return position{Since: pos.Since, Began: pos.Began, Child: pos.Child + 1}
+	case upTo == nil:
 		return position{Since: pos.Began}
 	}
 	pos.After = make([]mark, len(upTo))

@@ -80,6 +80,12 @@ type grammar struct {
 	readPrefix string
 	// forUpdate makes a SELECT lock its rows.
 	forUpdate string
+	// forFamily does too, and also keeps others from inserting rows that refer to them.
+	forFamily string
+	// asText follows an operand to compare it as text, where unlike types cannot be compared as they are.
+	asText string
+	// snapshot starts a transaction whose reads all see one moment.
+	snapshot []string
 	// noValues ends an INSERT that names no column.
 	noValues string
 	// begin starts a transaction that will write.

@@ -1,7 +1,9 @@
 package sqldb
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -11,7 +13,7 @@ import (
 // feedRows is larger than a scan's page, because few stamp columns have an index.
 const feedRows = 5 * pageRows
 
-// A stampedTable has a column that says when each row last changed.
+// A stampedTable has a column that says when each row last changed, and so has each of its child tables.
 //
 // A poll reads the rows stamped since the previous poll began, less the overlap. Its position comes
 // from the database's clock and never from a stamp, so one in the future cannot carry it away.
@@ -50,24 +52,43 @@ func (t stampedTable) poll(ctx context.Context, s *session, pos position) (conne
 		}
 	}
 	w := window{from: pos.Since.Add(-t.spec.Overlap).Truncate(time.Second), now: pos.Began, zone: t.zone}
-	pg := pager{
-		layout: l,
-		order:  append([]*column{l.stamp}, l.keyOrder()...),
-		size:   feedRows,
-		filter: func(p *params) (string, error) { return t.dialect.since(p, l.stamp, w) },
+	if pos.Child < 0 || pos.Child > len(l.children) {
+		return connector.Page{}, connector.ErrCursorLost
 	}
-	after, err := pos.bound(pg)
-	if err != nil {
-		return connector.Page{}, err
+	for {
+		pg := l.stamped(pos.Child, w)
+		after, err := pos.bound(pg)
+		if err != nil {
+			return connector.Page{}, err
+		}
+		page, upTo, err := readChanges(ctx, s, pg, after)
+		if err != nil {
+			return connector.Page{}, err
+		}
+		pos = pos.advance(pg, upTo)
+		// A table without changes is not worth a page, whose cursor the hub would have to store.
+		if page.CaughtUp = pos.Began.IsZero(); page.CaughtUp || upTo != nil || len(page.Rows)+len(page.Touched) > 0 {
+			page.Next, err = pos.cursor()
+			return page, err
+		}
 	}
+}
 
-	page, upTo, err := readChanges(ctx, s, pg, after)
-	if err != nil {
-		return connector.Page{}, err
+// stamped returns a pager for the rows that are stamped in w. From 1 on, child picks a child table,
+// and the pager is for the other rows that have a child there which is.
+func (l *layout) stamped(child int, w window) pager {
+	own := func(p *params) (string, error) { return l.dialect.since(p, l.stamp, w) }
+	if child == 0 {
+		return pager{layout: l, order: append([]*column{l.stamp}, l.keyOrder()...), size: feedRows, filter: own}
 	}
-	page.CaughtUp = upTo == nil
-	page.Next, err = pos.advance(pg, upTo).cursor()
-	return page, err
+	cl := l.children[child-1]
+	key, held := cl.pairing(l.key)
+	return pager{layout: l, order: l.keyOrder(), size: feedRows, filter: func(p *params) (string, error) {
+		ofParent, errParent := own(p)
+		ofChild, errChild := l.dialect.since(p, cl.stamp, w)
+		condition := fmt.Sprintf("(%s) IS NOT TRUE AND (%s) IN (SELECT %s FROM %s AS c WHERE %s)", ofParent, key, held, cl.sql, ofChild)
+		return condition, cmp.Or(errParent, errChild)
+	}}
 }
 
 // readChanges yields only keys where a changed row may have a twin that did not change.
@@ -79,7 +100,7 @@ func readChanges(ctx context.Context, s *session, pg pager, after bound) (connec
 		slices.Sort(keys)
 		return connector.Page{Touched: slices.Compact(keys)}, upTo, err
 	}
-	cells, upTo, err := pg.read(ctx, s, l.selectRows, after)
-	rows := slices.DeleteFunc(each(cells, l.row), func(row connector.Row) bool { return row.Key == "" })
+	rows, upTo, err := pg.readRows(ctx, s, after)
+	rows = slices.DeleteFunc(rows, func(row connector.Row) bool { return row.Key == "" })
 	return connector.Page{Rows: rows}, upTo, err
 }

@@ -21,6 +21,7 @@ type layout struct {
 	unique []*column
 	// selectRows reads the key's columns, and then the values.
 	selectRows string
+	children   []*childLayout
 }
 
 func (t *table) layout(ctx context.Context, s *session) (*layout, error) {
@@ -45,7 +46,18 @@ func (t *table) layout(ctx context.Context, s *session) (*layout, error) {
 	}
 	l.unique = rel.uniqueWithin(l.key, g)
 	l.selectRows = l.selecting(slices.Concat(l.key, l.values))
+	l.children = make([]*childLayout, len(t.children))
+	for i, c := range t.children {
+		if l.children[i], err = c.layout(ctx, s); err != nil {
+			return nil, err
+		}
+	}
 	return l, nil
+}
+
+// undoable reports whether a rollback is sure to undo a write to a row and its children.
+func (l *layout) undoable() bool {
+	return !l.irreversible && !slices.ContainsFunc(l.children, func(cl *childLayout) bool { return cl.irreversible })
 }
 
 // selecting starts a query for some of the table's columns.

@@ -13,7 +13,7 @@ const keysPerQuery = 500
 
 // get returns the rows that have exactly these keys. It must be called outside a transaction.
 func (l *layout) get(ctx context.Context, s *session, keys []connector.Key) ([]connector.Row, error) {
-	rows, err := l.lookUp(keys, "").run(ctx, s)
+	rows, err := l.fetch(ctx, s, keys)
 	if err == nil || l.dialect.blame(err) != faultData {
 		return rows, err
 	}
@@ -28,7 +28,20 @@ func (l *layout) get(ctx context.Context, s *session, keys []connector.Key) ([]c
 			possible = append(possible, key)
 		}
 	}
-	return l.lookUp(possible, "").run(ctx, s)
+	return l.fetch(ctx, s, possible)
+}
+
+// fetch reads rows with their children.
+func (l *layout) fetch(ctx context.Context, s *session, keys []connector.Key) (rows []connector.Row, err error) {
+	err = l.consistently(ctx, s, func() error {
+		if rows, err = l.lookUp(keys, "").run(ctx, s); err != nil {
+			return err
+		}
+		b, err := l.childrenOf(ctx, s, rows, "")
+		rows = l.attach(rows, b)
+		return err
+	})
+	return rows, err
 }
 
 // admits reports whether the key's columns can be compared with key at all.

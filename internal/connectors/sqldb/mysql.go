@@ -53,6 +53,8 @@ func MySQL(spec connector.SourceSpec) (connector.Source, error) {
 			foldsCase:   true,
 			backslashes: true,
 			forUpdate:   " FOR UPDATE",
+			forFamily:   " FOR UPDATE",
+			snapshot:    []string{"SET TRANSACTION ISOLATION LEVEL REPEATABLE READ", "START TRANSACTION READ ONLY"},
 			noValues:    "() VALUES ()",
 			begin:       "START TRANSACTION",
 			// Reads are in UTC, where a TIMESTAMP is never ambiguous. Writes are in the usual zone,

@@ -23,7 +23,7 @@ const (
 			is_nullable = 'NO', coalesce(column_default, 'NULL') <> 'NULL', extra
 		FROM information_schema.columns` + mysqlTarget + ` ORDER BY ordinal_position`
 	mysqlIndexes = `
-		SELECT index_name, non_unique = 0, column_name FROM information_schema.statistics` + mysqlTarget + `
+		SELECT index_name, non_unique = 0, column_name, index_name = 'PRIMARY' FROM information_schema.statistics` + mysqlTarget + `
 		ORDER BY index_name <> 'PRIMARY', index_name, seq_in_index`
 	mysqlTables = `SELECT table_name FROM information_schema.tables WHERE table_schema = ? ORDER BY 1`
 	mysqlClock  = `SELECT unix_timestamp()`

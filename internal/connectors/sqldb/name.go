@@ -74,6 +74,9 @@ func (g *grammar) identifier(name string) string {
 	return g.quote + strings.ReplaceAll(name, g.quote, g.quote+g.quote) + g.quote
 }
 
+// sameName reports whether a and b name one column.
+func (g *grammar) sameName(a, b string) bool { return a == b || g.foldsCase && strings.EqualFold(a, b) }
+
 // qualified quotes a table's name.
 func (g *grammar) qualified(n tableName) string {
 	if n.schema == "" {

@@ -57,6 +57,9 @@ func Postgres(spec connector.SourceSpec) (connector.Source, error) {
 			rowValues: true,
 			// A plain FOR UPDATE would also hold up users who insert rows that refer to these.
 			forUpdate: " FOR NO KEY UPDATE",
+			forFamily: " FOR UPDATE",
+			asText:    "::text",
+			snapshot:  []string{"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"},
 			noValues:  "DEFAULT VALUES",
 			begin:     "BEGIN ISOLATION LEVEL READ COMMITTED",
 			// Deferred triggers run now, so that the receipts show what they do.

@@ -38,7 +38,7 @@ const (
 	postgresTable = postgresTarget + `SELECT nspname, relkind IN ('v', 'f') FROM target`
 	// An index on a parent in plain inheritance says nothing of its children's rows.
 	postgresIndexes = postgresTarget + `
-		SELECT i.indexrelid, i.indisunique AND NOT (t.relkind = 'r' AND t.relhassubclass), a.attname
+		SELECT i.indexrelid, i.indisunique AND NOT (t.relkind = 'r' AND t.relhassubclass), a.attname, i.indisprimary
 		FROM target t
 		JOIN pg_index i ON i.indrelid = t.oid AND i.indisvalid AND i.indpred IS NULL
 		JOIN unnest(i.indkey) WITH ORDINALITY AS k (attnum, place) ON k.place <= i.indnkeyatts

@@ -14,18 +14,7 @@ const (
 
 // readBack gives the verdicts on what was written, from the rows as they now are.
 // RETURNING would not do, since it misses what later triggers change.
-func (tx *transaction) readBack(ctx context.Context) error {
-	steps := tx.ahead()
-	serials, err := tx.keysBySerial(ctx, steps)
-	if err != nil {
-		return err
-	}
-	keys := make([]connector.Key, len(steps))
-	for i, st := range steps {
-		if keys[i], err = tx.keyAfter(st, serials); err != nil {
-			return err
-		}
-	}
+func (tx *transaction) readBack(ctx context.Context, steps []*step, keys []connector.Key) error {
 	rows, err := tx.lookUp(keys, "").run(ctx, tx.session)
 	if err != nil {
 		return err
@@ -41,7 +30,22 @@ func (tx *transaction) readBack(ctx context.Context) error {
 			return err
 		}
 	}
-	return nil
+	return tx.readBackChildren(ctx, steps)
+}
+
+// keysAfter returns the key that the row of each step has been left with.
+func (tx *transaction) keysAfter(ctx context.Context, steps []*step) ([]connector.Key, error) {
+	serials, err := tx.keysBySerial(ctx, steps)
+	if err != nil {
+		return nil, err
+	}
+	keys := make([]connector.Key, len(steps))
+	for i, st := range steps {
+		if keys[i], err = tx.keyAfter(st, serials); err != nil {
+			return nil, err
+		}
+	}
+	return keys, nil
 }
 
 // keysBySerial returns the keys of the created rows by their serial numbers, if the table has such.

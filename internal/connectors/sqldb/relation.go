@@ -50,18 +50,18 @@ type column struct {
 
 // An index covers every row, and lists plain columns only.
 type index struct {
-	columns []string
-	unique  bool
+	columns         []string
+	unique, primary bool
 }
 
-// readIndexes gathers rows of (index, is it unique, column), in the order of each index's columns.
+// readIndexes gathers rows of (index, is it unique, column, is it primary), in the order of each index's columns.
 // An index ends at its first expression, whose column is null, and what remains of it is not unique.
 func readIndexes(rows [][]connector.Value) []index {
 	var indexes []index
 	var ended bool
 	for i, row := range rows {
 		if i == 0 || !row[0].Equal(rows[i-1][0]) {
-			indexes, ended = append(indexes, index{unique: truth(row[1])}), false
+			indexes, ended = append(indexes, index{unique: truth(row[1]), primary: truth(row[3])}), false
 		}
 		ix := &indexes[len(indexes)-1]
 		if ended = ended || row[2].Kind() == connector.KindNull; ended {
@@ -112,6 +112,14 @@ func (r *relation) uniqueWithin(key []*column, g *grammar) []*column {
 		if ix.unique && !slices.ContainsFunc(columns, outside) {
 			return columns
 		}
+	}
+	return nil
+}
+
+// primaryKey names the columns of the primary key, if there is one.
+func (r *relation) primaryKey() []string {
+	if i := slices.IndexFunc(r.indexes, func(ix index) bool { return ix.primary }); i >= 0 {
+		return r.indexes[i].columns
 	}
 	return nil
 }

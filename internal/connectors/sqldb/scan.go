@@ -41,7 +41,9 @@ type scan struct {
 	// layout is nil until the first read. It then stays, since the bounds depend on it.
 	layout *layout
 	after  bound
-	done   bool
+	// size is that of the last range, which its children may have made small. It is zero at first.
+	size int
+	done bool
 }
 
 // next returns the next range of rows, with those that share a key side by side.
@@ -56,11 +58,14 @@ func (sc *scan) next(ctx context.Context, s *session) (_ []connector.Row, err er
 	if l.unique == nil {
 		pg.size = unindexedRows
 	}
-	cells, upTo, err := pg.read(ctx, s, l.selectRows, sc.after)
+	if sc.size > 0 {
+		pg.size = min(pg.size, 2*sc.size)
+	}
+	rows, upTo, err := pg.readRows(ctx, s, sc.after)
 	if err != nil {
 		return nil, err
 	}
-	sc.after, sc.done = upTo, upTo == nil
+	sc.after, sc.size, sc.done = upTo, pg.size, upTo == nil
 
 	if columns := nullable(pg.order); sc.done && len(columns) > 0 {
 		isNull := each(columns, func(c *column) string { return c.sql + " IS NULL" })
@@ -68,9 +73,8 @@ func (sc *scan) next(ctx context.Context, s *session) (_ []connector.Row, err er
 		if err != nil {
 			return nil, err
 		}
-		cells = append(cells, keyless...)
+		rows = append(rows, l.attach(each(keyless, l.row), nil)...)
 	}
-	rows := each(cells, l.row)
 	if l.mayHaveTwins() {
 		gatherTwins(rows)
 	}

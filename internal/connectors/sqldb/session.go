@@ -22,6 +22,8 @@ type statement struct {
 	args []any
 	// yields says that the statement returns rows.
 	yields bool
+	// counted says that the statement has failed if it affects no row.
+	counted bool
 }
 
 // A result is what one statement returned.

@@ -9,6 +9,7 @@ package sqldb
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/syncline/syncline/connector"
@@ -57,8 +58,14 @@ func (src *source) Table(spec connector.TableSpec) (connector.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &table{source: src, name: name, spec: spec, cleanup: cleanup}
-	if spec.ChangedAt != "" {
+	children, err := src.children(spec)
+	if err != nil {
+		return nil, err
+	}
+	spec.Columns = withoutChildren(spec.Columns, children)
+	t := &table{source: src, name: name, spec: spec, cleanup: cleanup, children: children}
+	// A feed would hide the edits to a child without a stamp until the next full comparison.
+	if spec.ChangedAt != "" && !slices.ContainsFunc(children, func(c *child) bool { return c.spec.ChangedAt == "" }) {
 		return stampedTable{t}, nil
 	}
 	return t, nil

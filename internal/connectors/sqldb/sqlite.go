@@ -52,6 +52,7 @@ func SQLite(spec connector.SourceSpec) (connector.Source, error) {
 		readPrefix: "+",
 		noValues:   "DEFAULT VALUES",
 		begin:      "BEGIN IMMEDIATE",
+		snapshot:   []string{"BEGIN"},
 	}}, spec), nil
 }
 

@@ -108,7 +108,7 @@ func (d *sqliteDialect) addRowID(rel *relation, alias []*column) {
 		return
 	}
 	rel.serial.NotNull, rel.serial.HasDefault = true, true
-	rel.indexes = slices.Insert(rel.indexes, 0, index{columns: []string{rel.serial.Name}, unique: true})
+	rel.indexes = slices.Insert(rel.indexes, 0, index{columns: []string{rel.serial.Name}, unique: true, primary: len(alias) > 0})
 }
 
 var typeModifiers = regexp.MustCompile(`\(\s*(\d+)\s*(?:,\s*(\d+)\s*)?\)`)

@@ -10,9 +10,13 @@ import (
 // A table is the table or view of one mapping.
 type table struct {
 	*source
-	name    tableName
-	spec    connector.TableSpec
-	cleanup cleanup
+	name tableName
+	// spec lists real columns only, without the stand-ins for children.
+	spec     connector.TableSpec
+	cleanup  cleanup
+	children []*child
+	// implied names the columns that the settings of a child table add to those of its spec.
+	implied []string
 }
 
 var (
@@ -24,9 +28,24 @@ var (
 
 // Describe implements [connector.Describer].
 func (t *table) Describe(ctx context.Context) (connector.Schema, error) {
-	rel, err := withSession(ctx, t.dialect, func(s *session) (*relation, error) {
-		return t.dialect.inspect(ctx, s, t.name)
+	return withSession(ctx, t.dialect, func(s *session) (connector.Schema, error) {
+		schema, err := t.describe(ctx, s, nil)
+		if err != nil || len(t.children) == 0 {
+			return schema, err
+		}
+		schema.Children = make(map[string]connector.Schema, len(t.children))
+		for _, c := range t.children {
+			if schema.Children[c.column], err = c.describe(ctx, s, c.filled()); err != nil {
+				return connector.Schema{}, err
+			}
+		}
+		return schema, nil
 	})
+}
+
+// describe leaves out the children. The columns that filled names count as having a default.
+func (t *table) describe(ctx context.Context, s *session, filled []string) (connector.Schema, error) {
+	rel, err := t.dialect.inspect(ctx, s, t.name)
 	if err != nil {
 		return connector.Schema{}, err
 	}
@@ -52,13 +71,16 @@ func (t *table) Describe(ctx context.Context) (connector.Schema, error) {
 		if rel.view && slices.Contains(t.spec.Key, schema.Columns[i].Name) {
 			schema.Columns[i].HasDefault = true
 		}
+		if slices.ContainsFunc(filled, func(name string) bool { return t.dialect.grammar().sameName(name, c.Name) }) {
+			schema.Columns[i].HasDefault = true
+		}
 	}
 	return schema, nil
 }
 
 // mentioned returns every column that the mapping names, some perhaps twice.
 func (t *table) mentioned() []string {
-	names := slices.Concat(t.spec.Key, t.spec.Columns)
+	names := slices.Concat(t.spec.Key, t.implied, t.spec.Columns)
 	if t.spec.ChangedAt != "" {
 		names = append(names, t.spec.ChangedAt)
 	}

@@ -15,12 +15,14 @@ type transaction struct {
 	*layout
 	session *session
 	steps   []step
+	// held are the children of the locked rows.
+	held brood
 }
 
 // A step is what one transaction has found out about one change.
 type step struct {
 	*change
-	// before is the locked row of an update or delete.
+	// before is the locked row of an update or delete, without its children.
 	before connector.Row
 	result result
 	// verdict has no status for as long as the change is going ahead.
@@ -50,15 +52,28 @@ func (tx *transaction) run(ctx context.Context) error {
 		return err
 	}
 	if err := tx.write(ctx); err != nil {
-		return doubt(err, tx.irreversible && tx.dialect.blame(err) == faultUnclear)
+		return err
 	}
-	if err := errors.Join(tx.readBack(ctx), ctx.Err()); err != nil {
-		return doubt(err, tx.irreversible)
+	if err := errors.Join(tx.complete(ctx), ctx.Err()); err != nil {
+		return doubt(err, !tx.undoable())
 	}
 	if _, err := tx.session.run(ctx, commands("COMMIT")...); err != nil {
-		return doubt(err, tx.irreversible || tx.dialect.blame(err) == faultUnclear)
+		return doubt(err, !tx.undoable() || tx.dialect.blame(err) == faultUnclear)
 	}
 	return nil
+}
+
+// complete writes the children, which had to wait for the keys of their parents, and reads all back.
+func (tx *transaction) complete(ctx context.Context) error {
+	steps := tx.ahead()
+	keys, err := tx.keysAfter(ctx, steps)
+	if err == nil && len(tx.children) > 0 {
+		err = tx.writeChildren(ctx, steps, keys)
+	}
+	if err != nil {
+		return err
+	}
+	return tx.readBack(ctx, steps, keys)
 }
 
 func doubt(err error, inDoubt bool) error {
@@ -89,18 +104,22 @@ func (tx *transaction) lock(ctx context.Context) error {
 		newKeys = append(newKeys, st.newKey)
 	}
 	g := tx.dialect.grammar()
-	locking, claiming := tx.lookUp(targets, g.forUpdate), tx.lookUp(newKeys, "")
+	locking, claiming := tx.lookUp(targets, tx.lockClause()), tx.lookUp(newKeys, "")
 	results, err := tx.session.run(ctx, slices.Concat(commands(g.begin), locking.queries, claiming.queries)...)
 	if err != nil {
 		return err
 	}
 	results = results[1:]
-	locked := groupByKey(locking.rows(results[:len(locking.queries)]))
+	rows := locking.rows(results[:len(locking.queries)])
+	if tx.held, err = tx.childrenOf(ctx, tx.session, rows, tx.lockClause()); err != nil {
+		return err
+	}
+	locked := groupByKey(rows)
 	taken := groupByKey(claiming.rows(results[len(locking.queries):]))
 
 	for _, st := range tx.ahead() {
 		if st.hasTarget() {
-			st.test(locked[st.Key])
+			tx.test(st, locked[st.Key])
 		}
 		// The key may have no index to defend it, or one that replaces the other row.
 		// This is an error and no verdict, as an earlier change in the batch may free the key.
@@ -111,17 +130,25 @@ func (tx *transaction) lock(ctx context.Context) error {
 	return nil
 }
 
+func (l *layout) lockClause() string {
+	if len(l.children) > 0 {
+		return l.dialect.grammar().forFamily
+	}
+	return l.dialect.grammar().forUpdate
+}
+
 // test compares in Go and not in SQL, where a collation would hide an edit that changed only case.
-func (st *step) test(rows []connector.Row) {
+func (tx *transaction) test(st *step, rows []connector.Row) {
 	switch {
 	case len(rows) == 0:
 		st.verdict = connector.Receipt{Status: connector.Stale, Reason: reasonGone}
 	case len(rows) > 1:
 		st.verdict = connector.Receipt{Status: connector.Refused, Reason: shared(st.Key, len(rows)).Error()}
-	case !rows[0].Meets(st.Expect):
+	case !tx.attach(rows, tx.held)[0].Meets(st.Expect):
 		st.verdict = connector.Receipt{Status: connector.Stale, Reason: "the row has changed"}
 	default:
 		st.before = rows[0]
+		tx.testChildren(st)
 	}
 }
 
@@ -135,11 +162,18 @@ func (tx *transaction) write(ctx context.Context) error {
 		return nil
 	}
 	g := tx.dialect.grammar()
-	opening := commands(g.beforeWrites)
-	writes := each(steps, func(st *step) statement { return st.statement })
-	results, err := tx.session.run(ctx, slices.Concat(opening, writes, commands(g.afterWrites))...)
+	clearing, err := tx.clearing(steps)
 	if err != nil {
 		return err
+	}
+	opening, closing := append(commands(g.beforeWrites), clearing...), g.afterWrites
+	if len(tx.children) > 0 {
+		closing = g.reset // Deferred constraints must wait for the children.
+	}
+	writes := each(steps, func(st *step) statement { return st.statement })
+	results, err := tx.session.run(ctx, slices.Concat(opening, writes, commands(closing))...)
+	if err != nil {
+		return doubt(err, !tx.undoable() && (len(clearing) > 0 || tx.dialect.blame(err) == faultUnclear))
 	}
 	for i, st := range steps {
 		st.result = results[len(opening)+i]

@@ -31,6 +31,10 @@ func coerce(c *column, v connector.Value) connector.Value {
 	}
 }
 
+func isNumeric(t connector.Type) bool {
+	return t == connector.TypeInteger || t == connector.TypeDecimal || t == connector.TypeFloat
+}
+
 func isNothing(v connector.Value) bool { return v.IsAbsent() || v.Kind() == connector.KindNull }
 
 func bit(v connector.Value) int64 {

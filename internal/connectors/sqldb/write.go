@@ -54,7 +54,7 @@ func (t *table) write(ctx context.Context, changes []*change) error {
 		}
 	}
 	size := max(len(planned), 1)
-	if l.irreversible {
+	if !l.undoable() {
 		size = 1 // What cannot be undone cannot be tried twice.
 	}
 	for batch := range slices.Chunk(planned, size) {
