@@ -98,5 +98,5 @@ func (m *mapping) finish(own *settings, err error, src source) {
 // or any child's, so it is taken for that of the settings which the connector has read last.
 func (c *child) isBlamedBy(err error) bool {
 	problem, ok := errors.AsType[*connector.Problem](err)
-	return ok && c.latest && (slices.Contains(c.block.known, problem.Setting) && !slices.Contains(c.hubKeys, problem.Setting))
+	return ok && c.latest && slices.Contains(c.block.known, problem.Setting) && !slices.Contains(c.hubKeys, problem.Setting)
 }

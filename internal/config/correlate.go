@@ -51,7 +51,7 @@ func (m *mapping) correlate(v value) model.Correlate {
 func (m *mapping) createdColumn(v value) (string, bool) {
 	var written []string
 	for _, e := range m.Entries {
-		if e.Direction.Writes() {
+		if e.Direction.Writes() && !e.HasChildRows {
 			written = append(written, writtenColumns(e)...)
 		}
 	}

@@ -12,6 +12,9 @@ func (m *mapping) collection(e *entry, b *block) {
 	b.refuse("a collection", "put it on a field of the items, under `fields`", "codes", "empty", "in", "out", "max_length", "too_long", "keys_of")
 	b.refuse("a collection", "remove it: it is for fields that hold a single value", "follow")
 
+	if !b.is(shapeBlock) { // That has been reported.
+		return
+	}
 	column := b.get("column")
 	items := m.items(e, b.get("fields"))
 	if column.given() {

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,12 +19,16 @@ func (m *mapping) mappedFields(entries []value) []*model.Field {
 	fields := make([]*model.Field, len(entries))
 	for i, at := range entries {
 		ref := refOn(m.Domain, at.name)
-		if ref == nil || m.ofItems {
+		switch {
+		case ref == nil:
 			fields[i] = fieldOf(m.Domain, at)
-		} else if fields[i] = m.mirror(ref, at); fields[i] != nil {
-			visible.Fields = append(visible.Fields, fields[i])
-		} else { // A field without a type keeps other uses of the name from being reported too.
-			visible.Fields = append(visible.Fields, &model.Field{Name: ref.Name})
+		case m.ofItems:
+			at.fail(fmt.Sprintf("an item cannot hold %s, a field of the record that it refers to", at.name),
+				fmt.Sprintf("map only %s here, and the target's fields in a mapping of its own domain", ref.Name))
+		default:
+			fields[i] = m.mirror(ref, at)
+			// After a mistake, a field without a type keeps other uses of the name from being reported too.
+			visible.Fields = append(visible.Fields, cmp.Or(fields[i], &model.Field{Name: ref.Name}))
 		}
 	}
 	return fields

@@ -61,7 +61,7 @@ func (d *domain) follows(f *model.Field, v value) {
 		ref := refOn(d.Domain, name)
 		if ref == nil {
 			if outer := fieldAround(d.Domain, name); outer == nil || !untyped(outer) {
-				v.fail(fmt.Sprintf("%s is not a reference of %s, a dot, and a field of its target", v.quoted(), titleOf(d.Domain)), howToFollow(d.Domain, f))
+				v.fail(fmt.Sprintf("`follows` must name a field through a reference of %s, not %s", titleOf(d.Domain), v.quoted()), howToFollow(d.Domain))
 			}
 			return
 		}
@@ -80,7 +80,7 @@ func (d *domain) follows(f *model.Field, v value) {
 	})
 }
 
-func howToFollow(d *model.Domain, f *model.Field) string {
+func howToFollow(d *model.Domain) string {
 	var refs []string
 	for _, ref := range d.Fields {
 		if ref.Type == model.TypeRef {
@@ -90,5 +90,5 @@ func howToFollow(d *model.Domain, f *model.Field) string {
 	if len(refs) == 0 {
 		return "give the domain a field of type ref first"
 	}
-	return fmt.Sprintf("write it like `follows: %s.%s`; the references are: %s", refs[0], f.Name, strings.Join(refs, ", "))
+	return "write REF.FIELD, where REF is one of: " + strings.Join(refs, ", ")
 }

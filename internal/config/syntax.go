@@ -3,6 +3,7 @@ package config
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -82,6 +83,9 @@ func tooDeep(tokens token.Tokens) *token.Token {
 	return nil
 }
 
+// bareStar matches the key of every field without its quotes, which YAML takes for the start of an alias.
+var bareStar = regexp.MustCompile(`\bkey:\s*\[?\*\s*($|[\],}#])`)
+
 // failSyntax leaves out the library's excerpt and quotations of the file, which may show a password.
 func (d *document) failSyntax(err error, lines []string) {
 	located, ok := errors.AsType[yaml.Error](err)
@@ -102,6 +106,8 @@ func (d *document) failSyntax(err error, lines []string) {
 		remedy = "remove the ``` lines, which belong to Markdown"
 	case strings.Contains(text, "\u00a0"):
 		remedy = "replace the no-break space on this line with an ordinary one"
+	case bareStar.MatchString(text):
+		remedy = `a * needs quotes: key: "*"`
 	case strings.Contains(text, "${"):
 		remedy = `between { } or [ ], a variable needs quotes: "${NAME}"`
 	}
