@@ -57,6 +57,10 @@ func (d *domain) follows(f *model.Field, v value) {
 	if !ok {
 		return
 	}
+	if v.fromEnv() { // The messages below quote parts of it.
+		v.fail("`follows` cannot come from a variable", "write out the reference and the field")
+		return
+	}
 	d.loader.last = append(d.loader.last, func() {
 		ref := refOn(d.Domain, name)
 		if ref == nil {

@@ -52,6 +52,7 @@ func TestAliasesAndMergeKeys(t *testing.T) {
 func FuzzLoad(f *testing.F) {
 	f.Add(readFile(f, "testdata/full.yaml"))
 	f.Add(readFile(f, "testdata/values.yaml"))
+	f.Add(readFile(f, "testdata/related.yaml"))
 	for _, c := range mistakes(f) {
 		f.Add(c.text)
 	}
