@@ -200,10 +200,11 @@ func (c *Case) waiver() Waiver {
 	return *c.Waiver
 }
 
-// appendCells adds the columns of an entry to the data of a case, unless another of its bundle has.
+// appendCells adds the columns of an entry to the data of a case, unless another of its bundle has added
+// the same. They differ where the hub has overwritten one edit, and a steward must see both.
 func appendCells(data []Cell, e *model.Entry, content, was connector.Value) []Cell {
 	for i, c := range e.Columns {
-		if !slices.ContainsFunc(data, func(cell Cell) bool { return cell.Column == c.Name }) {
+		if !slices.ContainsFunc(data, func(cell Cell) bool { return cell.Column == c.Name && cell.Value.Equal(e.Cell(content, i)) }) {
 			data = append(data, Cell{c.Name, e.Cell(content, i), e.Cell(was, i)})
 		}
 	}

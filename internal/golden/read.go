@@ -46,7 +46,9 @@ func (ev *event) read(obs Observation) {
 func (ev *event) readChange(e *model.Entry, held, raw connector.Value) {
 	mem := ev.link.memory(e)
 	if mem.Edit != nil && len(e.Bundle) > 1 && !mem.Edit.Overwritten && e.SameValue(mem.Edit.Raw, raw) {
-		return // Another part of the bundle has changed, and this one's edit waits as it did.
+		// Another part of the bundle has changed. This one's edit waits as it did, and its case shows the columns as they are.
+		ev.amend(e, func(edit *Edit) { edit.Raw = raw })
+		return
 	}
 	if mem.Edit != nil && !mem.Edit.Overwritten {
 		held = mem.Edit.Was

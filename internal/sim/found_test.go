@@ -1,0 +1,34 @@
+package sim
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/syncline/syncline/internal/golden"
+)
+
+// No line of a scenario tells what a case shows.
+func TestACaseShowsEveryPartOfAJoinedColumnThatWaits(t *testing.T) {
+	const script = `
+		field last text
+		source erp
+		map erp {approve: {update: [name, last]}, fields: {name: {in: "before(full, ' ')", out: {full: "join(' ', name, last)"}}, last: {in: "after(full, ' ')"}}}
+		edit erp 1 full="Bob Smith"
+		settle
+		edit erp 1 full="Rob Jones"
+		settle
+		edit erp 1 full="Rob Lind"
+		settle
+		want cases approval`
+	p := newPlay(t, memoryStore(t))
+	if err := p.script(script, 0); err != nil {
+		t.Fatal(err)
+	}
+	cases, err := p.openCases(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if data := cases[0].Data; !slices.EqualFunc(data, []string{"Rob Lind"}, func(c golden.Cell, want string) bool { return c.Value.Text() == want }) {
+		t.Errorf("the case shows %v, and to approve it is to take Rob Lind", data)
+	}
+}
