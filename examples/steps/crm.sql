@@ -1,0 +1,1 @@
+CREATE TABLE contact (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT, email TEXT, postcode TEXT, city TEXT);

@@ -1,0 +1,1 @@
+CREATE TABLE customer (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT, mail TEXT, tel TEXT, limit_cents INTEGER);
