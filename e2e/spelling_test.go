@@ -36,7 +36,7 @@ sources:`
           first_name: {in: "before(name, ' ')", out: {name: "join(' ', first_name, last_name)"}}
           last_name: {in: "after(name, ' ')"}
           # phoneE164 drops only the trunk zeros that a country has today, and Chile has given up its own.
-          phone: {column: tel, in: phoneInternational(tel), out: "phoneE164(replace(phone, '(0)', ''))"}
+          phone: {column: tel, in: phoneInternational(tel), out: phoneE164(phone)}
           country:
             column: land
             codes: {

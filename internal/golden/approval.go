@@ -7,21 +7,27 @@ import (
 	"github.com/syncline/syncline/internal/model"
 )
 
-// awaitApproval has the edits that need a steward wait, and takes them out of read.
-// It reports whether there were any. Fields that survive as one wait as one.
+// awaitApproval has the edits that need a steward wait, with those that go together with them, and takes
+// them out of read. It reports whether there were any.
 func (ev *event) awaitApproval(read, out *draft) (some bool) {
 	m := ev.mapping
-	if len(m.Approve.Update) == 0 || ev.entry.Op == Created || !ev.applies(&m.Approve, m.Domain, ev.rec.value, out.value) {
+	if len(m.Approve.Update) == 0 || ev.entry.Op == Created {
 		return false
 	}
+	applies := ev.applies(&m.Approve, m.Domain, ev.rec.value, out.value)
 	for _, e := range m.Entries {
-		if !read.has(e.Field) || !out.changes(e.Field) || !m.Approve.Guards(e.Field) || ev.link.recall(e).Edit.Approved || ev.isPinned(e.Field.Unit) {
+		if !read.has(e.Field) || !out.changes(e.Field) || ev.link.recall(e).Edit.Approved || ev.isPinned(e.Field.Unit) {
 			continue
 		}
-		for _, f := range e.Field.Unit {
+		together := ev.together(e.Field)
+		joins := slices.ContainsFunc(together, func(f *model.Field) bool { return m.Entry(f.ID) != nil && ev.link.awaits(m, m.Entry(f.ID)) })
+		if !joins && (!applies || !guards(m, e)) {
+			continue
+		}
+		for _, f := range together {
 			if read.has(f) {
 				read.drop(f)
-				ev.amend(m.Entry(f.ID), func(edit *Edit) { edit.Awaits, edit.Again = true, false })
+				ev.await(m.Entry(f.ID))
 			}
 		}
 		some = true
@@ -29,9 +35,43 @@ func (ev *event) awaitApproval(read, out *draft) (some bool) {
 	return some
 }
 
-// awaits reports whether an edit still waits for approval, which the config may have stopped asking for.
-func awaits(m *model.Mapping, e *model.Entry, edit *Edit) bool {
-	return edit != nil && edit.Awaits && slices.ContainsFunc(e.Field.Unit, m.Approve.Guards)
+// awaitPremises has those of some bad values wait too that would be good with the edits which wait for
+// approval. It returns the others.
+func (ev *event) awaitPremises(bad []fault, read *draft) []fault {
+	m := ev.mapping
+	if len(bad) == 0 || len(m.Approve.Update) == 0 {
+		return bad
+	}
+	hoped := read.clone()
+	for _, e := range m.Entries {
+		if ev.link.awaits(m, e) || slices.ContainsFunc(bad, func(b fault) bool { return b.field == e.Field }) {
+			v, _ := ev.meaning(e)
+			hoped.put(e.Field, v)
+		}
+	}
+	if len(ev.link.awaiting(m)) == 0 || len(ev.faults(hoped)) > 0 {
+		return bad
+	}
+	for _, b := range bad {
+		ev.await(m.Entry(b.field.ID))
+	}
+	return nil
+}
+
+func (ev *event) await(e *model.Entry) {
+	ev.amend(e, func(edit *Edit) { edit.Awaits, edit.Again = true, false })
+}
+
+// guards reports whether edits of an entry need approval. To name one field of a unit is to name it whole.
+func guards(m *model.Mapping, e *model.Entry) bool {
+	return slices.ContainsFunc(e.Field.Unit, m.Approve.Guards)
+}
+
+// awaits reports whether the edit of an entry still waits for approval: its own, or that of another which it
+// goes with. That one may have been undone, or the config may have stopped asking.
+func (l *Link) awaits(m *model.Mapping, e *model.Entry) bool {
+	waits := func(e *model.Entry) bool { return l.recall(e).Edit != nil && l.recall(e).Edit.Awaits }
+	return waits(e) && slices.ContainsFunc(m.Entries, func(other *model.Entry) bool { return waits(other) && guards(m, other) })
 }
 
 // deleteAwaits reports whether a row's delete must be approved before it ends the record.
@@ -51,7 +91,7 @@ func approvalCase(m *model.Mapping, rec *Record, l *Link) *Case {
 	}
 	var fields []*model.Field
 	for _, e := range m.Entries {
-		if edit := l.recall(e).Edit; awaits(m, e, edit) {
+		if edit := l.recall(e).Edit; l.awaits(m, e) {
 			fields, c.Data = append(fields, e.Field), appendCells(c.Data, e, edit.Raw, edit.Was)
 		}
 	}
@@ -69,12 +109,10 @@ func (ev *event) resolveApproval(approve bool) {
 	case l.DeleteAwaits:
 		ev.rejectDelete()
 	default:
-		for _, e := range ev.mapping.Entries {
-			switch {
-			case !awaits(ev.mapping, e, l.recall(e).Edit):
-			case approve:
+		for _, e := range l.awaiting(ev.mapping) {
+			if approve {
 				ev.amend(e, func(edit *Edit) { edit.Awaits, edit.Approved = false, true })
-			default:
+			} else {
 				ev.setBack(e, Steward, "a steward rejected the edit")
 			}
 		}
@@ -85,17 +123,24 @@ func (ev *event) resolveApproval(approve bool) {
 // dropMootApprovals stops a link's changes from waiting where nothing is left to decide.
 func (s *Set) dropMootApprovals(m *model.Mapping, rec *Record, l *Link) {
 	l.DeleteAwaits = l.DeleteAwaits && l.Missing && s.deleteAwaits(m, rec)
-	for _, e := range m.Entries {
-		if edit := l.recall(e).Edit; edit == nil || !edit.Awaits || len(e.Field.Unit) > 1 {
-			continue
-		}
-		if ev := s.begin(rec, l); ev.agrees(e) {
-			ev.take(e, rec.value(e.Field))
-			ev.say(e.Field, rec.value(e.Field))
-			l.memory(e).Edit = nil
-			ev.commit()
-		}
+	if len(m.Approve.Update) == 0 {
+		return
 	}
+	ev, moot := s.begin(rec, l), l.awaiting(m)
+	moot = slices.DeleteFunc(slices.Clone(moot), func(e *model.Entry) bool {
+		return slices.ContainsFunc(moot, func(other *model.Entry) bool { return slices.Contains(e.Field.Unit, other.Field) && !ev.agrees(other) })
+	})
+	for _, e := range moot {
+		ev.amend(e, func(edit *Edit) { edit.Awaits = false })
+	}
+	if len(moot) > 0 {
+		ev.judgeEdits()
+		ev.commit()
+	}
+}
+
+func (l *Link) awaiting(m *model.Mapping) []*model.Entry {
+	return slices.DeleteFunc(slices.Clone(m.Entries), func(e *model.Entry) bool { return !l.awaits(m, e) })
 }
 
 // agrees reports whether the golden value has come to be what the edit of an entry says.

@@ -27,7 +27,7 @@ func (s *Set) candidates(rec *Record, unit []*model.Field) []candidate {
 	}
 	for _, l := range rec.Links {
 		m, c := s.model.MappingByID(l.Mapping), statementOf(l, unit)
-		if m == nil || !m.Direction.Reads() || l.State == Unlinked || c.values == nil || c.at < ruled {
+		if m == nil || !m.Direction.Reads() || l.State == Unlinked || c.values == nil || c.at < ruled || !c.isGolden(rec, unit) && c.isBad(unit) {
 			continue
 		}
 		// A row that was deleted speaks for its source until the one that replaces it does.
@@ -55,7 +55,12 @@ func statementOf(l *Link, unit []*model.Field) candidate {
 	c, silent := candidate{link: l}, true
 	for _, f := range unit {
 		mem := at(l.Fields, int(f.ID))
-		c.values, c.at, silent = append(c.values, withoutKey(orEmpty(mem.Said))), max(c.at, mem.SaidAt), silent && mem.Said.IsNone()
+		c.at, silent = max(c.at, mem.SaidAt), silent && mem.Said.IsNone()
+		if mem.Said.IsNone() {
+			// The link spoke before the fields were a unit, and saw this beside what it said.
+			mem.Said = mem.StandsFor
+		}
+		c.values = append(c.values, withoutKey(orEmpty(mem.Said)))
 	}
 	if silent {
 		return candidate{}
@@ -110,6 +115,11 @@ func (c candidate) rank(rule model.Survival) int {
 
 func (c candidate) isGolden(rec *Record, unit []*model.Field) bool {
 	return slices.EqualFunc(c.values, unit, func(v model.Value, f *model.Field) bool { return v.Equal(rec.value(f)) })
+}
+
+// isBad reports whether the config has come to refuse what was said.
+func (c candidate) isBad(unit []*model.Field) bool {
+	return !slices.EqualFunc(c.values, unit, func(v model.Value, f *model.Field) bool { return f.Bounds(v) == nil && (!f.Required || !v.IsEmpty()) })
 }
 
 func (c candidate) isEmpty() bool {

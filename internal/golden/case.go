@@ -28,6 +28,8 @@ type Case struct {
 	Field  model.FieldID
 	// Candidates are the records that a row may belong to.
 	Candidates []model.RecordID
+	// Matches lead the records that a waiting row will match to its case, so that they become candidates.
+	Matches []MatchKey
 	// Data is what the source held in the columns concerned.
 	Data []Cell
 	// Step is the number of the step that failed.

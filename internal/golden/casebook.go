@@ -10,12 +10,13 @@ import (
 type caseBook struct {
 	byRow    map[RowKey][]*Case
 	byRecord map[model.RecordID][]*Case
+	byMatch  map[MatchKey][]*Case
 	changed  []*Case
 	isNoted  map[model.CaseID]bool
 }
 
 func newCaseBook(loaded []*Case) caseBook {
-	b := caseBook{byRow: map[RowKey][]*Case{}, byRecord: map[model.RecordID][]*Case{}, isNoted: map[model.CaseID]bool{}}
+	b := caseBook{byRow: map[RowKey][]*Case{}, byRecord: map[model.RecordID][]*Case{}, byMatch: map[MatchKey][]*Case{}, isNoted: map[model.CaseID]bool{}}
 	for _, c := range loaded {
 		own := *c
 		b.add(&own)
@@ -24,6 +25,9 @@ func newCaseBook(loaded []*Case) caseBook {
 }
 
 func (b *caseBook) add(c *Case) {
+	for _, k := range c.Matches {
+		b.byMatch[k] = append(b.byMatch[k], c)
+	}
 	if c.Record == 0 {
 		b.byRow[c.rowKey()] = append(b.byRow[c.rowKey()], c)
 	}
@@ -68,7 +72,8 @@ func firstOpen(cases []*Case, is func(*Case) bool) *Case {
 // raise opens a case, unless open is that case already. If the data differ, open is superseded, so
 // that a steward cannot approve what they have not seen.
 func (s *Set) raise(open, c *Case) {
-	if open != nil && open.Cause == c.Cause && open.Step == c.Step && open.Key == c.Key && slices.Equal(open.Candidates, c.Candidates) && sameData(open.Data, c.Data) {
+	if open != nil && open.Cause == c.Cause && open.Step == c.Step && open.Key == c.Key && slices.Equal(open.Candidates, c.Candidates) &&
+		slices.Equal(open.Matches, c.Matches) && sameData(open.Data, c.Data) {
 		if open.Reason != c.Reason {
 			open.Reason = c.Reason
 			s.cases.note(open)
@@ -94,64 +99,6 @@ func (s *Set) closeCase(c *Case, outcome Action, by string) {
 func (s *Set) touchCandidates(c *Case) {
 	for _, id := range c.Candidates {
 		s.edit(id)
-	}
-}
-
-// holdRow leaves a row out, with a case, until it changes or a steward decides.
-// It fills in where the case's row is, and what that holds.
-func (s *Set) holdRow(m *model.Mapping, obs Observation, c Case) {
-	key := RowKey{m.ID, obs.Key}
-	// Where it is open whose row this is, a link that has the key keeps it, and all that it remembers.
-	state, _ := s.key(key)
-	if c.Cause != RepeatedKey && c.Cause != UncertainCreate && c.Cause != Oversize {
-		s.freeKey(key, nil)
-		state = KeyState{}
-	}
-	state.Known, state.Digest = true, obs.Digest
-	c.Domain, c.Mapping, c.Key = m.Domain.ID, m.ID, obs.Key
-	if c.Cause != Oversize {
-		c.Data = rowData(m, obs)
-	}
-	s.raise(s.rowCase(key), &c)
-	s.keys.put(key, state)
-}
-
-func rowData(m *model.Mapping, obs Observation) []Cell {
-	data := make([]Cell, len(m.Watched))
-	for i, col := range m.Watched {
-		data[i] = Cell{Column: col.Name, Value: obs.Values[col.Index]}
-	}
-	return data
-}
-
-// waiverOf returns what stewards have decided about a row without a link, if it has not changed since.
-func (s *Set) waiverOf(m *model.Mapping, obs Observation) Waiver {
-	if c := s.rowCase(RowKey{m.ID, obs.Key}); c != nil && sameData(c.Data, rowData(m, obs)) {
-		return c.waiver()
-	}
-	return Waiver{}
-}
-
-func (s *Set) rowCase(k RowKey) *Case {
-	return s.cases.find(k, func(c *Case) bool { return c.Cause != Brake })
-}
-
-func (s *Set) closeRowCase(k RowKey) {
-	if c := s.rowCase(k); c != nil {
-		s.closeCase(c, CauseGone, "")
-	}
-}
-
-// CloseCases closes the cases about a row of a mapping that the config no longer has.
-func (s *Set) CloseCases(k RowKey) {
-	state, _ := s.key(k)
-	if state.Record == 0 {
-		s.keys.put(k, KeyState{})
-	}
-	for _, c := range s.cases.byRow[k] {
-		if c.Outcome == "" {
-			s.closeCase(c, CauseGone, "")
-		}
 	}
 }
 
@@ -198,19 +145,4 @@ func (s *Set) casesOf(rec *Record) []*Case {
 		add(sends)
 	}
 	return cases
-}
-
-// reconsiderCandidate has the rows that name a record as a candidate identified afresh, if what
-// made it one may have changed.
-func (s *Set) reconsiderCandidate(rec *Record) {
-	before := s.facts.Records[rec.ID]
-	if before == nil || before.Ended == rec.Ended && slices.Equal(before.Index.Matches, rec.Index.Matches) &&
-		slices.EqualFunc(before.Links, rec.Links, func(a, b *Link) bool { return a.State == b.State && a.Missing == b.Missing && a.Trouble == b.Trouble }) {
-		return
-	}
-	for _, c := range s.cases.byRecord[rec.ID] {
-		if c.Record == 0 && c.Outcome == "" {
-			s.Refresh(c.rowKey())
-		}
-	}
 }

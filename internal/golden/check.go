@@ -32,7 +32,7 @@ func (ev *event) check(e *model.Entry, held, raw connector.Value) {
 	case unchanged && sent.Stage == Again:
 	case sent.isHopeless(raw):
 		ev.dropAside(e.Field.ID, sent.Aside, "a newer value took its place in the row")
-		mem.Sent, mem.StandsFor, mem.Base = nil, sent.Value, max(mem.Base, sent.Version)
+		mem.Sent, mem.Void, mem.StandsFor, mem.Base = nil, false, sent.Value, max(mem.Base, sent.Version)
 		mem.Edit = &Edit{Raw: raw, Was: sent.Raw, User: ev.entry.User}
 		mem.freeze(e, "the source stores something else each time it is written")
 	default:
@@ -78,7 +78,7 @@ func (ev *event) closeUnseen(e *model.Entry) {
 func (ev *event) closeWrite(e *model.Entry, stored connector.Value) {
 	mem := ev.link.memory(e)
 	sent, oldBase := mem.Sent, mem.Base
-	mem.Sent, mem.Trouble, mem.Refused = nil, nil, false
+	mem.Sent, mem.Trouble, mem.Refused, mem.Void = nil, nil, false, false
 	mem.StandsFor, mem.Base, mem.Context = sent.Value, max(mem.Base, sent.Version), sent.Context
 	if newest, ok := ev.newestAside(e, sent, stored); ok {
 		mem.Edit = &Edit{Raw: newest.Raw, User: newest.User, Overwritten: true, Base: oldBase}
@@ -92,14 +92,14 @@ func (ev *event) closeWrite(e *model.Entry, stored connector.Value) {
 // newestAside returns the one of the values that a write set aside which is judged, and logs the others.
 // None is that shows how the source stored the write, or that is the edit of another field in the bundle.
 func (ev *event) newestAside(e *model.Entry, sent *Sent, stored connector.Value) (Aside, bool) {
-	edits := slices.DeleteFunc(slices.Clone(sent.Aside), func(a Aside) bool { return e.Same(a.Raw, stored) })
+	edits := slices.DeleteFunc(slices.Clone(sent.Aside), func(a Aside) bool {
+		return e.Same(a.Raw, stored) || len(e.Bundle) > 1 && (ev.isUnmoved(e, stored, a.Raw) || !a.Follows && ev.isUnmoved(e, sent.Before, a.Raw))
+	})
 	if len(edits) == 0 {
 		return Aside{}, false
 	}
-	newest := edits[len(edits)-1]
 	ev.dropAside(e.Field.ID, edits[:len(edits)-1], "a newer value took its place in the row")
-	others := len(e.Bundle) > 1 && (ev.isUnmoved(e, stored, newest.Raw) || !newest.Follows && ev.isUnmoved(e, sent.Before, newest.Raw))
-	return newest, !others
+	return edits[len(edits)-1], true
 }
 
 func (ev *event) dropAside(id model.FieldID, aside []Aside, reason string) {

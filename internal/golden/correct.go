@@ -128,7 +128,7 @@ func (s *Set) Unlink(k RowKey, by string) error {
 	ev.leave(Unlinked)
 	ev.commit()
 	s.freeKey(k, nil)
-	s.keys.put(k, KeyState{Known: true, Digest: digestOf(ev.mapping, l.heldRow(ev.mapping))})
+	s.leaveOut(ev.mapping, k, l.heldRow(ev.mapping))
 	return nil
 }
 

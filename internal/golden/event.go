@@ -16,7 +16,9 @@ type event struct {
 	// waived says that the link has just been given the waiver of the row that it reads.
 	waived bool
 	// ordered says that something has been given the event's position, which no other event may then have.
-	ordered   bool
+	ordered bool
+	// reads says that the event takes in what the row holds.
+	reads     bool
 	overruled []overruled
 }
 

@@ -56,10 +56,11 @@ type Facts struct {
 	// Records holds nil for an id that names none.
 	Records map[model.RecordID]*Record
 	Keys    map[RowKey]KeyState
+	// Matches also has the ids of the cases with that key, which name no record.
 	Matches map[MatchKey][]model.RecordID
 	// Creates holds the records whose create in a mapping is in flight or in doubt.
 	Creates map[model.MappingID][]model.RecordID
-	// Cases holds, once, each open case that names one of the loaded keys or records.
+	// Cases holds, once, each open case that names one of the loaded keys, records or match keys.
 	Cases []*Case
 	// Answers holds what services have said.
 	Answers map[CallKey]Answer

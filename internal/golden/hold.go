@@ -39,7 +39,8 @@ func (h Hold) Lasts() bool {
 
 // hold returns what keeps an owed field from being sent.
 func (s *Set) hold(m *model.Mapping, rec *Record, l *Link, e *model.Entry) Hold {
-	if h := s.withheld(m, rec, l, e); h != NoHold {
+	// A value that will never be sent does not keep the one before it from being put back.
+	if h := s.withheld(m, rec, l, e); h != NoHold && (!l.recall(e).Void || h != ClearOmitted && h != SendRejected) {
 		return h
 	}
 	for _, member := range e.Bundle {

@@ -35,7 +35,8 @@ func (s *Set) identify(m *model.Mapping, obs Observation, w Waiver) {
 		// Going on would only be thrown away.
 	case len(bad) > 0 && m.Domain.ReviewsInvalid && !w.Lenient:
 		s.holdArrival(m, a, Case{Cause: InvalidRow, Reason: describeFaults(bad) + "; the row is left out", Candidates: hits})
-	case failure != nil:
+	// With its record known, the row is linked, and the steps get their next try on more values.
+	case failure != nil && len(hits) != 1:
 		s.holdArrival(m, a, Case{Cause: StepFailed, Step: failure.step, Reason: failure.String() + "; the row is left out", Candidates: hits})
 	case len(hits) > 0:
 		s.identifyAmongHits(m, a, hits)
@@ -117,6 +118,9 @@ func (s *Set) isBeingDeleted(rec *Record) bool {
 func (s *Set) holdArrival(m *model.Mapping, a arrival, c Case) {
 	if !a.waiver.isZero() {
 		c.Waiver = &a.waiver
+	}
+	if !c.Cause.isOfIdentity() {
+		c.Matches = matchKeys(m.Domain, a.values.evidence)
 	}
 	s.holdRow(m, a.Observation, c)
 }

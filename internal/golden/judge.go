@@ -44,7 +44,7 @@ func (ev *event) weigh(read *draft, bad []fault) {
 	l := ev.link
 	for {
 		out, faults, failure := ev.refine(ev.mapping, read, l.waiver().Skips)
-		if bad = append(bad, faults...); !ev.refuseBad(bad, read) {
+		if bad = append(bad, ev.awaitPremises(faults, read)...); !ev.refuseBad(bad, read) {
 			return
 		}
 		if failure != nil {
@@ -65,6 +65,9 @@ func (ev *event) weigh(read *draft, bad []fault) {
 		for _, f := range losers {
 			read.drop(f)
 		}
+		for _, f := range losers {
+			ev.refuseWith(f, read, AcceptedFirst, "it cannot be parted from "+f.Name+", which was not kept")
+		}
 	}
 }
 
@@ -72,7 +75,7 @@ func (ev *event) weigh(read *draft, bad []fault) {
 // It finds them by merging into a copy of the record.
 func (ev *event) losers(read, out *draft) []*model.Field {
 	d := ev.mapping.Domain
-	if !d.Entangled || ev.entry.Op == Created {
+	if ev.entry.Op == Created || !d.Entangled && !slices.ContainsFunc(ev.mapping.Entries, func(e *model.Entry) bool { return len(e.Bundle) > 1 }) {
 		return nil
 	}
 	rec := ev.rec.clone()
@@ -84,6 +87,20 @@ func (ev *event) losers(read, out *draft) []*model.Field {
 	})
 }
 
+// together returns the fields whose edits stand or fall with that of one, which is among them: those
+// that survive as one, and those whose shared column does not give each its own part back.
+func (ev *event) together(f *model.Field) []*model.Field {
+	e := ev.mapping.Entry(f.ID)
+	if e == nil || len(e.Bundle) == 1 || e.Splits(ev.rec.value) {
+		return f.Unit
+	}
+	fields := slices.Clone(f.Unit)
+	for _, member := range e.Bundle {
+		fields = appendNew(fields, member.Field)
+	}
+	return fields
+}
+
 // readyEntries lists the entries whose edits can be judged now. One that waits for the brake keeps
 // back those that only make sense with it.
 func (ev *event) readyEntries() []*model.Entry {
@@ -91,7 +108,7 @@ func (ev *event) readyEntries() []*model.Entry {
 	var ready, braked []*model.Entry
 	for _, e := range m.Entries {
 		mem := ev.link.recall(e)
-		if mem.Edit == nil || mem.Trouble.is(Flapping) || ev.rec.Ended && e.Editable() && !mem.Edit.First || awaits(m, e, mem.Edit) {
+		if mem.Edit == nil || mem.Trouble.is(Flapping) || ev.rec.Ended && e.Editable() && !mem.Edit.First || ev.link.awaits(m, e) {
 			continue
 		}
 		if _, waits := hazardOf(m, e, mem.Edit); waits {
@@ -102,7 +119,7 @@ func (ev *event) readyEntries() []*model.Entry {
 	}
 	return slices.DeleteFunc(ready, func(e *model.Entry) bool {
 		return !ev.link.recall(e).Edit.First && slices.ContainsFunc(braked, func(other *model.Entry) bool {
-			return m.Domain.Entangled || slices.Contains(e.Bundle, other) || slices.Contains(e.Field.Unit, other.Field)
+			return m.Domain.Entangled || slices.Contains(ev.together(e.Field), other.Field)
 		})
 	})
 }
@@ -114,12 +131,12 @@ func (ev *event) takes(e *model.Entry) bool {
 
 // meaning returns the value that the edit of an entry stands for.
 func (ev *event) meaning(e *model.Entry) (model.Value, error) {
-	raw, golden := ev.link.recall(e).Edit.Raw, ev.rec.value(e.Field)
-	if !golden.IsNone() && e.Blurs(raw, golden, lookupFor(e, ev.rec)) {
+	edit, golden := ev.link.recall(e).Edit, ev.rec.value(e.Field)
+	if !golden.IsNone() && e.Blurs(edit.Raw, golden, lookupFor(e, ev.rec)) {
 		// The source holds what the hub would write there, which is no reason to blur it elsewhere.
 		return golden, nil
 	}
-	return ev.in(e, raw)
+	return ev.interpret(e, edit.Raw, edit.First)
 }
 
 func (ev *event) clearedRequired() []string {

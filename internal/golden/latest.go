@@ -45,11 +45,11 @@ func (ev *event) mergeLatest(e *model.Entry, read, out *draft) {
 		set(FirstValue)
 	case edit.Approved:
 		set(Approved)
-	case !conflicts(field.Origin):
-		set(Latest)
-	case e.Loose && !edit.Overwritten:
+	case e.Loose && !edit.Overwritten && !old.Equal(field.Value):
 		mem.Local = true
 		ev.refuse(e.Field.ID, edit.Raw, KeptLocal, "the field had changed meanwhile, so the edit stays in this row")
+	case !conflicts(field.Origin):
+		set(Latest)
 	case v.IsEmpty() && edit.Overwritten && edit.Base == 0:
 		ev.turnDown(e, AcceptedFirst, "a row that never had the value cannot clear it")
 	case ev.prevails(e, field.Origin):
@@ -69,7 +69,7 @@ func (ev *event) take(e *model.Entry, v model.Value) {
 	ev.chain = mem.Edit.Chain
 	mem.accept()
 	if !mem.Edit.Overwritten {
-		mem.StandsFor = v
+		mem.StandsFor, mem.Void = v, false
 	}
 }
 

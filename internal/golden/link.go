@@ -116,7 +116,7 @@ func (l *Link) Content(e *model.Entry) connector.Value { return e.Content(l.held
 // standing returns the record as the link's row stands for it.
 func (l *Link) standing(m *model.Mapping, rec *Record) model.Lookup {
 	return func(f *model.Field) model.Value {
-		if e := m.Entry(f.ID); e != nil && !l.recall(e).StandsFor.IsNone() {
+		if e := m.Entry(f.ID); e != nil && l.recall(e).Column != 0 {
 			return l.recall(e).StandsFor
 		}
 		return rec.value(f)
@@ -166,4 +166,26 @@ func (l *Link) clone() *Link {
 	c := *l
 	c.Held, c.Fields = slices.Clone(l.Held), slices.Clone(l.Fields)
 	return &c
+}
+
+// noteStanding keeps what the links of a record remember of how they stand to it true.
+func (s *Set) noteStanding(rec *Record) {
+	for _, l := range rec.Links {
+		m := s.model.MappingByID(l.Mapping)
+		if m == nil {
+			continue
+		}
+		if l.Waiver != nil && !l.hasEdits(m) {
+			l.Waiver = nil
+		}
+		if m.NoticeColumn == "" {
+			l.Notice = ""
+		}
+		l.Qualified = m.DeletesLeavers && (l.Qualified || s.meets(m.Domain, m.SendWhen, rec))
+		for _, e := range m.Entries {
+			if mem, field := l.recall(e), rec.Field(e.Field.ID); mem.Local && !mem.Void && mem.StandsFor.Equal(field.Value) {
+				l.memory(e).Local, l.memory(e).Base = false, field.Version
+			}
+		}
+	}
 }

@@ -11,8 +11,10 @@ import (
 type Memory struct {
 	// Column is the column that this memory is about. If the config names another, it is void.
 	Column model.ColumnID
-	// StandsFor is the golden value that the held value represents. If it is none, a set-back is owed.
+	// StandsFor is the golden value that the held value represents.
 	StandsFor model.Value
+	// Void says that it only did so before, and that the column must be written whatever the golden value is.
+	Void bool
 	// Base is the version of the golden field that the link last caught up with.
 	Base Version
 	// Context is the version of the record from whose other fields the column was last computed.
@@ -22,8 +24,9 @@ type Memory struct {
 	SaidAt Position
 	// Local says that a loose column has a value of its own.
 	Local bool
-	// Refused says that the held value is a bad one.
-	Refused bool
+	// Refused says that the held value is a bad one, by the config of which RefusedBy is a digest.
+	Refused   bool
+	RefusedBy uint32
 
 	Sent    *Sent
 	Edit    *Edit

@@ -32,12 +32,13 @@ func (s *Set) Merge(keepID, otherID model.RecordID) error {
 		id := model.FieldID(i + 1)
 		switch kept := keep.Field(id).Value; {
 		case f.Value.IsEmpty() || f.Value.Equal(kept):
-		case kept.IsEmpty():
+		case kept.IsEmpty() && !keep.Field(id).Pinned:
 			gain.set(id, f.Value, Origin{Version: keep.Version + 1, Mapping: f.Mapping, Link: renumbered[f.Link]}, Merged)
 		default:
 			gain.refuse(id, connector.Text(f.Value.Text()), Merged, "the record that was kept has its own value")
 		}
 	}
+	gain.reelectAll()
 	gain.commit()
 
 	other.Links, other.Ended, other.MergedInto = nil, true, keep.ID

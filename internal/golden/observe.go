@@ -11,7 +11,9 @@ import (
 type Observation struct {
 	connector.Row
 	Presence Presence
-	Digest   Digest
+	// Digest changes with the config too, so that every row is then judged afresh. Bare does not, and
+	// stands in for it where a steward has left a row out.
+	Digest, Bare Digest
 	// Got says that the row was asked for by its key. Only such a read can check what became of a write.
 	Got bool
 	// Sought says that the read looks for the rows of lost creates, which may be flagged or outside by now.
@@ -52,13 +54,12 @@ func Seen(m *model.Mapping, row connector.Row, began Tick) Observation {
 	case m.Flagged(row.Values):
 		return Unusable(row, Flagged, began)
 	default:
-		return Observation{Row: row, Presence: Present, Digest: digestOf(m, row.Values), Began: began}
+		sum := m.Digest(row.Values)
+		return Observation{Row: row, Presence: Present, Digest: digestOf(sum ^ m.Fingerprint), Bare: digestOf(sum), Began: began}
 	}
 }
 
-func digestOf(m *model.Mapping, values []connector.Value) Digest {
-	return max(Digest(m.Digest(values)), Digest(Present))
-}
+func digestOf(sum uint64) Digest { return max(Digest(sum), Digest(Present)) }
 
 // Unusable returns an observation that is not Present. Of a Gone row only the key is set.
 func Unusable(row connector.Row, p Presence, began Tick) Observation {
@@ -71,7 +72,7 @@ func (obs Observation) IsNews(state KeyState) bool {
 	if !state.Known {
 		return obs.Presence >= Repeated || obs.Sought && obs.Presence != Gone
 	}
-	return obs.Digest != state.Digest
+	return obs.Digest != state.Digest && (obs.Presence != Present || obs.Bare != state.Digest)
 }
 
 // Observe takes in what a source holds. A repeat, or the echo of the hub's own write, changes nothing.
@@ -153,6 +154,7 @@ func (s *Set) holdAside(m *model.Mapping, link *Link, obs Observation, cause Cau
 		link.Unread, link.Touched = true, s.now.Tick
 	} else if cause == Oversize {
 		c.Candidates, _ = s.match(m.Domain, s.rowValues(m, obs.Values))
+		c.Matches = matchKeys(m.Domain, s.rowValues(m, obs.Values))
 	}
 	s.holdRow(m, obs, c)
 }

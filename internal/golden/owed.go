@@ -29,7 +29,7 @@ func (s *Set) lacks(rec *Record, l *Link, e *model.Entry) bool {
 		return false
 	case mem.Column == 0:
 		return !want.IsEmpty()
-	case mem.StandsFor.IsNone():
+	case mem.Void:
 		return true
 	case rec.value(e.Field).IsNone():
 		return false
@@ -46,7 +46,19 @@ func (s *Set) lacks(rec *Record, l *Link, e *model.Entry) bool {
 // isOutOfContext reports whether a computed column is behind another field that it is computed from.
 func (s *Set) isOutOfContext(rec *Record, l *Link, e *model.Entry) bool {
 	newer := func(f *model.Field) bool { return rec.Field(f.ID).Version > l.recall(e).Context }
-	return e.Direction.Writes() && slices.ContainsFunc(e.Context, newer) && !e.Blurs(l.Content(e), orEmpty(rec.value(e.Field)), rec.value)
+	return e.Direction.Writes() && slices.ContainsFunc(e.Context, newer) && !s.withholdsContext(rec, l, e) &&
+		!e.Blurs(l.Content(e), orEmpty(rec.value(e.Field)), rec.value)
+}
+
+// withholdsContext reports whether a computed column reads a field whose new value the link may not have.
+func (s *Set) withholdsContext(rec *Record, l *Link, e *model.Entry) bool {
+	return slices.ContainsFunc(e.Context, func(f *model.Field) bool { return s.isKeptFrom(rec, l, f) })
+}
+
+func (s *Set) isKeptFrom(rec *Record, l *Link, f *model.Field) bool {
+	m := s.model.MappingByID(l.Mapping)
+	e := m.Entry(f.ID)
+	return e != nil && s.lacks(rec, l, e) && s.withheld(m, rec, l, e) != NoHold
 }
 
 // lookupFor returns the record's values for an entry that needs them.
@@ -91,6 +103,9 @@ func (s *Set) outgoing(m *model.Mapping, rec *Record, l *Link, e *model.Entry) (
 			if i := slices.IndexFunc(e.Bundle, func(member *model.Entry) bool { return member.Field == f }); i >= 0 {
 				return writes[i].Value
 			}
+			if s.isKeptFrom(rec, l, f) {
+				return l.recall(m.Entry(f.ID)).StandsFor
+			}
 			return rec.value(f)
 		}
 	}
@@ -101,7 +116,7 @@ func (s *Set) outgoing(m *model.Mapping, rec *Record, l *Link, e *model.Entry) (
 	}
 	for i := range writes {
 		writes[i].Raw, writes[i].Before = raw, before
-		if len(e.Context) > 0 {
+		if len(e.Context) > 0 && !s.withholdsContext(rec, l, e) {
 			writes[i].Context = rec.Version
 		}
 	}

@@ -14,7 +14,7 @@ func (ev *event) read(obs Observation) {
 		l.Fields = make([]Memory, 0, len(ev.mapping.Domain.Fields))
 		l.Held = slices.Grow(l.Held, len(ev.mapping.Columns))
 	}
-	ev.replaces = len(l.Held) > 0 && ev.isReplaced(obs)
+	ev.reads, ev.replaces = true, len(l.Held) > 0 && ev.isReplaced(obs)
 	for _, e := range ev.mapping.Entries {
 		raw, held := e.Read(obs.Values), l.Content(e)
 		if raw.IsAbsent() {
@@ -28,11 +28,9 @@ func (ev *event) read(obs Observation) {
 			ev.readFirst(e, raw)
 		case !raw.Equal(held):
 			ev.readChange(e, held, raw)
-		case known.Refused && known.Edit == nil && !ev.rec.Ended:
-			// A bad value gets its next chance, since the config or another field may have changed.
-			l.memory(e).Edit = &Edit{Raw: raw, Again: true, First: known.Trouble.is(BadValue)}
 		}
 	}
+	ev.readRefused(obs)
 	for _, c := range ev.mapping.Watched {
 		if raw := obs.Values[c.Index]; !raw.IsAbsent() && !raw.Equal(l.held(c)) {
 			l.hold(c, raw)
@@ -40,6 +38,22 @@ func (ev *event) read(obs Observation) {
 		}
 	}
 	ev.judgeEdits()
+}
+
+// readRefused gives bad values their next chance if the config has changed, and a bad first value also
+// if its row has. One that the field has moved on from is no longer an edit.
+func (ev *event) readRefused(obs Observation) {
+	m, l := ev.mapping, ev.link
+	edited := l.hasEdits(m)
+	for _, e := range m.Entries {
+		known, raw := l.recall(e), e.Read(obs.Values)
+		if !known.Refused || known.Edit != nil || known.Sent != nil || raw.IsAbsent() || ev.rec.Ended {
+			continue
+		}
+		if first := known.Trouble.is(BadValue); known.RefusedBy != configDigest(m) || first && edited {
+			l.memory(e).Edit = &Edit{Raw: raw, Again: true, First: first || ev.rec.Field(e.Field.ID).Version > known.Base}
+		}
+	}
 }
 
 // readChange notes an edit, unless the source only spells the field's value in another way.
@@ -60,11 +74,11 @@ func (ev *event) readChange(e *model.Entry, held, raw connector.Value) {
 	if raw.Equal(held) {
 		return
 	}
-	v, err := ev.in(e, raw)
+	v, err := ev.interpret(e, raw, false)
 	switch {
 	case mem.Local && e.Loose:
-		mem.StandsFor = v
-	case !mem.StandsFor.IsNone() && (err == nil && v.Equal(mem.StandsFor) || e.Codes != nil && e.Blurs(raw, mem.StandsFor, nil)):
+		mem.StandsFor, mem.Void = orEmpty(v), err != nil
+	case !mem.Void && (err == nil && v.Equal(mem.StandsFor) || e.Codes != nil && e.Blurs(raw, mem.StandsFor, nil)):
 		mem.accept()
 	case !ev.isUnmoved(e, held, raw):
 		ev.logUnjudged(e.Field.ID, mem, "a newer value took its place in the row")
@@ -72,6 +86,21 @@ func (ev *event) readChange(e *model.Entry, held, raw connector.Value) {
 		ev.watchFlapping(e, raw)
 		ev.link.Waiver = nil
 	}
+}
+
+// interpret maps content in. It splits a bundle's so as to keep the values that the row stood for, or at
+// a first link the golden ones, where they are still in it.
+func (ev *event) interpret(e *model.Entry, raw connector.Value, first bool) (model.Value, error) {
+	if len(e.Bundle) > 1 {
+		known := ev.link.standing(ev.mapping, ev.rec)
+		if first {
+			known = ev.rec.value
+		}
+		if v, ok := e.InKeeping(raw, known); ok {
+			return v, nil
+		}
+	}
+	return ev.in(e, raw)
 }
 
 // isUnmoved reports whether going from one content to another leaves an entry's field alone. In a bundle
@@ -88,21 +117,20 @@ func (ev *event) readFirst(e *model.Entry, raw connector.Value) {
 		ev.link.Waiver = nil
 	}
 	*mem = Memory{Column: mem.Column, StandsFor: model.Empty()}
-	v, err := ev.in(e, raw)
-	blurs := !field.Value.IsNone() && e.Blurs(raw, field.Value, lookupFor(e, ev.rec))
-	if blurs {
+	v, err := ev.interpret(e, raw, true)
+	if !field.Value.IsNone() && e.Blurs(raw, field.Value, lookupFor(e, ev.rec)) {
 		v, err, mem.StandsFor, mem.Base = field.Value, nil, field.Value, field.Version
 	}
 	switch {
 	case ev.waived && states(ev.link.waiver().Values, e.Field.ID):
-		mem.StandsFor = v
+		mem.StandsFor, mem.Void = field.Value, err != nil || !v.Equal(field.Value)
 	case e.Loose && (err != nil || !v.Equal(field.Value)) && (!field.Value.IsEmpty() || ev.isHeldElsewhere(e.Field)):
-		mem.StandsFor, mem.Local = v, true
+		mem.StandsFor, mem.Void, mem.Local = orEmpty(v), err != nil, true
 	case err == nil && v.IsEmpty():
 	case ev.takes(e):
 		mem.Edit = &Edit{Raw: raw, First: true}
-	case err == nil || !field.Value.IsEmpty():
-		mem.StandsFor = v
+	default:
+		mem.StandsFor, mem.Void = orEmpty(v), err != nil && !field.Value.IsEmpty()
 	}
 }
 

@@ -29,13 +29,9 @@ func (s *Set) Revisit(id model.RecordID) {
 	}
 	s.resolveRefs(rec)
 	s.judgeAllEdits(rec)
-	if d := s.model.DomainByID(rec.Domain); d != nil && !rec.Ended {
+	if s.model.DomainByID(rec.Domain) != nil && !rec.Ended {
 		ev := s.begin(rec, nil)
-		for _, f := range d.Fields {
-			if f.Survive.By != model.ByLatest && f == f.Unit[0] {
-				ev.reelect(f.Unit)
-			}
-		}
+		ev.reelectAll()
 		ev.commit()
 	}
 }
@@ -61,7 +57,7 @@ func (s *Set) Resend(m *model.Mapping, id model.RecordID, only *RowKey) {
 			}
 			ev.catchUp(e)
 			mem := l.memory(e)
-			mem.StandsFor, mem.Trouble = model.Value{}, mem.Trouble.unparked()
+			mem.Void, mem.Trouble = true, mem.Trouble.unparked()
 		}
 	}
 }

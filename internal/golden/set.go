@@ -133,6 +133,7 @@ func (s *Set) finish() {
 		s.noteStanding(rec)
 		s.dropSpentConsents(rec)
 		s.dropSolvedTroubles(rec)
+		s.meetWaitingRows(domain, rec)
 		s.syncCases(rec)
 		rec.Index = s.index(domain, rec)
 		s.reconsiderCandidate(rec)

@@ -58,12 +58,15 @@ func (f *stepFailure) String() string { return fmt.Sprintf("step %d failed: %s",
 func (s *Set) refine(m *model.Mapping, given *draft, skips []int) (out *draft, bad []fault, failure *stepFailure) {
 	for {
 		out, setBy, failure := s.runSteps(m, given, skips)
-		if failure != nil {
-			return nil, bad, failure
+		var faults []fault
+		if failure == nil {
+			faults = s.faults(out)
+		} else if m.Domain.Steps[failure.step-1].Service == nil {
+			// A step that trips on a bad value has not failed. A service may, before it has mended one.
+			faults = s.faults(given)
 		}
-		faults := s.faults(out)
 		if len(faults) == 0 {
-			return out, bad, nil
+			return out, bad, failure
 		}
 		for _, f := range faults {
 			if step := setBy[f.field]; step != 0 && !slices.ContainsFunc(s.faults(given), func(own fault) bool { return own.field == f.field }) {

@@ -62,7 +62,11 @@ func (s *Set) Resolve(loaded *Case, v Verdict) error {
 
 // resolveRow carries out the verdict on a row that has no link.
 func (s *Set) resolveRow(m *model.Mapping, c *Case, v Verdict) error {
-	if v.Action == Dismiss || v.Action == Reject && !c.Cause.isOfIdentity() {
+	if v.Action == Reject && !c.Cause.isOfIdentity() {
+		s.leaveOut(m, c.rowKey(), c.row(m).Values)
+		return nil
+	}
+	if v.Action == Dismiss {
 		return nil
 	}
 	defer s.Refresh(c.rowKey())
@@ -71,7 +75,11 @@ func (s *Set) resolveRow(m *model.Mapping, c *Case, v Verdict) error {
 	case v.Action == Skip:
 		w.Skips = append(slices.Clone(w.Skips), c.Step)
 	case v.Action == EditAndRetry:
-		if err := s.checkCorrection(m.Domain, nil, v.Values); err != nil {
+		asRead, read := &Record{}, s.rowValues(m, obs.Values)
+		for _, f := range m.Domain.Fields {
+			slot(&asRead.Fields, int(f.ID)).Value = read(f)
+		}
+		if err := s.checkCorrection(m.Domain, asRead, v.Values); err != nil {
 			return err
 		}
 		w.Values = slices.Concat(slices.DeleteFunc(slices.Clone(w.Values), func(old Statement) bool { return states(v.Values, old.Field) }), v.Values)

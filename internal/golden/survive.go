@@ -9,6 +9,18 @@ import (
 
 // mergeUnit takes in what the link says of fields that a rule decides, and applies that rule.
 func (ev *event) mergeUnit(unit []*model.Field, read, out *draft) {
+	if rule, reason := ev.stewardsWord(unit, read); rule != 0 {
+		// Nor is it kept as said, or it would win later without having been judged.
+		for _, f := range unit {
+			if e := ev.mapping.Entry(f.ID); read.has(f) && read.changes(f) {
+				ev.setBack(e, rule, reason)
+			} else if read.has(f) {
+				ev.take(e, read.value(f))
+				ev.link.memory(e).Edit = nil
+			}
+		}
+		return
+	}
 	var edited []*model.Entry
 	for _, f := range unit {
 		if read.has(f) {
@@ -26,11 +38,7 @@ func (ev *event) mergeUnit(unit []*model.Field, read, out *draft) {
 		ev.say(f, said[i])
 	}
 
-	rule, reason := Pinned, "a steward has pinned the field"
-	if !ev.isPinned(unit) {
-		winner := ev.elect(unit, edited)
-		rule, reason = whyWon(unit[0].Survive.By, winner)
-	}
+	rule, reason := whyWon(unit[0].Survive.By, ev.elect(unit, edited))
 	for _, e := range edited {
 		if !out.value(e.Field).Equal(ev.rec.value(e.Field)) {
 			ev.overrule(e, rule, reason)
@@ -39,18 +47,35 @@ func (ev *event) mergeUnit(unit []*model.Field, read, out *draft) {
 	}
 }
 
+// stewardsWord returns the rule by which a steward keeps the link from speaking of a unit, or zero.
+func (ev *event) stewardsWord(unit []*model.Field, read *draft) (Rule, string) {
+	if ev.isPinned(unit) {
+		return Pinned, "a steward has pinned the field"
+	}
+	for _, f := range unit {
+		e, origin := ev.mapping.Entry(f.ID), ev.rec.Field(f.ID).Origin
+		if !read.has(f) || !origin.Steward {
+			continue
+		}
+		if edit := ev.link.recall(e).Edit; !edit.First && !edit.Approved && ev.conflictTest(e)(origin) {
+			return Steward, "a steward has set the field"
+		}
+	}
+	return 0, ""
+}
+
 // statement returns the whole unit as the source now has it. Whoever edits the street of an address
-// has seen its city, and so says both. What the source has no column for is empty, unless it agrees
-// with the record in all that it has.
+// has seen its city, and so says both. What the source has no column for is empty, unless it is
+// required or the source agrees with the record in all that it has.
 func (ev *event) statement(unit []*model.Field, out *draft) []model.Value {
 	values, agrees := make([]model.Value, len(unit)), true
 	for i, f := range unit {
 		switch e := ev.mapping.Entry(f.ID); {
 		case out.has(f):
 			values[i] = out.value(f)
-		case e == nil:
+		case e == nil && !f.Required:
 			continue
-		case e.Direction.Reads() && !ev.link.recall(e).StandsFor.IsNone():
+		case e != nil && e.Direction.Reads() && !ev.link.recall(e).Void:
 			values[i] = ev.link.recall(e).StandsFor
 		default:
 			values[i] = orEmpty(ev.rec.value(f))
@@ -70,6 +95,9 @@ func (ev *event) statement(unit []*model.Field, out *draft) []model.Value {
 // Edited are the entries through which the event's link has just spoken.
 func (ev *event) elect(unit []*model.Field, edited []*model.Entry) candidate {
 	all := ev.candidates(ev.rec, unit)
+	if len(all) == 0 {
+		return candidate{}
+	}
 	winner := slices.MaxFunc(all, func(a, b candidate) int { return cmp.Or(ev.compare(ev.rec, unit, all, a, b), cmp.Compare(a.at, b.at)) })
 	if winner.link == nil {
 		return winner
@@ -93,6 +121,15 @@ func (ev *event) elect(unit []*model.Field, edited []*model.Entry) candidate {
 func (ev *event) rescore(said *draft) {
 	for _, f := range said.domain.Fields {
 		if f.Survive.By == model.ByScore && f == f.Unit[0] && slices.ContainsFunc(fieldsOf(said.domain, f.Survive.Score), said.has) {
+			ev.reelect(f.Unit)
+		}
+	}
+}
+
+// reelectAll is reelect for each unit of the record.
+func (ev *event) reelectAll() {
+	for _, f := range ev.model.DomainByID(ev.rec.Domain).Fields {
+		if f.Survive.By != model.ByLatest && f == f.Unit[0] {
 			ev.reelect(f.Unit)
 		}
 	}

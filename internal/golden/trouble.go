@@ -114,25 +114,3 @@ func (s *Set) reviewFieldTroubles(m *model.Mapping, rec *Record, l *Link) {
 		}
 	}
 }
-
-// noteStanding keeps what the links of a record remember of how they stand to it true.
-func (s *Set) noteStanding(rec *Record) {
-	for _, l := range rec.Links {
-		m := s.model.MappingByID(l.Mapping)
-		if m == nil {
-			continue
-		}
-		if l.Waiver != nil && !l.hasEdits(m) {
-			l.Waiver = nil
-		}
-		if m.NoticeColumn == "" {
-			l.Notice = ""
-		}
-		l.Qualified = m.DeletesLeavers && (l.Qualified || s.meets(m.Domain, m.SendWhen, rec))
-		for _, e := range m.Entries {
-			if mem, field := l.recall(e), rec.Field(e.Field.ID); mem.Local && !mem.StandsFor.IsNone() && mem.StandsFor.Equal(field.Value) {
-				l.memory(e).Local, l.memory(e).Base = false, field.Version
-			}
-		}
-	}
-}

@@ -47,7 +47,7 @@ func (ev *event) correctLink(c *Case, values []Statement) {
 		}
 		mem := l.memory(e)
 		if mem.accept(); mem.Edit == nil {
-			mem.StandsFor = model.Value{}
+			mem.Void = true
 		} else {
 			ev.setBack(e, Steward, "a steward gave another value")
 		}
@@ -67,7 +67,7 @@ func (ev *event) resolveStanding(c *Case, action Action) {
 		*trouble = nil
 	default:
 		*trouble = nil
-		ev.link.Fields[c.Field-1].StandsFor = model.Value{}
+		ev.link.Fields[c.Field-1].Void = true
 	}
 }
 
@@ -85,9 +85,10 @@ func (ev *event) resolveEdits(c *Case, action Action) {
 	case c.Cause == CrossedDelete && action != Reject:
 		ev.restore()
 	}
+	awaiting := l.awaiting(ev.mapping)
 	for _, e := range ev.mapping.Entries {
 		edit := l.recall(e).Edit
-		if edit == nil || c.Field != 0 && c.Field != e.Field.ID || awaits(ev.mapping, e, edit) && c.Cause != CrossedDelete {
+		if edit == nil || c.Field != 0 && c.Field != e.Field.ID || slices.Contains(awaiting, e) && c.Cause != CrossedDelete {
 			continue
 		}
 		mem := l.memory(e)
@@ -100,6 +101,7 @@ func (ev *event) resolveEdits(c *Case, action Action) {
 			mem.Edit = nil
 		case action == Dismiss:
 			ev.refuse(e.Field.ID, edit.Raw, Steward, "a steward left the edit in its source alone")
+			mem.Refused = false
 			mem.Edit = nil
 		case action == Reject:
 			ev.setBack(e, Steward, "a steward rejected the edit")

@@ -62,6 +62,35 @@ func (e *Entry) Splits(values Lookup) bool {
 	})
 }
 
+// InKeeping is like In for a bundle that would split a known value, as a joined name does a first name of
+// two words. It hides that value from the expressions, and reports whether the values so found give raw back.
+func (e *Entry) InKeeping(raw connector.Value, known Lookup) (Value, bool) {
+	const stand = "\uE000" // A private character, which no separator is.
+	if e.Splits(known) {
+		return Value{}, false
+	}
+	for _, kept := range e.Bundle {
+		text := known(kept.Field).text
+		if text == "" {
+			continue
+		}
+		hidden := e.Content(func(c *Column) connector.Value {
+			return connector.Text(strings.Replace(e.Cell(raw, slices.Index(e.Columns, c)).Text(), text, stand, 1))
+		})
+		found := func(f *Field) Value {
+			if member := find(e.Bundle, func(member *Entry) bool { return member.Field == f }); member != nil && member != kept {
+				v, _ := member.In(hidden)
+				return v
+			}
+			return known(f)
+		}
+		if v := found(e.Field); !v.IsNone() && e.Blurs(raw, v, found) {
+			return v, true
+		}
+	}
+	return Value{}, false
+}
+
 // sameCells reports whether two contents of a computed entry differ only as a source's types make
 // them differ. An absent one counts as empty.
 func (e *Entry) sameCells(a, b connector.Value) bool {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode"
 
 	"github.com/nyaruka/phonenumbers"
 
@@ -57,11 +58,17 @@ func onPhone(o overload, yield func(*phonenumbers.PhoneNumber, error) (Value, er
 
 // readPhone words its own errors, so that none can quote the number.
 func readPhone(s, region string) (*phonenumbers.PhoneNumber, error) {
+	// After a country code, "(0)" is what callers at home dial instead. The library knows that only of the
+	// countries that still have such a prefix. Italy's zero is part of the number.
+	if s = strings.TrimSpace(s); strings.HasPrefix(s, "+") && !strings.HasPrefix(s, "+39") {
+		s = strings.Replace(s, "(0)", "", 1)
+	}
 	number, err := phonenumbers.Parse(s, region)
 	switch {
 	case errors.Is(err, phonenumbers.ErrInvalidCountryCode):
 		return nil, errors.New("not a phone number with a known country code, and no known region stands in for one")
-	case err != nil:
+	// The library picks the digits out of any text, which only a real number can vouch for.
+	case err != nil, strings.ContainsFunc(s, unicode.IsLetter) && !phonenumbers.IsValidNumber(number):
 		return nil, errors.New("not a phone number")
 	}
 	return number, nil

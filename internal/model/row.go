@@ -26,11 +26,9 @@ func (m *Mapping) bindWatched() {
 	}
 }
 
-// Digest sums up the watched values of a row. It changes with the mapping's Fingerprint too, so that
-// a changed config has every row judged afresh.
+// Digest sums up the watched values of a row.
 func (m *Mapping) Digest(values []connector.Value) uint64 {
 	buf := make([]byte, 0, 512)
-	buf = binary.LittleEndian.AppendUint64(buf, m.Fingerprint)
 	for _, c := range m.Watched {
 		buf = appendForDigest(buf, values[c.Index])
 	}

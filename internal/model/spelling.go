@@ -77,7 +77,7 @@ func (e *Entry) Blurs(raw connector.Value, v Value, others Lookup) bool {
 	switch {
 	case e.Computed():
 		out, err := e.Out(v, others)
-		return err == nil && e.sameCells(raw, out)
+		return err == nil && !out.IsAbsent() && e.sameCells(raw, out)
 	case e.Codes != nil:
 		return slices.ContainsFunc(e.Codes, func(c Code) bool { return c.Value.Equal(v) && c.has(raw) })
 	default:

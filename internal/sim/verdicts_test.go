@@ -62,6 +62,9 @@ func (p *play) correct(a []string) error {
 			*pins = append(*pins, v.Field)
 		}
 	}
+	if pins != nil && !strings.Contains(words[0], "=") {
+		c.Values = nil // A bare field is pinned or unpinned as it is.
+	}
 	return p.engine.Correct(p.t.Context(), rec.ID, c)
 }
 

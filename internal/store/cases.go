@@ -54,6 +54,7 @@ func scanCase(keep func(*golden.Case)) func(Scan) error {
 
 func (tx *Tx) saveCases(ctx context.Context, d golden.Decision) error {
 	var cases, named, unnamed Batch
+	matches := matchTable()
 	for _, c := range d.Cases {
 		open := c.Outcome == ""
 		key := keyBytes(c.Key)
@@ -62,6 +63,13 @@ func (tx *Tx) saveCases(ctx context.Context, d golden.Decision) error {
 			key = []byte(c.Record.String())
 		}
 		cases.add([]int64{int64(c.ID), bit(open), int64(c.Mapping)}, key, codec.EncodeCase(c))
+		for _, k := range c.Matches {
+			if row := []int64{int64(k), int64(c.ID)}; open {
+				matches.added.add(row)
+			} else {
+				matches.gone.add(row)
+			}
+		}
 		for _, id := range c.Records() {
 			if row := []int64{int64(id), int64(c.ID)}; open {
 				named.add(row)
@@ -72,6 +80,9 @@ func (tx *Tx) saveCases(ctx context.Context, d golden.Decision) error {
 	}
 	if err := tx.execBatch(ctx, "INSERT INTO cases (id, is_open, mapping, row_key, body) {rows} "+
 		"ON CONFLICT (id) DO UPDATE SET is_open = excluded.is_open, body = excluded.body", &cases); err != nil {
+		return err
+	}
+	if err := tx.saveIndex(ctx, matches); err != nil {
 		return err
 	}
 	if err := tx.execBatch(ctx, "DELETE FROM case_records WHERE (record, case_id) IN ({rows})", &unnamed); err != nil {

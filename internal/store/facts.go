@@ -80,6 +80,10 @@ func (r Reader) loadCases(ctx context.Context, facts *golden.Facts, keys []golde
 	if err := r.queryBatch(ctx, "SELECT id, body FROM cases WHERE is_open = 1 AND (mapping, row_key) IN ({rows})", nil, keyBatch(keys), keep); err != nil {
 		return err
 	}
+	noRecords := slices.DeleteFunc(slices.Clone(ids), func(id model.RecordID) bool { return facts.Records[id] != nil })
+	if err := r.queryBatch(ctx, "SELECT id, body FROM cases WHERE id IN ({rows})", nil, batchOf(noRecords), keep); err != nil {
+		return err
+	}
 	err := r.queryBatch(ctx, "SELECT id, body FROM cases WHERE id IN (SELECT case_id FROM case_records WHERE record IN ({rows}))", nil, batchOf(ids), keep)
 	facts.Cases = facts.Cases[:0]
 	for _, id := range slices.Sorted(maps.Keys(byID)) {

@@ -32,7 +32,7 @@ type indexTable struct {
 
 func (tx *Tx) saveIndexes(ctx context.Context, d golden.Decision) error {
 	marks := &indexTable{name: "marks", columns: "mapping, state, record"}
-	matches := &indexTable{name: "match_keys", columns: "hash, record"}
+	matches := matchTable()
 	refs := &indexTable{name: "refs", columns: "target, record"}
 	losses := &indexTable{name: "losses", columns: "mapping, hazard, record"}
 	for _, rev := range d.Records {
@@ -47,14 +47,21 @@ func (tx *Tx) saveIndexes(ctx context.Context, d golden.Decision) error {
 		diff(losses, before.Losses, after.Losses, func(l golden.Loss) []int64 { return []int64{int64(l.Mapping), int64(l.Hazard), id} })
 	}
 	for _, t := range []*indexTable{marks, matches, refs, losses} {
-		if err := tx.execBatch(ctx, "DELETE FROM "+t.name+" WHERE ("+t.columns+") IN ({rows})", &t.gone); err != nil {
-			return err
-		}
-		if err := tx.execBatch(ctx, "INSERT INTO "+t.name+" ("+t.columns+") {rows} ON CONFLICT DO NOTHING", &t.added); err != nil {
+		if err := tx.saveIndex(ctx, t); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// matchTable holds the keys of cases too. Their ids come from the same series as those of records.
+func matchTable() *indexTable { return &indexTable{name: "match_keys", columns: "hash, record"} }
+
+func (tx *Tx) saveIndex(ctx context.Context, t *indexTable) error {
+	if err := tx.execBatch(ctx, "DELETE FROM "+t.name+" WHERE ("+t.columns+") IN ({rows})", &t.gone); err != nil {
+		return err
+	}
+	return tx.execBatch(ctx, "INSERT INTO "+t.name+" ("+t.columns+") {rows} ON CONFLICT DO NOTHING", &t.added)
 }
 
 func diff[T comparable](t *indexTable, before, after []T, row func(T) []int64) {

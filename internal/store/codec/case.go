@@ -33,6 +33,7 @@ func caseParts(w *wire, c *golden.Case) {
 		raw(w, &cell.Was)
 	})
 	integer(w, &c.Step)
+	list(w, &c.Matches, integer)
 	hasWaiver := c.Waiver != nil
 	w.flags(&hasWaiver)
 	optional(w, hasWaiver, &c.Waiver, waiver)

@@ -1,0 +1,108 @@
+package golden
+
+import (
+	"slices"
+
+	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/model"
+)
+
+// holdRow leaves a row out, with a case, until it changes or a steward decides.
+// It fills in where the case's row is, and what that holds.
+func (s *Set) holdRow(m *model.Mapping, obs Observation, c Case) {
+	key := RowKey{m.ID, obs.Key}
+	// Where it is open whose row this is, a link that has the key keeps it, and all that it remembers.
+	state, _ := s.key(key)
+	if c.Cause != RepeatedKey && c.Cause != UncertainCreate && c.Cause != Oversize {
+		s.freeKey(key, nil)
+		state = KeyState{}
+	}
+	state.Known, state.Digest = true, obs.Digest
+	c.Domain, c.Mapping, c.Key = m.Domain.ID, m.ID, obs.Key
+	if c.Cause != Oversize {
+		c.Data = rowData(m, obs)
+	}
+	s.raise(s.rowCase(key), &c)
+	s.keys.put(key, state)
+}
+
+// leaveOut has a row ignored until its values change, whatever the config does.
+func (s *Set) leaveOut(m *model.Mapping, k RowKey, values []connector.Value) {
+	s.keys.put(k, KeyState{Known: true, Digest: digestOf(m.Digest(values))})
+}
+
+func rowData(m *model.Mapping, obs Observation) []Cell {
+	data := make([]Cell, len(m.Watched))
+	for i, col := range m.Watched {
+		data[i] = Cell{Column: col.Name, Value: obs.Values[col.Index]}
+	}
+	return data
+}
+
+// waiverOf returns what stewards have decided about a row without a link, if it has not changed since.
+func (s *Set) waiverOf(m *model.Mapping, obs Observation) Waiver {
+	if c := s.rowCase(RowKey{m.ID, obs.Key}); c != nil && sameData(c.Data, rowData(m, obs)) {
+		return c.waiver()
+	}
+	return Waiver{}
+}
+
+func (s *Set) rowCase(k RowKey) *Case {
+	return s.cases.find(k, func(c *Case) bool { return c.Cause != Brake })
+}
+
+func (s *Set) closeRowCase(k RowKey) {
+	if c := s.rowCase(k); c != nil {
+		s.closeCase(c, CauseGone, "")
+	}
+}
+
+// CloseCases closes the cases about a row of a mapping that the config no longer has.
+func (s *Set) CloseCases(k RowKey) {
+	state, _ := s.key(k)
+	if state.Record == 0 {
+		s.keys.put(k, KeyState{})
+	}
+	for _, c := range s.cases.byRow[k] {
+		if c.Outcome == "" {
+			s.closeCase(c, CauseGone, "")
+		}
+	}
+}
+
+// meetWaitingRows makes a record a candidate of the waiting rows that it has come to match, so that it is
+// not created beside them.
+func (s *Set) meetWaitingRows(d *model.Domain, rec *Record) {
+	if before := s.facts.Records[rec.ID]; rec.Ended || before != nil && before.Version == rec.Version {
+		return
+	}
+	for _, k := range matchKeys(d, rec.value) {
+		if slices.Contains(rec.Index.Matches, k) {
+			continue
+		}
+		s.lookUp(k)
+		for _, c := range s.cases.byMatch[k] {
+			if c.Outcome == "" && !slices.Contains(c.Candidates, rec.ID) {
+				c.Candidates = append(slices.Clone(c.Candidates), rec.ID)
+				s.cases.byRecord[rec.ID] = append(s.cases.byRecord[rec.ID], c)
+				s.cases.note(c)
+				s.Refresh(c.rowKey())
+			}
+		}
+	}
+}
+
+// reconsiderCandidate has the rows that name a record as a candidate identified afresh, if what
+// made it one may have changed.
+func (s *Set) reconsiderCandidate(rec *Record) {
+	before := s.facts.Records[rec.ID]
+	if before == nil || before.Ended == rec.Ended && slices.Equal(before.Index.Matches, rec.Index.Matches) &&
+		slices.EqualFunc(before.Links, rec.Links, func(a, b *Link) bool { return a.State == b.State && a.Missing == b.Missing && a.Trouble == b.Trouble }) {
+		return
+	}
+	for _, c := range s.cases.byRecord[rec.ID] {
+		if c.Record == 0 && c.Outcome == "" {
+			s.Refresh(c.rowKey())
+		}
+	}
+}
