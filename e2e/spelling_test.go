@@ -35,7 +35,6 @@ sources:`
           email: mail
           first_name: {in: "before(name, ' ')", out: {name: "join(' ', first_name, last_name)"}}
           last_name: {in: "after(name, ' ')"}
-          # phoneE164 drops only the trunk zeros that a country has today, and Chile has given up its own.
           phone: {column: tel, in: phoneInternational(tel), out: phoneE164(phone)}
           country:
             column: land
