@@ -56,6 +56,8 @@ func (r *run) audit(ctx context.Context) audit {
 // idOf relies on a new store numbering its mappings in config order.
 func (r *run) idOf(s *system) model.MappingID { return model.MappingID(slices.Index(r.systems, s) + 1) }
 
+func (r *run) systemOf(id model.MappingID) *system { return r.systems[id-1] }
+
 func (r *run) isLinked(ctx context.Context, s *system, key connector.Key) bool {
 	k := golden.RowKey{Mapping: r.idOf(s), Key: key}
 	states, err := r.auditor.KeyStates(ctx, []golden.RowKey{k})
@@ -89,6 +91,10 @@ func (a audit) value(rec *golden.Record, column string) string {
 	return rec.Field(a.model.Domains[0].Field(column).ID).Value.Text()
 }
 
+func (a audit) hasEnded(customer string) bool {
+	return slices.ContainsFunc(a.log[customer], func(e golden.Entry) bool { return e.Op == golden.Ended })
+}
+
 // from reports whether an entry came from a row.
 func (a audit) from(e golden.Entry, row *rowStory) bool {
 	return e.Key == row.key && a.in(e, row.system)
@@ -102,9 +108,11 @@ func (a audit) in(e golden.Entry, s *system) bool {
 func (a audit) tells(row *rowStory, column string, v connector.Value, from, to golden.Position) bool {
 	return slices.ContainsFunc(a.log[row.customer], func(e golden.Entry) bool {
 		return e.Position >= from && e.Position < to && (a.from(e, row) || a.in(e, row.system) && e.KeyWas == row.key) &&
-			(slices.ContainsFunc(e.Changes, func(c golden.Change) bool { return a.column(c.Field) == column && c.New.Text() == v.Text() }) ||
+			(slices.ContainsFunc(e.Changes, func(c golden.Change) bool {
+				return a.column(c.Field) == column && c.New.Text() == row.system.meaning(column, v.Text())
+			}) ||
 				slices.ContainsFunc(e.Refusals, func(lost golden.Refusal) bool {
-					return a.column(lost.Field) == column && lost.Value.Text() == v.Text() && lost.Rule != golden.SourceRefused
+					return a.column(lost.Field) == column && row.system.part(column, lost.Value).Text() == v.Text() && lost.Rule != golden.SourceRefused
 				}))
 	})
 }

@@ -29,9 +29,10 @@ func (r *run) checkDeletes(a audit) {
 				logged = true
 				heeded = e.LinkIs == golden.Deleted && (ended[e.Record] || overruled) ||
 					e.LinkIs == golden.Unlinked && r.mayBeUnlinked(row.system, row.customer)
-				// The record was restored while the hub had lost track of its own delete of this row.
+				// The record lives, though the hub had lost track of its own delete of this row.
 				_, onceEnded := ended[e.Record]
-				echo = e.LinkIs == golden.Deleted && onceEnded && len(row.system.doubts) > 0
+				onceLeft := row.system.mapping.DeletesLeavers && a.wasPrivate(row.customer, e.Position)
+				echo = e.LinkIs == golden.Deleted && (onceEnded || onceLeft) && len(row.system.doubts) > 0
 			}
 		}
 		switch {

@@ -23,13 +23,16 @@ const (
 // it before the hub wrote there.
 func (r *run) checkEdits(a audit) {
 	for _, row := range r.ledger.rows {
-		for _, column := range editable() {
+		if r.isTurnedAway(a, row) {
+			continue
+		}
+		for _, column := range r.columns {
 			c := a.cell(row, column)
 			for i, ev := range c.events {
 				if ev.call != nil || ev.deleted || i+1 < len(c.events) && c.events[i+1].call == nil {
 					continue
 				}
-				if r.result.Edits++; c.isAccounted(i) || c.isNoChange(i) {
+				if r.result.Edits++; c.isAccounted(i) || c.isNoChange(i) || r.staysLocal(a, row, column, i) {
 					continue
 				}
 				if excuse := c.excuse(i); excuse != "" {
@@ -56,7 +59,9 @@ func (c cell) isLogged(i int, before golden.Position) bool {
 
 // isAccounted is also true of a value that is golden anyway.
 func (c cell) isAccounted(i int) bool {
-	return c.isLogged(i, endOfLog) || slices.Contains(c.goldenSince(c.row.customer, c.column, c.events[i].position), c.events[i].after.Text())
+	return c.isLogged(i, endOfLog) || slices.ContainsFunc(c.goldenSince(c.row.customer, c.column, c.events[i].position), func(text string) bool {
+		return c.row.system.spell(c.column, text) == c.events[i].after.Text()
+	})
 }
 
 // isNoChange reports whether an edit only took back others that the hub never saw, and so left the
@@ -123,7 +128,7 @@ func (c cell) excuse(i int) Excuse {
 	case c.typedTwice(func(first, _ cellEvent) bool { return first.after.Equal(ev.after) }):
 		return TypedTwice
 	case unsure && previous.after.Equal(ev.after), slices.ContainsFunc(c.goldenSince(c.row.customer, c.column, since), func(text string) bool {
-		return s.Stored(c.column, connector.Text(text)).Text() == ev.after.Text()
+		return s.form(c.column, text) == ev.after.Text()
 	}):
 		return TypedWhatIsSent
 	default:

@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"context"
 	"slices"
 
 	"github.com/syncline/syncline/connector"
@@ -21,6 +20,9 @@ type ledger struct {
 	}
 	// calls holds the latest write call to each system.
 	calls map[*system]*writeCall
+	// verdicts and corrections are what the steward has done, oldest first.
+	verdicts    []*verdict
+	corrections []*correction
 }
 
 // A moment orders what happens in a run.
@@ -34,9 +36,9 @@ type rowStory struct {
 	live     bool
 	// creation is the call in which the hub made the row, or nil if a user did.
 	creation *writeCall
-	// last is what the row held when a user deleted it.
-	last  fake.Cells
-	cells map[string][]cellEvent
+	// first is what the row held when it was made, and last what it did when a user deleted it.
+	first, last fake.Cells
+	cells       map[string][]cellEvent
 	// deletes and undeletes are the log positions at which users did so.
 	deletes, undeletes []golden.Position
 }
@@ -61,13 +63,17 @@ type writeCall struct {
 	lost bool
 }
 
+func (row *rowStory) get(column string) connector.Value {
+	return row.system.apart(row.system.Row(row.key)).Get(column)
+}
+
 func (l *ledger) tick() moment {
 	l.now++
 	return l.now
 }
 
 func (l *ledger) addRow(s *system, key connector.Key, customer string) *rowStory {
-	row := &rowStory{system: s, key: key, customer: customer, live: true, cells: map[string][]cellEvent{}}
+	row := &rowStory{system: s, key: key, customer: customer, live: true, first: s.apart(s.Row(key)), cells: map[string][]cellEvent{}}
 	l.rows = append(l.rows, row)
 	return row
 }
@@ -85,19 +91,19 @@ func (l *ledger) rowsFor(customer string) []*rowStory {
 }
 
 func (l *ledger) noteEdit(row *rowStory, column string, before connector.Value, p golden.Position) {
-	if after := row.system.Row(row.key).Get(column); !after.Equal(before) {
+	if after := row.get(column); !after.Equal(before) {
 		row.cells[column] = append(row.cells[column], cellEvent{at: l.tick(), position: p, before: before, after: after})
 	}
 }
 
 func (l *ledger) noteDelete(row *rowStory, p golden.Position) {
 	row.deletes = append(row.deletes, p)
-	l.end(row, row.last, nil)
+	l.end(row, row.system.apart(row.last), nil)
 }
 
 func (l *ledger) end(row *rowStory, last fake.Cells, call *writeCall) {
 	row.live = false
-	for _, column := range editable() {
+	for _, column := range []string{name, city, note, tier} {
 		v := last.Get(column)
 		row.cells[column] = append(row.cells[column], cellEvent{at: l.tick(), before: v, after: v, deleted: true, call: call})
 	}
@@ -118,36 +124,5 @@ func (l *ledger) loseReplies(s *system) {
 	s.doubts = append(s.doubts, l.tick())
 	if call := l.calls[s]; call != nil {
 		call.lost = true
-	}
-}
-
-// noteWrite keeps the ledger of a request that the hub has had applied.
-func (r *run) noteWrite(ctx context.Context, s *system, req connector.Request, key connector.Key, before, after fake.Cells) {
-	l, call := &r.ledger, r.ledger.calls[s]
-	call.read = r.running.lastRead
-	l.writes++
-	r.tracef("the hub's %s leaves %s:%s %v", req.Op, s.Name, key, after)
-
-	if req.Op == connector.Create {
-		r.checkCreate(s, after.Get(email).Text())
-		l.addRow(s, key, after.Get(email).Text()).creation = call
-	}
-	rows := l.rowsWhere(func(row *rowStory) bool { return row.system == s && row.key == key })
-	row := rows[len(rows)-1]
-	switch flagged := after.Get(gone).Equal(connector.Bool(true)); {
-	case after == nil || flagged && row.live:
-		r.checkDelete(row)
-		l.end(row, before, call)
-		return
-	case !flagged:
-		row.live, row.last = true, nil
-	}
-	for i, column := range s.mapping.ColumnNames() {
-		if slices.Contains(editable(), column) && (req.Op == connector.Create || req.Op == connector.Update && !req.Values[i].IsAbsent()) {
-			row.cells[column] = append(row.cells[column], cellEvent{
-				at: l.tick(), position: r.position(ctx), before: before.Get(column), after: after.Get(column), call: call,
-			})
-			l.lastWritten.row, l.lastWritten.column = row, column
-		}
 	}
 }

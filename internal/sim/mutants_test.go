@@ -24,7 +24,7 @@ func mutants() []mutant {
 	return []mutant{
 		{
 			"writes are not conditional", "golden/request.go",
-			"= sent.Raw, l.held(e.Bound())", "= sent.Raw, connector.Value{}", NoLostEdit,
+			"e.Write(req.Expect, l.Content(e))", "", NoLostEdit,
 		},
 		{
 			"sent is forgotten when a reply is lost", "golden/settle.go",
@@ -41,16 +41,17 @@ func mutants() []mutant {
 			"l.Touched > obs.Began ||", "", NoInventedValue,
 		},
 		{
-			"the loser of a conflict is not logged", "golden/judge.go",
-			`ev.refuse(e.Field.ID, raw, AcceptedFirst, "the value from "+rival.Source.Name+" was accepted first")`, "", NoLostEdit,
+			"the loser of a conflict is not logged", "golden/latest.go",
+			`ev.turnDown(e, AcceptedFirst, "the value from "+rival.Source.Name+" was accepted first")`, "", NoLostEdit,
 		},
 		{
-			"the loser of a conflict is not set back", "golden/judge.go",
-			"\t\tmem.StandsFor = v\n", "mem.StandsFor = field.Value\n", Converges,
+			"the loser of a conflict is not set back", "golden/latest.go",
+			"\t\tmem.StandsFor = v\n", "mem.StandsFor = ev.rec.value(e.Field)\n", Converges,
 		},
 		{
 			"what is owed is found by comparing the source's value with the golden one", "golden/owed.go",
-			"\tcase golden.IsNone():\n", "case !golden.IsNone():\nreturn want, want.Text() != l.held(e.Bound()).Text()\ncase golden.IsNone():\n", FallsSilent,
+			"\tcase rec.value(e.Field).IsNone():\n",
+			"case !rec.value(e.Field).IsNone():\nreturn want.Text() != l.Content(e).Text()\ncase rec.value(e.Field).IsNone():\n", FallsSilent,
 		},
 		{
 			"a lost create is sent again without looking for its row", "golden/settle.go",
@@ -65,6 +66,28 @@ func mutants() []mutant {
 			"news, err := p.sift(ctx, nil, missing, began)",
 			"var news []golden.Observation\nfor _, k := range missing {\nnews = append(news, golden.Unusable(connector.Row{Key: k}, golden.Gone, began))\n}",
 			NoInventedDelete,
+		},
+		{
+			"an echo counts as a source's word", "golden/check.go",
+			"\tmem.Sent, mem.Trouble, mem.Refused = nil, nil, false\n", "mem.Sent, mem.Trouble, mem.Refused, mem.Said = nil, nil, false, sent.Value\n", RankDecides,
+		},
+		{
+			"a bad value is not set back", "golden/refuse.go",
+			"ev.setBack(e, Invalid, b.reason)", "ev.turnDown(e, Invalid, b.reason)\nmem.Edit = nil", NoBadValue,
+		},
+		{
+			"the echo of a shared code is read into the record", "golden/check.go",
+			"\tsent, oldBase := mem.Sent, mem.Base\n", "sent, oldBase := mem.Sent, mem.Base\n" +
+				"if v, _ := ev.in(e, stored); e.Codes != nil && !v.IsEmpty() && !v.Equal(sent.Value) {\nev.set(e.Field.ID, v, ev.origin(true), Latest)\n}\n",
+			NoInventedValue,
+		},
+		{
+			"a case stays open when its value changes", "golden/casebook.go",
+			" && sameData(open.Data, c.Data) {", " {", NothingUnapproved,
+		},
+		{
+			"only the first value that a row is sent needs approval", "golden/hold.go",
+			"field.Version > mem.Base && s.applies", "mem.Base == 0 && s.applies", NothingUnapproved,
 		},
 	}
 }

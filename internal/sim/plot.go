@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/syncline/syncline/connector"
@@ -18,6 +19,12 @@ const (
 	name  = "name"
 	city  = "city"
 	note  = "note"
+	// Only some runs have a tier, which has codes, a zone, which a service sets, and a column for notices.
+	tier   = "tier"
+	zone   = "zone"
+	notice = "notice"
+	// joined holds the name and the note in the sources that join them.
+	joined = "both"
 	// gone marks a deleted row, and token carries a sync key, in the sources that use them.
 	gone  = "gone"
 	token = "ref"
@@ -30,8 +37,6 @@ const (
 	cutAt        = 8
 )
 
-func editable() []string { return []string{name, city, note} }
-
 // A system is one simulated source.
 type system struct {
 	*fake.Table
@@ -40,6 +45,10 @@ type system struct {
 	downUntil, quietUntil time.Time
 	// doubts are the moments at which the hub may have lost track of a write, sent or only about to be.
 	doubts []moment
+	// codes has the system's spelling of each of tiers.
+	tiers []string
+	codes map[string]string
+	joins bool
 }
 
 func (s *system) deaf() bool { return !s.mapping.Direction.Writes() }
@@ -51,10 +60,17 @@ func (d dice) percent(p float64) bool { return d.Float64()*100 < p }
 
 func pick[T any](d dice, list []T) T { return list[d.IntN(len(list))] }
 
+// some draws at least one of a list, and keeps the order.
+func some[T comparable](d dice, list []T) []T {
+	sure := pick(d, list)
+	return slices.DeleteFunc(slices.Clone(list), func(x T) bool { return x != sure && d.percent(50) })
+}
+
 // plot draws the sources and the config of a run.
 func (r *run) plot(ctx context.Context) {
 	domain := &model.Domain{Name: "contact"}
-	for _, f := range append([]string{email}, editable()...) {
+	r.columns = []string{name, city, note}
+	for _, f := range append([]string{email}, r.columns...) {
 		domain.Fields = append(domain.Fields, &model.Field{Name: f, Type: model.TypeText})
 	}
 	if r.dice.percent(80) {
@@ -78,6 +94,7 @@ func (r *run) plot(ctx context.Context) {
 			s.Name, source.Authority, s.deaf(), s.Blind, s.Terse, s.Feed, s.Versions, m.DeletedFlag != nil,
 			m.Correlate.By, len(domain.Match), s.Columns[name].MaxLength)
 	}
+	r.drawPolicies()
 }
 
 func (r *run) drawMapping(source *model.Source, domain *model.Domain, deaf bool) *model.Mapping {

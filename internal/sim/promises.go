@@ -17,12 +17,17 @@ type Promise string
 
 // The promises.
 const (
-	NoLostEdit       Promise = "no lost edit"
-	Converges        Promise = "convergence"
-	FallsSilent      Promise = "silence"
-	NoInventedValue  Promise = "no invented value"
-	CreatesOnce      Promise = "one create"
-	NoInventedDelete Promise = "no invented delete"
+	NoLostEdit        Promise = "no lost edit"
+	Converges         Promise = "convergence"
+	FallsSilent       Promise = "silence"
+	NoInventedValue   Promise = "no invented value"
+	CreatesOnce       Promise = "one create"
+	NoInventedDelete  Promise = "no invented delete"
+	NoBadValue        Promise = "no bad value"
+	RankDecides       Promise = "rank"
+	NothingUnapproved Promise = "nothing unapproved"
+	FiltersHold       Promise = "filters"
+	PinsHold          Promise = "pins"
 	// Sound is no promise to users: it is broken by a panic, or an error that no fault explains.
 	Sound Promise = "soundness"
 )
@@ -34,10 +39,20 @@ func (r *run) checkAll(ctx context.Context) {
 	r.checkValues(audit)
 	r.checkEnds(audit)
 	r.checkConvergence(audit)
+	r.checkPolicies(audit)
+	r.noteLogged(audit)
 	if len(r.result.Violations) == 0 {
 		r.checkSilence(ctx)
-		r.checkLoneEdits(ctx)
+		r.checkLoneEdits(ctx, audit)
 	}
+}
+
+func (r *run) checkPolicies(a audit) {
+	r.checkRanks(a)
+	r.checkApprovals(a)
+	r.checkPins(a)
+	r.checkZones(a)
+	r.checkNotices(a)
 }
 
 // checkCreate is called before a row that the hub has created enters the ledger.
@@ -62,9 +77,17 @@ func (r *run) checkConfirm(ctx context.Context, s *system, upTo connector.Cursor
 
 // checkDelete is called for each row that the hub deletes.
 func (r *run) checkDelete(row *rowStory) {
-	if !slices.ContainsFunc(r.ledger.rowsFor(row.customer), func(other *rowStory) bool { return len(other.deletes) > 0 }) {
+	if row.system.mapping.DeletesLeavers && r.hasBeenPrivate(row.customer) {
+		r.noteIf(!r.hasBeenDeleted(row.customer), LeaverDeleted)
+		return
+	}
+	if !r.hasBeenDeleted(row.customer) {
 		r.violate(NoInventedDelete, "%s:%s is deleted, though no user has deleted %s", row.system.Name, row.key, row.customer)
 	}
+}
+
+func (r *run) hasBeenDeleted(customer string) bool {
+	return slices.ContainsFunc(r.ledger.rowsFor(customer), func(row *rowStory) bool { return len(row.deletes) > 0 })
 }
 
 // checkEnds wants a user's delete behind each time that a record ended.
@@ -86,63 +109,11 @@ func (r *run) checkEnds(a audit) {
 	}
 }
 
-// checkValues wants a user's edit behind each golden value, in the very row that it came from, and
-// lets no edit count twice: an old value that comes round again is invented too.
-func (r *run) checkValues(a audit) {
-	type typed struct {
-		record model.RecordID
-		row    *rowStory
-		column string
-		text   string
-	}
-	used := map[typed]int{}
-	for _, customer := range a.customers {
-		for _, e := range a.log[customer] {
-			rows := r.ledger.rowsWhere(func(row *rowStory) bool { return row.customer == customer && a.from(e, row) })
-			for _, c := range e.Changes {
-				column := a.column(c.Field)
-				if column == email {
-					continue
-				}
-				if len(rows) == 0 {
-					r.violate(NoInventedValue, "%s gets %s=%q from no row of its own", customer, column, c.New.Text())
-					continue
-				}
-				t := typed{e.Record, rows[0], column, c.New.Text()}
-				switch used[t]++; {
-				case used[t] <= timesTyped(t.row, column, t.text, e.Position):
-				case a.cell(t.row, column).typedTwice(func(_, resent cellEvent) bool { return resent.after.Text() == t.text }):
-					r.result.Excuses[TypedTwice]++
-				default:
-					r.violate(NoInventedValue, "%s gets %s=%q from %s:%s at entry %d, where no user typed that",
-						customer, column, t.text, t.row.system.Name, t.row.key, e.Position)
-				}
-			}
-		}
-	}
-}
-
-// timesTyped counts how often users put a value in a cell before a log position.
-// To bring back a deleted row is to put all its values there again.
-func timesTyped(row *rowStory, column, text string, before golden.Position) (n int) {
-	undeletes := 0
-	for _, ev := range row.cells[column] {
-		back := ev.deleted && ev.call == nil && undeletes < len(row.undeletes)
-		if back {
-			undeletes++
-		}
-		if ev.after.Text() == text && (back || ev.call == nil && !ev.deleted && ev.position <= before) {
-			n++
-		}
-	}
-	return n
-}
-
 // checkConvergence wants each customer to have one record, and each source that is written to hold
 // it as that source stores it, or not at all if it has ended.
 func (r *run) checkConvergence(a audit) {
 	for _, row := range r.ledger.rows {
-		if row.live && !row.system.deaf() && len(a.live[row.customer]) == 0 {
+		if row.live && !row.system.deaf() && len(a.live[row.customer]) == 0 && !r.isLeftAlone(a, row) && !a.filtersOut(row.system, row.customer) {
 			r.violate(Converges, "%s:%s is there, but %s has no live record", row.system.Name, row.key, row.customer)
 		}
 	}
@@ -155,11 +126,13 @@ func (r *run) checkConvergence(a audit) {
 			continue
 		}
 		for _, s := range r.systems {
-			rows := r.ledger.rowsWhere(func(row *rowStory) bool { return row.system == s && row.live && row.customer == customer })
+			rows := r.ledger.rowsWhere(func(row *rowStory) bool {
+				return row.system == s && row.live && row.customer == customer && !r.isLeftAlone(a, row)
+			})
 			if s.deaf() {
 				continue
 			}
-			if len(rows) == 0 && !r.mayBeUnlinked(s, customer) {
+			if len(rows) == 0 && !a.filtersOut(s, customer) && !r.mayBeUnlinked(s, customer) && !r.isKeptFrom(a, s, customer, model.Creates, "") {
 				r.violate(Converges, "%s lacks %s", s.Name, customer)
 			}
 			for _, row := range rows {
@@ -169,63 +142,38 @@ func (r *run) checkConvergence(a audit) {
 	}
 }
 
+// isLeftAlone reports whether a steward has kept a row from making a record, or from following its record's end.
+func (r *run) isLeftAlone(a audit, row *rowStory) bool {
+	return r.isTurnedAway(a, row) || r.isKeptFrom(a, row.system, row.customer, model.Deletes, "")
+}
+
 func (r *run) checkRow(a audit, row *rowStory, rec *golden.Record) {
 	s := row.system
-	for _, column := range editable() {
-		want, got := a.value(rec, column), s.Row(row.key).Get(column)
+	if a.filtersOut(s, row.customer) {
+		r.checkLeaver(row)
+		return
+	}
+	if r.service != nil && row.get(zone).Text() != a.value(rec, zone) {
+		r.violate(Converges, "%s:%s has the zone %v, and the golden one is %q", s.Name, row.key, row.get(zone), a.value(rec, zone))
+	}
+	for _, column := range r.columns {
+		want, got := a.value(rec, column), row.get(column)
 		switch {
-		case got.Text() == s.Stored(column, connector.Text(want)).Text():
+		case got.Text() == s.form(column, want):
+			r.noteIf(column == tier && s.meaning(column, got.Text()) != want, CoarseHeld)
+			r.noteIf(column == city && s == r.loose && len(a.goldenSince(row.customer, city, 0)) > 2, LooseFollowed)
+		case r.isKeptFrom(a, s, row.customer, model.Updates, column):
+		case r.staysLocal(a, row, column, len(row.cells[column])-1):
+			r.note(LooseApart)
 		case want == "" && got.Equal(s.Defaults[column]):
 		case want == "" && a.takenForDefault(row, column, got):
 			r.result.Excuses[TypedOverDefault]++
 		case a.cell(row, column).typedTwice(func(first, _ cellEvent) bool { return first.after.Equal(got) }):
 			r.result.Excuses[TypedTwice]++
+		case r.isBad(column, got.Text()):
+			r.violate(NoBadValue, "%s:%s is left with %s=%v", s.Name, row.key, column, got)
 		default:
 			r.violate(Converges, "%s:%s has %s=%v, and the golden value is %q", s.Name, row.key, column, got, want)
-		}
-	}
-}
-
-// checkSilence restarts the hub, which has all read again. It must find nothing to do.
-func (r *run) checkSilence(ctx context.Context) {
-	writes, stored := r.ledger.writes, r.backend.dataWrites
-	r.boot(ctx)
-	if r.rest(ctx) && (r.ledger.writes > writes || r.backend.dataWrites > stored) {
-		r.violate(FallsSilent, "a hub at rest made %d writes to sources and %d to its store", r.ledger.writes-writes, r.backend.dataWrites-stored)
-	}
-}
-
-// checkLoneEdits makes one edit to each field of each customer. Having no rival, each must win.
-// That finds what the storm has left in the links' memory that would only do harm later.
-func (r *run) checkLoneEdits(ctx context.Context) {
-	before := r.audit(ctx)
-	want := map[[2]string]string{}
-	for _, customer := range before.customers {
-		// A deaf row may still belong to an ended record, and would meet the live one in a first link.
-		ended := slices.ContainsFunc(before.log[customer], func(e golden.Entry) bool { return e.Op == golden.Ended })
-		rows := r.ledger.rowsWhere(func(row *rowStory) bool {
-			return row.live && row.customer == customer && (!ended || !row.system.deaf())
-		})
-		if len(before.live[customer]) != 1 || len(rows) == 0 {
-			continue
-		}
-		for _, column := range editable() {
-			row := pick(r.dice, rows)
-			r.edit(ctx, row, column, r.freshValue())
-			want[[2]string{customer, column}] = row.system.Row(row.key).Get(column).Text()
-		}
-	}
-	if !r.rest(ctx) {
-		return
-	}
-	after := r.audit(ctx)
-	r.checkConvergence(after)
-	for _, customer := range before.customers {
-		for _, column := range editable() {
-			text, edited := want[[2]string{customer, column}]
-			if live := after.live[customer]; edited && (len(live) != 1 || after.value(live[0], column) != text) {
-				r.violate(NoLostEdit, "the edit of %s to %s=%q had no rival, and did not win", customer, column, text)
-			}
 		}
 	}
 }

@@ -27,6 +27,8 @@ type Result struct {
 	Violations []Violation
 	// Excuses counts the edits that were lost in a way that no hub can help.
 	Excuses map[Excuse]int
+	// Features counts how often each came into play.
+	Features map[Feature]int
 	// Edits counts the edits that were checked, and Points the places where a call could have failed.
 	Edits, Points int
 	Trace         []string
@@ -47,11 +49,23 @@ type run struct {
 	opts    Options
 	dice    dice
 	weather weather
-	stormy  bool
+	// probing says that the storm's outcome has been checked, and the last, lone edits are being made.
+	stormy, probing bool
 
 	spec    *model.Model
 	systems []*system
-	tasks   []*task
+	// columns are those that users edit, and checked those of them that refuse some values.
+	columns, checked []string
+	// filters says that some system has a send_when, and loose is the one whose city is loose, if any.
+	filters bool
+	loose   *system
+	// deskwork is the share of actions, in percent, that a steward takes on top of the usual, and corrects
+	// says that they also edit records. desk has the cases that they have read and not decided yet.
+	deskwork float64
+	corrects bool
+	desk     []*golden.Case
+
+	tasks []*task
 	// running is the task whose turn it is, if any, and last the one that had the last.
 	running, last *task
 
@@ -66,7 +80,7 @@ type run struct {
 func Run(ctx context.Context, b store.Backend, opts Options) (result Result) {
 	r := &run{
 		world: newWorld(b), opts: opts, dice: dice{rand.New(rand.NewPCG(opts.Seed, 0))},
-		auditor: store.New(b).Reader, result: Result{Excuses: map[Excuse]int{}},
+		auditor: store.New(b).Reader, result: Result{Excuses: map[Excuse]int{}, Features: map[Feature]int{}},
 	}
 	r.weather, r.gate, r.backend.gate = drawWeather(r.dice), r.sourceGate, r.storeGate
 	defer func() {
@@ -110,7 +124,7 @@ func (r *run) storm(ctx context.Context) {
 
 // calm lets the hub run until it rests with no case open, and reports whether it does.
 func (r *run) calm(ctx context.Context) bool {
-	const maxRounds = 12
+	const maxRounds = 20
 	// Long enough for any throttle or back-off to end, under any skew.
 	r.now = r.now.Add(5 * time.Minute)
 	for range maxRounds {

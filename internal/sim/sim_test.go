@@ -17,7 +17,11 @@ import (
 	"github.com/syncline/syncline/internal/store/sqlite"
 )
 
-const stormTurns = 700
+const (
+	stormTurns = 700
+	// enoughSeeds is how many it takes for every feature to be sure to come into play.
+	enoughSeeds = 400
+)
 
 var (
 	seeds    = flag.Uint64("seeds", 6, "how many seeds to run")
@@ -37,11 +41,12 @@ func inMemory(ctx context.Context, opts Options) (Result, error) {
 }
 
 // runAll makes runs on all cores, and sums them up. It fails the test for each that breaks a promise.
-func runAll(t *testing.T, all []Options, replay func(Options) string) Result {
+func runAll(t *testing.T, all []Options, replay func(Options) string) (sum Result, runsWith map[Feature]int) {
 	t.Helper()
 	// Runs are small and short-lived, so collecting less often costs little memory and saves much time.
 	defer debug.SetGCPercent(debug.SetGCPercent(800))
-	sum, reports := Result{Excuses: map[Excuse]int{}}, 0
+	sum, runsWith = Result{Excuses: map[Excuse]int{}, Features: map[Feature]int{}}, map[Feature]int{}
+	reports := 0
 	var mu sync.Mutex
 	g, ctx := errgroup.WithContext(t.Context())
 	g.SetLimit(runtime.GOMAXPROCS(0))
@@ -57,6 +62,10 @@ func runAll(t *testing.T, all []Options, replay func(Options) string) Result {
 			for excuse, n := range result.Excuses {
 				sum.Excuses[excuse] += n
 			}
+			for feature, n := range result.Features {
+				sum.Features[feature] += n
+				runsWith[feature]++
+			}
 			if len(result.Violations) > 0 {
 				firsts := slices.CompactFunc(result.Violations, func(a, b Violation) bool { return a.Promise == b.Promise })
 				t.Errorf("%v\n  %s", firsts, replay(opts))
@@ -70,7 +79,7 @@ func runAll(t *testing.T, all []Options, replay func(Options) string) Result {
 	if err := g.Wait(); err != nil {
 		t.Error(err)
 	}
-	return sum
+	return sum, runsWith
 }
 
 func TestPromisesHold(t *testing.T) {
@@ -85,7 +94,7 @@ func TestPromisesHold(t *testing.T) {
 	for n := range *seeds {
 		all = append(all, Options{Seed: *first + n, Turns: stormTurns})
 	}
-	sum := runAll(t, all, func(o Options) string {
+	sum, runsWith := runAll(t, all, func(o Options) string {
 		return fmt.Sprintf("replay it with: go test ./internal/sim -run PromisesHold -v -seed %d", o.Seed)
 	})
 	if sum.Edits == 0 {
@@ -94,6 +103,12 @@ func TestPromisesHold(t *testing.T) {
 	t.Logf("%d seeds, %d edits checked", *seeds, sum.Edits)
 	for _, excuse := range slices.Sorted(maps.Keys(sum.Excuses)) {
 		t.Logf("excused %d times: %s", sum.Excuses[excuse], excuse)
+	}
+	for _, feature := range Features() {
+		t.Logf("%6d times in %5d seeds: %s", sum.Features[feature], runsWith[feature], feature)
+		if runsWith[feature] == 0 && *seeds >= enoughSeeds && !t.Failed() {
+			t.Errorf("in no seed %s", feature)
+		}
 	}
 }
 
@@ -125,21 +140,23 @@ func TestAnyOneCallMayFail(t *testing.T) {
 		}
 	}
 	runAll(t, all, func(o Options) string { return fmt.Sprintf("with seed %d and fault %+v", o.Seed, *o.Fault) })
-	t.Logf("%d runs over %d points", len(all), points)
+	t.Logf("%d runs over %d points of seed %d", len(all), points, story.Seed)
 }
 
 // fullStory finds a short run that, without any fault, has the hub do a bit of everything.
 func fullStory(t *testing.T) (story Options, points int) {
 	t.Helper()
-	for seed := uint64(1); seed < 200; seed++ {
+	// Each point costs two runs. The search starts at a seed that fits for as long as the plots stay as they are.
+	const maxPoints, likely = 1000, 121
+	for seed := uint64(likely); seed < likely+1000; seed++ {
 		story = Options{Seed: seed, Turns: 400, Fault: &Fault{}}
 		result, err := inMemory(t.Context(), story)
 		if err != nil || len(result.Violations) > 0 {
 			t.Fatal(seed, err, result.Violations)
 		}
 		storm, _, _ := strings.Cut(strings.Join(result.Trace, "\n"), "the storm ends")
-		if !slices.ContainsFunc([]string{"the hub's create", "the hub's update", "the hub's delete", "terse=true", "feed=true", "a steward says"},
-			func(part string) bool { return !strings.Contains(storm, part) }) {
+		parts := []string{"the hub's create", "the hub's update", "the hub's delete", "terse=true", "feed=true", "says approve to approval"}
+		if result.Points <= maxPoints && !slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(storm, part) }) {
 			return story, result.Points
 		}
 	}

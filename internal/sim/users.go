@@ -30,6 +30,10 @@ func (r *run) act(ctx context.Context) {
 	s := pick(r.dice, r.systems)
 	rows, roll := r.ledger.rowsOf(s, true), r.dice.IntN(100)
 	switch {
+	case r.dice.percent(r.deskwork):
+		r.decideCases(ctx)
+	case r.corrects && r.dice.percent(8):
+		r.correct(ctx)
 	case roll < 6:
 		r.now = r.now.Add(pick(r.dice, []time.Duration{time.Second, pollEvery, compareEvery, 96 * time.Hour}))
 		r.tracef("time passes")
@@ -48,12 +52,16 @@ func (r *run) act(ctx context.Context) {
 		r.remove(ctx, pick(r.dice, rows))
 	default:
 		row := pick(r.dice, rows)
-		column := pick(r.dice, editable())
+		column := pick(r.dice, r.columns)
 		// People go for the cell that the hub has just written more often than chance would have it.
 		if last := r.ledger.lastWritten; last.row != nil && last.row.live && r.dice.percent(40) {
 			row, column = last.row, last.column
 		}
 		r.edit(ctx, row, column, r.drawValue(row, column))
+		// A form with a bad value in it often has another change too.
+		if other := pick(r.dice, r.columns); r.isBad(column, row.get(column).Text()) && other != column {
+			r.edit(ctx, row, other, r.freshValue(row.system, other))
+		}
 	}
 }
 
@@ -63,12 +71,21 @@ func (r *run) newCustomer() string {
 }
 
 // freshValue differs from all others even when it is cut or folded, and is changed by both.
-func (r *run) freshValue() connector.Value {
+// A tier is just one of the system's codes.
+func (r *run) freshValue(s *system, column string) connector.Value {
+	if column == tier {
+		return connector.Text(s.codes[pick(r.dice, s.tiers)])
+	}
 	r.values++
 	return connector.Text(fmt.Sprintf("v%03d-long%d", r.values, r.values))
 }
 
-// drawValue is mostly a new value, and otherwise a clear, an undo, or a copy from another system.
+func (r *run) markedValue(mark string) connector.Value {
+	r.values++
+	return connector.Text(fmt.Sprintf("%s%03d-long%d", mark, r.values, r.values))
+}
+
+// drawValue is mostly a new value, and otherwise a bad one, a clear, an undo, or a copy from another system.
 func (r *run) drawValue(row *rowStory, column string) connector.Value {
 	switch roll := r.dice.IntN(100); {
 	case roll < 10:
@@ -77,33 +94,43 @@ func (r *run) drawValue(row *rowStory, column string) connector.Value {
 		return row.cells[column][max(len(row.cells[column])-1-r.dice.IntN(2), 0)].before
 	case roll < 35:
 		other := pick(r.dice, r.ledger.rowsFor(row.customer))
-		return other.system.Row(other.key).Get(column)
+		if v := other.get(column); column != tier || v.Text() == "" || r.isBad(column, v.Text()) {
+			return v
+		}
+		return connector.Text(row.system.spell(column, other.system.meaning(column, other.get(column).Text())))
+	case roll < 50 && slices.Contains(r.checked, column):
+		return r.markedValue(badMark)
+	case roll < 75 && r.filters && column == note:
+		return r.markedValue(privateMark)
 	default:
-		return r.freshValue()
+		return r.freshValue(row.system, column)
 	}
 }
 
 func (r *run) insert(ctx context.Context, s *system, customer string) {
 	cells := fake.Cells{email: connector.Text(customer)}
-	for _, column := range editable() {
-		if r.dice.percent(70) {
-			cells[column] = r.freshValue()
+	for _, column := range r.columns {
+		switch roll := r.dice.IntN(100); {
+		case roll < 12 && slices.Contains(r.checked, column):
+			cells[column] = r.markedValue(badMark)
+		case roll < 70:
+			cells[column] = r.freshValue(s, column)
 		}
 	}
 	key := s.NextKey()
-	s.Insert(key, cells)
+	s.Insert(key, s.together(key, cells))
 	r.tracef("a user inserts %s:%s %v", s.Name, key, s.Row(key))
 	row := r.ledger.addRow(s, key, customer)
-	for _, column := range editable() {
+	for _, column := range r.columns {
 		r.ledger.noteEdit(row, column, connector.Null(), r.position(ctx))
 	}
 }
 
 func (r *run) edit(ctx context.Context, row *rowStory, column string, v connector.Value) {
 	s := row.system
-	before := s.Row(row.key).Get(column)
-	s.Put(row.key, fake.Cells{column: v})
-	r.tracef("a user edits %s:%s %s=%v", s.Name, row.key, column, s.Row(row.key).Get(column))
+	before := row.get(column)
+	s.Put(row.key, s.together(row.key, fake.Cells{column: v}))
+	r.tracef("a user edits %s:%s %s=%v", s.Name, row.key, column, row.get(column))
 	r.ledger.noteEdit(row, column, before, r.position(ctx))
 }
 

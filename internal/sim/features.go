@@ -1,0 +1,80 @@
+package sim
+
+import (
+	"slices"
+
+	"github.com/syncline/syncline/internal/golden"
+)
+
+// A Feature is something that must really happen in some runs for a promise to have been tested.
+type Feature string
+
+// The features.
+const (
+	PlainRun       Feature = "a run has only plain fields"
+	RankWon        Feature = "a rank picks a value"
+	RankLost       Feature = "a rank overrules an edit"
+	LastWordKept   Feature = "a field is held against the top source's last word"
+	BadRefused     Feature = "a bad value is refused"
+	BadSetBack     Feature = "a bad value is set back"
+	GoodBesideBad  Feature = "a good edit passes beside a bad one"
+	CoarseHeld     Feature = "a source ends with a shared code that reads as another value"
+	CoarseTyped    Feature = "a shared code that a user typed becomes golden"
+	EditApproved   Feature = "an edit is approved"
+	EditRejected   Feature = "an edit is rejected"
+	CreateApproved Feature = "a create is approved"
+	CreateRejected Feature = "a create is rejected"
+	DeleteApproved Feature = "a delete is approved"
+	DeleteRejected Feature = "a delete is rejected"
+	SendApproved   Feature = "a send is approved"
+	SendRejected   Feature = "a send is rejected"
+	LateVerdict    Feature = "a verdict comes after its case has changed"
+	Corrected      Feature = "a steward edits a field"
+	PinHeld        Feature = "a pin overrules an edit"
+	ServiceFailed  Feature = "a service fails"
+	Enriched       Feature = "a service's value becomes golden"
+	NoticeWritten  Feature = "a notice is written"
+	JoinWritten    Feature = "a joined column is updated"
+	LeaverKept     Feature = "a row stays that its source is no longer sent"
+	LeaverDeleted  Feature = "a row is deleted for leaving a filter"
+	LooseApart     Feature = "a loose column ends with a value of its own"
+	LooseFollowed  Feature = "a loose column ends equal to a field that has changed"
+)
+
+// Features lists every feature.
+func Features() []Feature {
+	return []Feature{
+		PlainRun, RankWon, RankLost, LastWordKept, BadRefused, BadSetBack, GoodBesideBad, CoarseHeld, CoarseTyped,
+		EditApproved, EditRejected, CreateApproved, CreateRejected, DeleteApproved, DeleteRejected, SendApproved, SendRejected,
+		LateVerdict, Corrected, PinHeld, ServiceFailed, Enriched, NoticeWritten,
+		JoinWritten, LeaverKept, LeaverDeleted, LooseApart, LooseFollowed,
+	}
+}
+
+// note counts a feature. What the last, undisturbed edits of a run bring about does not count.
+func (r *run) note(f Feature) { r.noteIf(true, f) }
+
+func (r *run) noteIf(happened bool, f Feature) {
+	if happened && !r.probing {
+		r.result.Features[f]++
+	}
+}
+
+// noteLogged counts the features that only the log tells of.
+func (r *run) noteLogged(a audit) {
+	for _, customer := range a.customers {
+		for _, e := range a.log[customer] {
+			for _, c := range e.Changes {
+				r.noteIf(c.Rule == golden.Rank, RankWon)
+				r.noteIf(c.Rule == golden.Derived, Enriched)
+				r.noteIf(a.column(c.Field) == tier && e.Mapping != 0 && len(r.systemOf(e.Mapping).codes[c.New.Text()]) == 1, CoarseTyped)
+			}
+			for _, lost := range e.Refusals {
+				r.noteIf(lost.Rule == golden.Rank, RankLost)
+				r.noteIf(lost.Rule == golden.Invalid, BadRefused)
+				r.noteIf(lost.Rule == golden.Pinned, PinHeld)
+			}
+			r.noteIf(e.Op == golden.Updated && slices.ContainsFunc(e.Refusals, func(lost golden.Refusal) bool { return lost.Rule == golden.Invalid }), GoodBesideBad)
+		}
+	}
+}

@@ -1,0 +1,139 @@
+package sim
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/model"
+)
+
+// checkValues wants each golden value to be a good one, with a user's edit behind it in the very row
+// that it came from. It lets no edit count twice: an old value that comes round again is invented too.
+func (r *run) checkValues(a audit) {
+	type typed struct {
+		record model.RecordID
+		row    *rowStory
+		column string
+		text   string
+	}
+	used := map[typed]int{}
+	for _, customer := range a.customers {
+		for _, e := range a.log[customer] {
+			rows := r.ledger.rowsWhere(func(row *rowStory) bool { return row.customer == customer && a.from(e, row) })
+			for _, c := range e.Changes {
+				column, text := a.column(c.Field), c.New.Text()
+				if r.isBad(column, text) {
+					r.violate(NoBadValue, "%s gets %s=%q at entry %d", customer, column, text, e.Position)
+				}
+				if fix := r.ledger.correctionAt(e.Position); column == email || column == zone || fix.sets(column) && fix.text == text {
+					continue
+				}
+				if len(rows) == 0 {
+					r.violate(NoInventedValue, "%s gets %s=%q from no row of its own", customer, column, text)
+					continue
+				}
+				t := typed{e.Record, rows[0], column, text}
+				switch used[t]++; {
+				case used[t] <= timesTyped(t.row, column, text, e.Position):
+				case c.From != 0 && r.isRanked(column) && slices.ContainsFunc(r.ledger.rowsFor(customer), func(row *rowStory) bool {
+					return timesTyped(row, column, text, e.Position) > 0
+				}):
+					// A rank has gone back to what another source said before.
+				case a.cell(t.row, column).typedTwice(func(_, resent cellEvent) bool { return resent.after.Text() == t.row.system.spell(column, text) }):
+					r.result.Excuses[TypedTwice]++
+				default:
+					r.violate(NoInventedValue, "%s gets %s=%q from %s:%s at entry %d, where no user typed that",
+						customer, column, text, t.row.system.Name, t.row.key, e.Position)
+				}
+			}
+		}
+	}
+}
+
+// timesTyped counts how often users put a golden value in a cell before a log position.
+// To bring back a deleted row is to put all its values there again.
+func timesTyped(row *rowStory, column, text string, before golden.Position) (n int) {
+	undeletes := 0
+	for _, ev := range row.cells[column] {
+		back := ev.deleted && ev.call == nil && undeletes < len(row.undeletes)
+		if back {
+			undeletes++
+		}
+		if row.system.meaning(column, ev.after.Text()) == text && (back || ev.call == nil && !ev.deleted && ev.position <= before) {
+			n++
+		}
+	}
+	return n
+}
+
+// checkPins wants a steward's edit to take effect, and no source to change a field while it is pinned.
+func (r *run) checkPins(a audit) {
+	type field struct {
+		record model.RecordID
+		column string
+	}
+	pinned := map[field]bool{}
+	for _, customer := range a.customers {
+		for _, e := range a.log[customer] {
+			if fix := r.ledger.correctionAt(e.Position); fix != nil {
+				pinned[field{e.Record, fix.column}] = fix.pins
+				if got := a.goldenSince(customer, fix.column, e.Position+1)[0]; fix.sets(fix.column) && got != fix.text {
+					r.violate(NoLostEdit, "a steward gave %s %s=%q at entry %d, and it has %q", customer, fix.column, fix.text, e.Position, got)
+				}
+				continue
+			}
+			for _, c := range e.Changes {
+				if pinned[field{e.Record, a.column(c.Field)}] {
+					r.violate(PinsHold, "%s of %s changes at entry %d", a.column(c.Field), customer, e.Position)
+				}
+			}
+			for _, lost := range e.Refusals {
+				if lost.Rule == golden.Pinned && !pinned[field{e.Record, a.column(lost.Field)}] {
+					r.violate(NoLostEdit, "%s of %s is not pinned at entry %d", a.column(lost.Field), customer, e.Position)
+				}
+			}
+		}
+	}
+}
+
+// checkZones wants a record's zone to be that of its city, wherever the city has come through the step.
+func (r *run) checkZones(a audit) {
+	for _, customer := range a.customers {
+		for _, rec := range a.live[customer] {
+			stepped := r.service != nil
+			for _, e := range a.log[customer] {
+				for _, c := range e.Changes {
+					if e.Record == rec.ID && a.column(c.Field) == city {
+						stepped = r.service != nil && e.Mapping != 0 && c.From == 0
+					}
+				}
+			}
+			if stepped && a.value(rec, zone) != zoneOf(a.value(rec, city)) {
+				r.violate(NoInventedValue, "%s has the city %q and the zone %q", customer, a.value(rec, city), a.value(rec, zone))
+			}
+		}
+	}
+}
+
+// checkNotices wants a row's notice column to end up naming the last of its edits that was refused or overruled.
+func (r *run) checkNotices(a audit) {
+	for _, row := range r.ledger.rows {
+		// A notice goes with its row.
+		if row.system.mapping.NoticeColumn == "" || slices.ContainsFunc(row.cells[name], func(ev cellEvent) bool { return ev.deleted }) || a.hasEnded(row.customer) {
+			continue
+		}
+		want := ""
+		for _, e := range a.log[row.customer] {
+			for _, lost := range e.Refusals {
+				if a.from(e, row) && lost.Notice && lost.Field != 0 {
+					want = fmt.Sprintf("%s: %q", a.column(lost.Field), lost.Value.Text())
+				}
+			}
+		}
+		if got := row.get(notice).Text(); !strings.HasPrefix(got, want) || want == "" && got != "" {
+			r.violate(Converges, "%s:%s has the notice %q, and its last edit to lose is %s", row.system.Name, row.key, got, want)
+		}
+	}
+}
