@@ -55,3 +55,27 @@ func TestRowMeetsWhatIsNotAbsent(t *testing.T) {
 		}
 	}
 }
+
+func TestChildrenMeetWhatIsNotAbsent(t *testing.T) {
+	child := func(key connector.Key, v connector.Value) connector.Row {
+		return connector.Row{Key: key, Values: []connector.Value{v}}
+	}
+	a, b := child("1", connector.Text("a")), child("2", connector.Text("b"))
+	row := connector.Row{Values: []connector.Value{connector.Rows([]connector.Row{a, b})}}
+	for _, tt := range []struct {
+		expect []connector.Row
+		want   bool
+	}{
+		{[]connector.Row{a, b}, true},
+		{[]connector.Row{a, child("2", connector.Value{})}, true},
+		{[]connector.Row{a, child("2", connector.Text("B"))}, false},
+		{[]connector.Row{a, child("3", connector.Text("b"))}, false},
+		{[]connector.Row{b, a}, false},
+		{[]connector.Row{a}, false},
+		{nil, false},
+	} {
+		if got := row.Meets([]connector.Value{connector.Rows(tt.expect)}); got != tt.want {
+			t.Errorf("%v meets %v = %t, want %t", row.Values, tt.expect, got, tt.want)
+		}
+	}
+}

@@ -44,6 +44,8 @@ const (
 type memory struct {
 	rows map[connector.Key][]connector.Value
 	log  []connector.Key
+	// complete adds to a row what is kept elsewhere, if it is set.
+	complete func(connector.Row) connector.Row
 }
 
 func memoryHarness(f flaw) Harness {
@@ -90,7 +92,11 @@ func (m *memory) remove(key connector.Key) {
 }
 
 func (m *memory) row(key connector.Key) connector.Row {
-	return connector.Row{Key: key, Values: slices.Clone(m.rows[key])}
+	row := connector.Row{Key: key, Values: slices.Clone(m.rows[key])}
+	if m.complete != nil && row.Values != nil {
+		return m.complete(row)
+	}
+	return row
 }
 
 // A memoryTable is the connector to a memory.

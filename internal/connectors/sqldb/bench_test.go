@@ -92,3 +92,24 @@ func (t table) applyAll(ctx context.Context, reqs []connector.Request) int {
 	}
 	return len(receipts)
 }
+
+// BenchmarkScanFamilies reads 10,000 parents with five children each, and one that has 100,000.
+func BenchmarkScanFamilies(b *testing.B) {
+	const parents = 10_000
+	for _, p := range []product{sqlite, postgres, mariaDB} {
+		b.Run(string(p), func(b *testing.B) {
+			f := newFixture(b, p)
+			f.exec(`CREATE TABLE t (id int PRIMARY KEY, name text)`, `CREATE TABLE c (t_id int, n int, item text, PRIMARY KEY (t_id, n))`)
+			f.fill("t", "i, 'parent'", parents)
+			f.fill("c", fmt.Sprintf("i %% %d + 1, i, 'child'", parents), 5*parents)
+			f.fill("c", "7, -i, 'child'", 100_000)
+			tbl := f.open("t", familySpec("n item", nil))
+			for b.Loop() {
+				if n := len(tbl.scan()); n != parents {
+					b.Fatalf("got %d rows", n)
+				}
+			}
+			b.ReportMetric(float64(b.N*parents)/b.Elapsed().Seconds(), "parents/s")
+		})
+	}
+}

@@ -19,9 +19,13 @@ func (t *table) Check(ctx context.Context, ops []connector.Op) ([]connector.Prob
 		if err != nil {
 			return nil, err
 		}
+		blocked := slices.ContainsFunc(problems, func(p connector.Problem) bool { return !p.Warning })
 		l, err := t.layout(ctx, s)
+		if err == nil && !blocked {
+			err = l.tryJoins(ctx, s)
+		}
 		if problem, ok := errors.AsType[*connector.Problem](err); ok {
-			if slices.ContainsFunc(problems, func(p connector.Problem) bool { return !p.Warning }) {
+			if blocked {
 				return problems, nil // A missing right can hide a table or column that is there.
 			}
 			return append(problems, *problem), nil

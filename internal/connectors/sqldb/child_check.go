@@ -32,6 +32,25 @@ func (t *table) obstacles(ctx context.Context, s *session, ops []connector.Op) (
 	return problems, nil
 }
 
+// tryJoins fails with a Problem if the database cannot pair children with their parents.
+func (l *layout) tryJoins(ctx context.Context, s *session) error {
+	for _, cl := range l.children {
+		_, err := s.query(ctx, cl.joined(l, "JOIN", "1").selectRows+" LIMIT 0")
+		if err == nil {
+			continue
+		}
+		if l.dialect.blame(err) == faultUnclear {
+			return err
+		}
+		return &connector.Problem{
+			Setting: "parent",
+			What:    fmt.Sprintf("the parent of child table %q cannot be compared with the key of table %q: %v", cl.name, l.name, err),
+			Remedy:  "name the columns that hold that key, or give them its type and collation",
+		}
+	}
+	return nil
+}
+
 func (l *layout) checkChildren(ops []connector.Op) []connector.Problem {
 	var problems []connector.Problem
 	for _, cl := range l.children {

@@ -57,6 +57,14 @@ func (pg *pager) readRows(ctx context.Context, s *session, after bound) (rows []
 	return rows, upTo, err
 }
 
+// regrow keeps the pager near the size of the last range, if there was one, so that a run of large
+// families is not counted anew for each page.
+func (pg *pager) regrow(last int) {
+	if last > 0 && last < pg.size {
+		pg.size = min(pg.size, 2*last)
+	}
+}
+
 // fitting returns how many of the first rows make a page. One always does.
 func (l *layout) fitting(rows []connector.Row, counts census) int {
 	total := 0

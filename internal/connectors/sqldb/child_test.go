@@ -162,3 +162,58 @@ func TestChildrenWithoutAPrimaryKey(t *testing.T) {
 		f.wantFamilies(tbl.scan(), `1: [x="x" x="x"] "a"`, `2: [] "b"`)
 	})
 }
+
+func TestUniqueValuesMoveBetweenChildren(t *testing.T) {
+	on(t, func(f *fixture) {
+		f.family(`id {serial}, item varchar(9), UNIQUE (t_id, item)`)
+		f.exec(`INSERT INTO c (t_id, item) VALUES (1, 'x'), (1, 'y')`)
+		shifted := update("1", kids(kid("1", text("y")), kid("2", text("z")), kid("", text("x"))), absent)
+		f.wantFamilies(stored(f.open("t", familySpec("item", nil)).write("applied", shifted)), `1: [1="y" 2="z" 3="x"] "a"`)
+	})
+}
+
+func TestAWriteWaitsForAUserWhoIsAtTheChildren(t *testing.T) {
+	on(t, func(f *fixture) {
+		f.family(`id {serial}, item varchar(9)`)
+		f.exec(`INSERT INTO c (t_id, item) VALUES (1, 'x')`)
+		f.dsn += by[string]{postgres: "?lock_timeout=50", mariaDB: "?innodb_lock_wait_timeout=0"}[f.product]
+		tbl := f.open("t", familySpec("item", nil))
+		for _, statement := range []string{`UPDATE c SET item = 'y'`, `INSERT INTO c (t_id, item) VALUES (1, 'z')`} {
+			req := update("1", absent, text("A"))
+			req.Expect = tbl.get("1")[0].Values
+			tx := f.begin(statement)
+			tbl.write("retry", req)
+			f.must(tx.Commit())
+			tbl.write("stale", req)
+		}
+	}, postgres, mariaDB)
+}
+
+func TestDeferredConstraintsWaitForTheChildren(t *testing.T) {
+	on(t, func(f *fixture) {
+		f.family(`id {serial}`)
+		f.exec(`CREATE FUNCTION tally() RETURNS trigger LANGUAGE plpgsql AS
+			'BEGIN UPDATE t SET name = (SELECT count(*) FROM c WHERE t_id = new.id) WHERE id = new.id; RETURN new; END'`,
+			`CREATE CONSTRAINT TRIGGER tally AFTER INSERT ON t INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION tally()`)
+		f.wantFamilies(stored(f.open("t", familySpec("", nil)).write("applied", create(kids(kid(""), kid("")), absent))), `3: [1= 2=] "2"`)
+	}, postgres)
+}
+
+func TestAChildThatIsIgnoredIsRefused(t *testing.T) {
+	on(t, func(f *fixture) {
+		f.family(`id {serial}`)
+		f.exec(`CREATE TRIGGER deaf BEFORE INSERT ON c BEGIN SELECT RAISE(IGNORE); END`)
+		tbl := f.open("t", familySpec("", nil))
+		f.wantWords(tbl.write("refused", update("1", kids(kid("")), text("lost")))[0].Reason, "ignored the write")
+		f.wantFamilies(tbl.get("1"), `1: [] "a"`)
+	}, sqlite)
+}
+
+func TestAChildThatCannotRollBackLeavesDoubt(t *testing.T) {
+	on(t, func(f *fixture) {
+		f.exec(`CREATE TABLE t (id {serial}, name text CHECK (name <> 'bad'))`, `CREATE TABLE c (t_id int, n int, PRIMARY KEY (t_id, n)) ENGINE=MyISAM`)
+		one := kid("", number("1"))
+		f.open("t", familySpec("n", nil)).write("applied unknown refused refused",
+			create(kids(one), absent), create(kids(one, one), absent), create(kids(one), text("bad")), create(kids(kid("", text("x"))), absent))
+	}, mariaDB)
+}

@@ -14,7 +14,9 @@ type position struct {
 	// The rest is set between the pages of a poll: when it began, and how far it has come.
 	Began time.Time `json:"began,omitzero"`
 	// Child counts from 1 the child table whose stamps are being read. Those of the table itself come first.
-	Child int    `json:"child,omitempty"`
+	Child int `json:"child,omitempty"`
+	// Size is that of the last page's range, if its children made it small.
+	Size  int    `json:"size,omitempty"`
 	After []mark `json:"after,omitempty"`
 }
 
@@ -47,6 +49,9 @@ func (pos position) advance(pg pager, upTo bound) position {
 		return position{Since: pos.Since, Began: pos.Began, Child: pos.Child + 1}
 	case upTo == nil:
 		return position{Since: pos.Began}
+	}
+	if pos.Size = 0; pg.size < feedRows {
+		pos.Size = pg.size
 	}
 	pos.After = make([]mark, len(upTo))
 	for i, v := range upTo {

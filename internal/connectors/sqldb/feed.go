@@ -57,11 +57,12 @@ func (t stampedTable) poll(ctx context.Context, s *session, pos position) (conne
 	}
 	for {
 		pg := l.stamped(pos.Child, w)
+		pg.regrow(pos.Size)
 		after, err := pos.bound(pg)
 		if err != nil {
 			return connector.Page{}, err
 		}
-		page, upTo, err := readChanges(ctx, s, pg, after)
+		page, upTo, err := readChanges(ctx, s, &pg, after)
 		if err != nil {
 			return connector.Page{}, err
 		}
@@ -92,7 +93,7 @@ func (l *layout) stamped(child int, w window) pager {
 }
 
 // readChanges yields only keys where a changed row may have a twin that did not change.
-func readChanges(ctx context.Context, s *session, pg pager, after bound) (connector.Page, bound, error) {
+func readChanges(ctx context.Context, s *session, pg *pager, after bound) (connector.Page, bound, error) {
 	l := pg.layout
 	if l.mayHaveTwins() {
 		cells, upTo, err := pg.read(ctx, s, l.selecting(l.key), after)

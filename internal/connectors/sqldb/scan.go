@@ -58,9 +58,7 @@ func (sc *scan) next(ctx context.Context, s *session) (_ []connector.Row, err er
 	if l.unique == nil {
 		pg.size = unindexedRows
 	}
-	if sc.size > 0 {
-		pg.size = min(pg.size, 2*sc.size)
-	}
+	pg.regrow(sc.size)
 	rows, upTo, err := pg.readRows(ctx, s, sc.after)
 	if err != nil {
 		return nil, err

@@ -159,3 +159,25 @@ func TestDefaultsStampWritesInTheDatabasesOwnZone(t *testing.T) {
 		}
 	}, postgres, mariaDB)
 }
+
+func TestJSONIsWrittenAndExpectedAsText(t *testing.T) {
+	on(t, func(f *fixture) {
+		f.exec(`CREATE TABLE t (id {serial}, a json, b ` + by[string]{sqlite: "jsonb", postgres: "jsonb", mariaDB: "json"}[f.product] + `)`)
+		tbl := f.table("id", "a b")
+		sent := text(`[{"qty":1.50,"n":"Zoë \"😀\" \\"}]`)
+		kept := sent
+		if f.product == postgres {
+			kept = text(`[{"n": "Zoë \"😀\" \\", "qty": 1.50}]`) // jsonb sorts keys and spaces them.
+		}
+		row := tbl.write("applied", create(sent, sent))[0].Row
+		f.wantRows(append(tbl.scan(), row), fmt.Sprint("1: ", sent, " ", kept), fmt.Sprint("1: ", sent, " ", kept))
+
+		req := update("1", text("[]"), null)
+		req.Expect = row.Values
+		f.wantRows(stored(tbl.write("applied", req)), `1: "[]" null`)
+		tbl.write("stale", req)
+		if f.product != sqlite {
+			tbl.write("refused refused", create(text("[oops"), null), create(null, text("[oops")))
+		}
+	})
+}
