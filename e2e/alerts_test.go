@@ -139,7 +139,7 @@ func TestAlertsAreKeptWhileThereIsAWebhookToTell(t *testing.T) {
 		for _, value := range []string{"second", "third"} {
 			h.spoilEmail(value)
 			_, stderr := h.run(0, "sync")
-			wantText(t, stderr, "alerts could not be sent", "503")
+			wantText(t, stderr, "\nalerts could not be sent: the webhook ", "503", "\n  they are kept")
 			equal(t, "whether the URL is shown", strings.Contains(stderr, "hush"), false)
 			h.crm.want(allContacts, ada, bob)
 		}

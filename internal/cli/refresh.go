@@ -44,10 +44,10 @@ func (a *app) refresh(ctx context.Context, h *hub.Hub, name string, key *string,
 		}
 	}
 	bar := a.newBar()
-	synced, err := h.Refresh(ctx, plan, a.syncProgress(bar))
+	report, err := h.Refresh(ctx, plan, a.syncProgress(bar))
 	bar.clear()
 	if err != nil {
 		return err
 	}
-	return a.printSynced(ctx, h, synced)
+	return a.printSynced(ctx, h, report)
 }

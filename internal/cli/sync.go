@@ -33,12 +33,12 @@ It is safe to interrupt: the next sync goes on where this one stopped.`,
 
 func (a *app) sync(ctx context.Context, h *hub.Hub, quick bool) error {
 	bar := a.newBar()
-	synced, err := h.Sync(ctx, hub.SyncOptions{Quick: quick, Progress: a.syncProgress(bar)})
+	report, err := h.Sync(ctx, hub.SyncOptions{Quick: quick, Progress: a.syncProgress(bar)})
 	bar.clear()
 	if err != nil {
 		return err
 	}
-	return a.printSynced(ctx, h, synced)
+	return a.printSynced(ctx, h, report)
 }
 
 // A syncResult is what a sync did with one mapping, and how that stands afterwards.
@@ -50,13 +50,13 @@ type syncResult struct {
 	Deleted int `json:"deleted"`
 }
 
-func (a *app) printSynced(ctx context.Context, h *hub.Hub, synced []hub.Synced) error {
+func (a *app) printSynced(ctx context.Context, h *hub.Hub, report hub.SyncReport) error {
 	statuses, err := h.Status(ctx)
 	if err != nil {
 		return err
 	}
-	results := make([]syncResult, len(synced))
-	for i, s := range synced { // Both are in config order.
+	results := make([]syncResult, len(report.Mappings))
+	for i, s := range report.Mappings { // Both are in config order.
 		results[i] = syncResult{Status: statuses[i], Read: s.Read, Created: s.Created, Updated: s.Updated, Deleted: s.Deleted}
 	}
 	t := a.out.table("MAPPING", "STATE", "READ", "CREATED", "UPDATED", "DELETED", "OWED", "PARKED", "CASES")
@@ -64,6 +64,9 @@ func (a *app) printSynced(ctx context.Context, h *hub.Hub, synced []hub.Synced) 
 		t.row(r.MappingName, r.State, r.Read, r.Created, r.Updated, r.Deleted, r.Owed, r.Parked, r.Cases)
 	})
 	t.flush()
+	if report.AlertTrouble != "" {
+		a.note("\nalerts could not be sent: " + report.AlertTrouble + "\n  they are kept for the next sync or serve; `syncline log` lists their notices")
+	}
 	return errors.Join(a.noteTroubles(statuses), err)
 }
 

@@ -29,31 +29,28 @@ func (r runner) sendAlerts(ctx context.Context) error {
 	}
 }
 
-// awaitAlerts returns once the alerts before an id have been sent, or once it has logged why they are not.
-func (h *Hub) awaitAlerts(ctx context.Context, before store.AlertID) error {
+// awaitAlerts returns once the alerts before an id have been sent, or with the reason why they are not.
+func (h *Hub) awaitAlerts(ctx context.Context, before store.AlertID) (trouble string, _ error) {
 	if h.config.AlertWebhook == "" {
-		return nil
+		return "", nil
 	}
 	var last store.Alert
 	for moved := time.Now(); ; {
 		changed := h.store.Changed()
 		first, err := h.store.Alerts(ctx, 0, 1)
 		if err != nil || len(first) == 0 || first[0].ID >= before {
-			return err
+			return "", err
 		}
 		if first[0].ID != last.ID || first[0].Trouble.Tries != last.Trouble.Tries {
 			moved = time.Now()
 		}
 		last = first[0]
-		reason := last.Trouble.Reason
-		if !last.Trouble.GaveUp {
-			if time.Since(moved) < senderSilence {
-				wait(ctx, changed, moved.Add(senderSilence))
-				continue
-			}
-			reason = "the process whose turn it is does not send them"
+		if last.Trouble.GaveUp {
+			return last.Trouble.Reason, nil
 		}
-		h.log.ErrorContext(ctx, "alerts could not be sent; they are kept for the next sync or serve", "reason", reason)
-		return nil
+		if time.Since(moved) >= senderSilence {
+			return "the process whose turn it is does not send them", nil
+		}
+		wait(ctx, changed, moved.Add(senderSilence))
 	}
 }

@@ -58,14 +58,14 @@ func (h *Hub) PlanRefresh(ctx context.Context, name string, key *string, resend 
 }
 
 // Refresh carries out a refresh, and then syncs as a quick Sync does. Progress may be nil.
-func (h *Hub) Refresh(ctx context.Context, r Refresh, progress func(Progress)) ([]Synced, error) {
+func (h *Hub) Refresh(ctx context.Context, r Refresh, progress func(Progress)) (SyncReport, error) {
 	if r.Key != "" {
 		return h.refreshRow(ctx, r, progress)
 	}
 	if r.Resend {
 		for _, m := range r.written() {
 			if err := h.engine.Resend(ctx, m.ID); err != nil {
-				return nil, err
+				return SyncReport{}, err
 			}
 		}
 	}
@@ -74,25 +74,25 @@ func (h *Hub) Refresh(ctx context.Context, r Refresh, progress func(Progress)) (
 	})
 }
 
-func (h *Hub) refreshRow(ctx context.Context, r Refresh, progress func(Progress)) ([]Synced, error) {
+func (h *Hub) refreshRow(ctx context.Context, r Refresh, progress func(Progress)) (SyncReport, error) {
 	row := golden.RowKey{Mapping: r.Mappings[0].ID, Key: r.Key}
 	if err := h.engine.Refresh(ctx, row.Mapping, row.Key, r.Resend); err != nil {
-		return nil, err
+		return SyncReport{}, err
 	}
-	synced, err := h.Sync(ctx, SyncOptions{Quick: true, Progress: progress})
+	report, err := h.Sync(ctx, SyncOptions{Quick: true, Progress: progress})
 	if err != nil {
-		return nil, err
+		return SyncReport{}, err
 	}
 	// Only the read can tell a mistyped key from that of a row which the hub had not seen yet.
 	q, v, err := h.query(ctx)
 	if err != nil || v.Mappings[row.Mapping].HasRereads {
-		return synced, err
+		return report, err
 	}
 	states, err := h.store.KeyStates(ctx, []golden.RowKey{row})
 	if err != nil || states[row].Known {
-		return synced, err
+		return report, err
 	}
-	return nil, q.NoRecord(ctx, row)
+	return SyncReport{}, q.NoRecord(ctx, row)
 }
 
 func (r Refresh) written() []*model.Mapping {

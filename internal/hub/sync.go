@@ -38,6 +38,14 @@ type Progress struct {
 	Stalled []*model.Mapping
 }
 
+// A SyncReport is what a sync did.
+type SyncReport struct {
+	// Mappings are in config order.
+	Mappings []Synced
+	// AlertTrouble says why alerts are left in the queue, if any are.
+	AlertTrouble string
+}
+
 // A Synced is what a sync did with one mapping.
 type Synced struct {
 	Mapping *model.Mapping
@@ -67,15 +75,15 @@ func (h *Hub) Serve(ctx context.Context) error {
 
 // Sync reads every source and delivers until all is settled. Where another process holds a source's
 // lease, that one does the work, and Sync waits for it. A source that fails is no error: the status tells.
-// Nor is a webhook that takes no alerts, which is logged.
-func (h *Hub) Sync(ctx context.Context, opts SyncOptions) ([]Synced, error) {
+// Nor is a webhook that takes no alerts, of which the report tells.
+func (h *Hub) Sync(ctx context.Context, opts SyncOptions) (SyncReport, error) {
 	return h.sync(ctx, opts, func(*model.Mapping) bool { return !opts.Quick })
 }
 
-func (h *Hub) sync(ctx context.Context, opts SyncOptions, compare func(*model.Mapping) bool) ([]Synced, error) {
+func (h *Hub) sync(ctx context.Context, opts SyncOptions, compare func(*model.Mapping) bool) (SyncReport, error) {
 	before, err := h.engine.View(ctx)
 	if err != nil {
-		return nil, err
+		return SyncReport{}, err
 	}
 	if err := h.engine.Ask(ctx, func(m *model.Mapping) engine.Depth {
 		if compare(m) {
@@ -83,10 +91,10 @@ func (h *Hub) sync(ctx context.Context, opts SyncOptions, compare func(*model.Ma
 		}
 		return engine.Poll
 	}); err != nil {
-		return nil, err
+		return SyncReport{}, err
 	}
 	if err := h.engine.HurryAlerts(ctx); err != nil {
-		return nil, err
+		return SyncReport{}, err
 	}
 
 	meter := &meter{before: before, report: opts.Progress, read: map[model.MappingID]int{}}
@@ -96,18 +104,19 @@ func (h *Hub) sync(ctx context.Context, opts SyncOptions, compare func(*model.Ma
 		defer stop()
 		failed <- h.newRunner(ingest.Options{Log: h.log, Progress: meter.noteRead}).run(running)
 	}()
+	var trouble string
 	after, err := h.awaitSettled(running, meter)
 	if err == nil {
-		err = h.awaitAlerts(running, store.AlertID(after.Head.NextID))
+		trouble, err = h.awaitAlerts(running, store.AlertID(after.Head.NextID))
 	}
 	stop()
 	if runErr := <-failed; runErr != nil {
-		return nil, runErr
+		return SyncReport{}, runErr
 	}
 	if err != nil {
-		return nil, errors.Join(ctx.Err(), ignoreStop(running, err))
+		return SyncReport{}, errors.Join(ctx.Err(), ignoreStop(running, err))
 	}
-	return synced(before, after), nil
+	return SyncReport{Mappings: synced(before, after), AlertTrouble: trouble}, nil
 }
 
 func (h *Hub) awaitSettled(ctx context.Context, meter *meter) (engine.View, error) {
