@@ -87,6 +87,6 @@ func (a *app) printLogLine(l query.LogLine) {
 	if l.Field == "" {
 		a.out.linef("  %s (%s)", l.Reason, l.Rule)
 	} else {
-		a.out.linef("  %s: %s: %s (%s)", l.Field, quoted(l.Value), l.Reason, l.Rule)
+		a.out.linef("  %s: %s", l.Field, describeRefusal(query.Refusal{Value: l.Value, Rule: l.Rule, Reason: l.Reason}))
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/syncline/syncline/internal/golden"
 	"github.com/syncline/syncline/internal/query"
 )
 
@@ -136,5 +137,9 @@ func describeRefusal(r query.Refusal) string {
 	if r.User != "" {
 		value += " by " + r.User
 	}
-	return fmt.Sprintf("%s not taken: %s (%s)", value, r.Reason, r.Rule)
+	fate := "not taken"
+	if r.Rule == golden.SourceRefused.String() {
+		fate = "not written"
+	}
+	return fmt.Sprintf("%s %s: %s (%s)", value, fate, r.Reason, r.Rule)
 }
