@@ -10,6 +10,7 @@ import (
 	"os/user"
 	"slices"
 
+	"github.com/syncline/syncline/internal/golden"
 	"github.com/syncline/syncline/internal/hub"
 	"github.com/syncline/syncline/internal/query"
 )
@@ -96,12 +97,27 @@ func describeDecision(d *hub.Decision, order hub.Order) []string {
 		lines = append(lines, fmt.Sprintf("and %d more", more))
 	}
 	for _, harm := range d.Harms {
-		lines = append(lines, fmt.Sprintf("%s, such as %s: %s", count(harm.Cases, "case"), harm.First.ID, harm.Text))
+		switch {
+		case d.Count() == 1:
+			lines = append(lines, harm.Text)
+		case harm.Cases == d.Count():
+			lines = append(lines, "In each case: "+harm.Text)
+		default:
+			lines = append(lines, fmt.Sprintf("In %s: %s", someCases(harm.Cases, harm.First.ID), harm.Text))
+		}
 	}
 	if len(d.Unfit) > 0 {
 		lines = append(lines, fmt.Sprintf("It skips %s that it does not fit.", count(len(d.Unfit), "case")))
 	}
 	return lines
+}
+
+// someCases counts cases, and names the first.
+func someCases(n int, first string) string {
+	if n == 1 {
+		return "case " + first
+	}
+	return fmt.Sprintf("%d cases, such as %s", n, first)
 }
 
 func describeCase(c query.Case) []string {
@@ -143,18 +159,24 @@ func (t *tally) addAll(a *app, outcomes ...hub.Outcome) error {
 
 func (a *app) printTally(t tally, order hub.Order) {
 	if t.closed > 0 || t.reread == 0 {
-		a.out.linef("%s closed: %s", count(t.closed, "case"), order.Action)
+		a.out.linef("%s %s", count(t.closed, "case"), closedBy(order.Action))
 	}
 	if t.reread > 0 {
 		a.out.linef("%s left open until read again", count(t.reread, "case"))
 	}
 	for _, reason := range slices.Sorted(maps.Keys(t.skipped)) {
 		ids := t.skipped[reason]
-		a.out.linef("%s skipped, such as %s: %s", count(len(ids), "case"), ids[0], reason)
+		a.out.linef("skipped %s: %s", someCases(len(ids), ids[0]), reason)
 	}
 	if t.closed+t.reread > 0 {
 		a.note(deliveryFollows)
 	}
+}
+
+// closedBy words an action as what became of a case.
+func closedBy(action golden.Action) string {
+	words := map[golden.Action]string{golden.Approve: "approved", golden.Reject: "rejected", golden.Dismiss: "dismissed"}
+	return cmp.Or(words[action], "closed by "+string(action))
 }
 
 // steward returns the name of whoever runs the program. In a container they may have none.

@@ -14,7 +14,7 @@ func harm(m *model.Mapping, c query.Case, action golden.Action, row string) stri
 	deletes := c.Record != "" && len(c.Data) == 0
 	switch approve, reject := action == golden.Approve, action == golden.Reject; {
 	case action == golden.EditAndRetry:
-		return fmt.Sprintf("This puts your values in the golden record, in the place of those of %s, and sends them to the sources.", row)
+		return fmt.Sprintf("This puts your values in the golden record instead of those of %s, and sends them to the sources.", row)
 	case c.Cause == golden.Brake && approve:
 		return "This applies all that it holds to the golden records, and so to the other sources."
 	case c.Cause == golden.Brake:
@@ -26,7 +26,7 @@ func harm(m *model.Mapping, c query.Case, action golden.Action, row string) stri
 	case c.Cause == golden.SendApproval && deletes && approve:
 		return fmt.Sprintf("This deletes %s.", row)
 	case reject && c.Record != "" && !deletes && c.Cause != golden.SendApproval && m != nil && m.Sends(model.Updates):
-		return fmt.Sprintf("This overwrites what the case holds in %s with the golden values.", row)
+		return fmt.Sprintf("This overwrites these values in %s with the golden ones.", row)
 	default:
 		return ""
 	}
