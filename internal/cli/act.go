@@ -111,8 +111,7 @@ func (a *app) act(ctx context.Context, plan func(*hub.Hub) (hub.Act, error)) err
 			return err
 		}
 		err = printAll(a, []hub.Effect{effect}, func(e hub.Effect) {
-			done := map[string]string{"edit": "is edited", "end": "has ended", "restore": "is live again", "unlink": "has lost the link"}
-			a.out.linef("%s %s %s, version %d", e.Domain, e.ID, done[e.Action], e.Version)
+			a.out.linef("%s %s %s, version %d", e.Domain, e.ID, describeDone(e), e.Version)
 			if act.Harm == "" {
 				a.out.lines(describeEffect(e))
 			}
@@ -122,6 +121,17 @@ func (a *app) act(ctx context.Context, plan func(*hub.Hub) (hub.Act, error)) err
 		}
 		return err
 	})
+}
+
+func describeDone(e hub.Effect) string {
+	switch {
+	case e.Action != "edit" || len(e.Changes) > 0:
+		return map[string]string{"edit": "is edited", "end": "has ended", "restore": "is live again", "unlink": "has lost the link"}[e.Action]
+	case len(e.Pinned)+len(e.Unpinned) > 0:
+		return "keeps its values"
+	default:
+		return "already has these values and pins"
+	}
 }
 
 func describeEffect(e hub.Effect) []string {

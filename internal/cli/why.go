@@ -153,6 +153,9 @@ func describeDebt(d query.Debt) string {
 	if len(d.Fields) > 0 {
 		what += " of " + strings.Join(d.Fields, ", ")
 	}
+	if d.Flag != "" {
+		what += " by the flag " + d.Flag
+	}
 	if d.Withheld {
 		what = "no " + what
 	}

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/syncline/syncline/internal/golden"
-	"github.com/syncline/syncline/internal/model"
 	"github.com/syncline/syncline/internal/query"
 )
 
@@ -29,72 +28,15 @@ type Effect struct {
 	Domain string `json:"domain"`
 	ID     string `json:"id"`
 	// Version is that of the record: before the act in a plan, and otherwise after it.
-	Version  golden.Version `json:"version"`
-	Changes  []query.Change `json:"changes,omitempty"`
-	Pinned   []string       `json:"pinned,omitempty"`
-	Unpinned []string       `json:"unpinned,omitempty"`
+	Version golden.Version `json:"version"`
+	Changes []query.Change `json:"changes,omitempty"`
+	// Pinned and Unpinned leave out the fields that were so already.
+	Pinned   []string `json:"pinned,omitempty"`
+	Unpinned []string `json:"unpinned,omitempty"`
 	// Unlinked is the row that leaves the record.
 	Unlinked *query.Link `json:"unlinked,omitempty"`
 	// Owed is what the sources lack because of it.
 	Owed []query.Debt `json:"owed"`
-}
-
-// An Edit gives a record a steward's values. Pin and Unpin name fields or groups.
-type Edit struct {
-	Values     []Assignment
-	Pin, Unpin []string
-}
-
-// PlanEdit checks an edit of a record.
-func (h *Hub) PlanEdit(ctx context.Context, domain, record string, edit Edit) (Act, error) {
-	q, rec, a, err := h.beginAct(ctx, "edit", domain, record)
-	if err != nil {
-		return Act{}, err
-	}
-	d, _ := q.Domain(domain)
-	var c golden.Correction
-	if c.Values, err = statements(d, edit.Values); err != nil {
-		return Act{}, err
-	}
-	if c.Pin, a.Pinned, err = units(d, edit.Pin); err != nil {
-		return Act{}, err
-	}
-	if c.Unpin, a.Unpinned, err = units(d, edit.Unpin); err != nil {
-		return Act{}, err
-	}
-	if a.Changes = q.Changes(rec, c.Values); len(a.Changes) > 0 {
-		a.Harm = "This replaces the golden values, and those in the sources that are sent them."
-	}
-	a.stands = func(now *golden.Record) bool {
-		return !slices.ContainsFunc(c.Values, func(v golden.Statement) bool { return !now.Field(v.Field).Value.Equal(rec.Field(v.Field).Value) })
-	}
-	a.do = func(ctx context.Context, by string) error {
-		return h.engine.Correct(ctx, rec.ID, golden.Correction{Values: c.Values, Pin: c.Pin, Unpin: c.Unpin, By: by})
-	}
-	var changed []*model.Field
-	for _, change := range a.Changes {
-		changed = append(changed, d.Field(change.Field))
-	}
-	a.Owed, err = q.Foresee(ctx, rec.ID, changed, func(s *golden.Set) error { return s.Correct(rec.ID, c) })
-	return a, a.explain(err)
-}
-
-// units returns some fields with all those that survive as one with them, since a pin on one holds them all.
-func units(d *model.Domain, names []string) (ids []model.FieldID, all []string, err error) {
-	for _, name := range names {
-		fields, err := query.FieldsNamed(d, name)
-		if err != nil {
-			return nil, nil, err
-		}
-		for _, f := range fields {
-			for _, member := range f.Unit {
-				if !slices.Contains(ids, member.ID) {
-					ids, all = append(ids, member.ID), append(all, member.Name)
-				}
-			}
-		}
-	}
-	return ids, all, nil
 }
 
 // PlanEnd checks that a record can be ended.
@@ -103,10 +45,10 @@ func (h *Hub) PlanEnd(ctx context.Context, domain, record string) (Act, error) {
 	if err != nil {
 		return Act{}, err
 	}
-	a.Harm = "This ends the record, and deletes its rows. The hub can restore the mapped values, but no other column."
 	a.stands = func(now *golden.Record) bool { return now.Version == rec.Version }
 	a.do = func(ctx context.Context, by string) error { return h.engine.End(ctx, rec.ID, by) }
 	a.Owed, err = q.Foresee(ctx, rec.ID, nil, func(s *golden.Set) error { return s.End(rec.ID, "") })
+	a.Harm = endHarm(a.Owed)
 	return a, a.explain(err)
 }
 
@@ -136,11 +78,14 @@ func (h *Hub) PlanUnlink(ctx context.Context, domain, name string) (Act, error) 
 		return Act{}, err
 	}
 	m := v.Model.MappingByID(row.Mapping)
+	isRow := func(l *golden.Link) bool { return l.Mapping == row.Mapping && l.Key == row.Key }
 	a.Unlinked = &query.Link{MappingName: query.NameOf(m), Key: row.Key}
-	a.Harm = fmt.Sprintf("This leaves the row as it is and stops syncing it, until it next changes and is matched afresh. %s gets no other row for the record.", m)
-	a.stands = func(now *golden.Record) bool {
-		return slices.ContainsFunc(now.Links, func(l *golden.Link) bool { return l.Mapping == row.Mapping && l.Key == row.Key })
+	if slices.ContainsFunc(rec.Links, func(l *golden.Link) bool { return isRow(l) && l.State == golden.Deleted }) {
+		return Act{}, fmt.Errorf("%s is deleted, or flagged as deleted, and only a live row can be unlinked\n"+
+			"  unlink it once it is back; `syncline status --owed` shows whether its restore waits", a.Unlinked.Row(row.Key))
 	}
+	a.Harm = fmt.Sprintf("This leaves the row as it is and stops syncing it, until it next changes and is matched afresh. %s gets no other row for the record.", m)
+	a.stands = func(now *golden.Record) bool { return slices.ContainsFunc(now.Links, isRow) }
 	a.do = func(ctx context.Context, by string) error { return h.engine.Unlink(ctx, row, by) }
 	a.Owed, err = q.Foresee(ctx, rec.ID, nil, func(s *golden.Set) error { return s.Unlink(row, "") })
 	return a, a.explain(err)

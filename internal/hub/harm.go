@@ -2,6 +2,7 @@ package hub
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/syncline/syncline/internal/golden"
 	"github.com/syncline/syncline/internal/model"
@@ -30,4 +31,12 @@ func harm(m *model.Mapping, c query.Case, action golden.Action, row string) stri
 	default:
 		return ""
 	}
+}
+
+// endHarm says what is lost by ending a record that then owes these debts.
+func endHarm(owed []query.Debt) string {
+	if slices.ContainsFunc(owed, func(d query.Debt) bool { return d.Op == golden.ToDelete.String() && d.Flag == "" && !d.Withheld }) {
+		return "This ends the record. Of a row that is deleted without a flag, `syncline restore` brings back the mapped values, but no other column."
+	}
+	return "This ends the record. No row is removed, so `syncline restore` brings back all of it."
 }

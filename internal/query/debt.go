@@ -23,6 +23,8 @@ type Debt struct {
 	// Op is create, update, delete, restore, cleanup or notice. Only an update names Fields.
 	Op     string   `json:"op"`
 	Fields []string `json:"fields,omitempty"`
+	// Flag is the deleted_flag column, if a delete only sets that.
+	Flag string `json:"flag,omitempty"`
 	// Why is a [golden.Hold], a [State] of the mapping, or next_sync. Reason says the same in words.
 	Why    string `json:"why"`
 	Reason string `json:"reason"`
@@ -111,6 +113,9 @@ func (r *Reader) debts(id model.RecordID, cases []*golden.Case, debts []golden.D
 		x := Debt{MappingName: NameOf(d.Mapping), Domain: d.Mapping.Domain.Name, Record: id.String(), Op: d.Purpose.String(), Withheld: d.Hold.Lasts()}
 		if x.Why, x.Reason = r.explain(d); d.Link != nil {
 			x.Key = d.Link.Key
+		}
+		if flag := d.Mapping.DeletedFlag; flag != nil && d.Purpose == golden.ToDelete {
+			x.Flag = flag.Column
 		}
 		if i := slices.IndexFunc(cases, func(c *golden.Case) bool { return holdsUp(c, d) }); i >= 0 {
 			x.Case = cases[i].ID.String()

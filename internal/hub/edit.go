@@ -1,0 +1,72 @@
+package hub
+
+import (
+	"context"
+	"slices"
+
+	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/model"
+	"github.com/syncline/syncline/internal/query"
+)
+
+// An Edit gives a record a steward's values. Pin and Unpin name fields or groups.
+type Edit struct {
+	Values     []Assignment
+	Pin, Unpin []string
+}
+
+// PlanEdit checks an edit of a record.
+func (h *Hub) PlanEdit(ctx context.Context, domain, record string, edit Edit) (Act, error) {
+	q, rec, a, err := h.beginAct(ctx, "edit", domain, record)
+	if err != nil {
+		return Act{}, err
+	}
+	d, _ := q.Domain(domain)
+	var c golden.Correction
+	if c.Values, err = statements(d, edit.Values); err != nil {
+		return Act{}, err
+	}
+	if c.Pin, a.Pinned, err = repin(d, rec, edit.Pin, true); err != nil {
+		return Act{}, err
+	}
+	if c.Unpin, a.Unpinned, err = repin(d, rec, edit.Unpin, false); err != nil {
+		return Act{}, err
+	}
+	if a.Changes = q.Changes(rec, c.Values); len(a.Changes) > 0 {
+		a.Harm = "This replaces the golden values, and those in the sources that are sent them."
+	}
+	a.stands = func(now *golden.Record) bool {
+		return !slices.ContainsFunc(c.Values, func(v golden.Statement) bool { return !now.Field(v.Field).Value.Equal(rec.Field(v.Field).Value) })
+	}
+	a.do = func(ctx context.Context, by string) error {
+		return h.engine.Correct(ctx, rec.ID, golden.Correction{Values: c.Values, Pin: c.Pin, Unpin: c.Unpin, By: by})
+	}
+	var changed []*model.Field
+	for _, change := range a.Changes {
+		changed = append(changed, d.Field(change.Field))
+	}
+	a.Owed, err = q.Foresee(ctx, rec.ID, changed, func(s *golden.Set) error { return s.Correct(rec.ID, c) })
+	return a, a.explain(err)
+}
+
+// repin returns some fields with all those that survive as one with them, since a pin on one holds them all,
+// and the names of those whose pin would change.
+func repin(d *model.Domain, rec *golden.Record, names []string, pin bool) (ids []model.FieldID, changed []string, err error) {
+	for _, name := range names {
+		fields, err := query.FieldsNamed(d, name)
+		if err != nil {
+			return nil, nil, err
+		}
+		for _, f := range fields {
+			for _, member := range f.Unit {
+				if slices.Contains(ids, member.ID) {
+					continue
+				}
+				if ids = append(ids, member.ID); rec.Field(member.ID).Pinned != pin {
+					changed = append(changed, member.Name)
+				}
+			}
+		}
+	}
+	return ids, changed, nil
+}
