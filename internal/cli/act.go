@@ -127,10 +127,10 @@ func describeDone(e hub.Effect) string {
 	switch {
 	case e.Action != "edit" || len(e.Changes) > 0:
 		return map[string]string{"edit": "is edited", "end": "has ended", "restore": "is live again", "unlink": "has lost the link"}[e.Action]
-	case len(e.Pinned)+len(e.Unpinned) > 0:
+	case len(e.Confirmed)+len(e.Pinned)+len(e.Unpinned) > 0:
 		return "keeps its values"
 	default:
-		return "already has these values and pins"
+		return "had its pins so already, and is unchanged"
 	}
 }
 
@@ -138,6 +138,9 @@ func describeEffect(e hub.Effect) []string {
 	var lines []string
 	for _, c := range e.Changes {
 		lines = append(lines, fmt.Sprintf("  %s: %s -> %s", c.Field, quoted(c.Old), quoted(c.New)))
+	}
+	if len(e.Confirmed) > 0 {
+		lines = append(lines, "  unchanged, but now a steward's value: "+strings.Join(e.Confirmed, ", "))
 	}
 	lines = append(lines, describePins(e.Pinned, e.Unpinned)...)
 	if e.Unlinked != nil {

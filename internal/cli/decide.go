@@ -42,7 +42,7 @@ func (a *app) decide(ctx context.Context, h *hub.Hub, ids []string, order hub.Or
 		errs = append(errs, err)
 	}
 	if decided > 0 && !a.json {
-		a.note(deliveryFollows)
+		a.noteDelivery(order)
 	}
 	return errors.Join(errs...)
 }
@@ -52,7 +52,7 @@ func (a *app) printDecided(o hub.Outcome) {
 		a.out.linef("%s stays open until %s has been read again", o.ID, o.Row(o.Key))
 		return
 	}
-	a.out.linef("%s is closed: %s", o.ID, o.Outcome)
+	a.out.linef("%s is %s", o.ID, closedBy(o.Outcome))
 }
 
 // decideByFilter carries out an order on the cases that a filter picks now. Those that it skips are no error.
@@ -169,6 +169,12 @@ func (a *app) printTally(t tally, order hub.Order) {
 		a.out.linef("skipped %s: %s", someCases(len(ids), ids[0]), reason)
 	}
 	if t.closed+t.reread > 0 {
+		a.noteDelivery(order)
+	}
+}
+
+func (a *app) noteDelivery(order hub.Order) {
+	if order.Action != golden.Dismiss {
 		a.note(deliveryFollows)
 	}
 }

@@ -30,6 +30,8 @@ type Effect struct {
 	// Version is that of the record: before the act in a plan, and otherwise after it.
 	Version golden.Version `json:"version"`
 	Changes []query.Change `json:"changes,omitempty"`
+	// Confirmed are the fields that had the steward's value already. It counts as theirs from now on.
+	Confirmed []string `json:"confirmed,omitempty"`
 	// Pinned and Unpinned leave out the fields that were so already.
 	Pinned   []string `json:"pinned,omitempty"`
 	Unpinned []string `json:"unpinned,omitempty"`

@@ -35,6 +35,11 @@ func (h *Hub) PlanEdit(ctx context.Context, domain, record string, edit Edit) (A
 	if a.Changes = q.Changes(rec, c.Values); len(a.Changes) > 0 {
 		a.Harm = "This replaces the golden values, and those in the sources that are sent them."
 	}
+	for _, f := range d.Fields {
+		if slices.ContainsFunc(c.Values, func(v golden.Statement) bool { return v.Field == f.ID && rec.Field(f.ID).Value.Equal(v.Value) }) {
+			a.Confirmed = append(a.Confirmed, f.Name)
+		}
+	}
 	a.stands = func(now *golden.Record) bool {
 		return !slices.ContainsFunc(c.Values, func(v golden.Statement) bool { return !now.Field(v.Field).Value.Equal(rec.Field(v.Field).Value) })
 	}

@@ -23,7 +23,7 @@ func harm(m *model.Mapping, c query.Case, action golden.Action, row string) stri
 	case c.Cause == golden.CrossedDelete && reject:
 		return fmt.Sprintf("This deletes %s, and its edit with it.", row)
 	case c.Cause == golden.Approval && deletes && approve:
-		return fmt.Sprintf("This ends the record of %s, and deletes its rows in the other sources.", row)
+		return fmt.Sprintf("This ends the record of %s, and deletes or flags its rows in the other sources.", row)
 	case c.Cause == golden.SendApproval && deletes && approve:
 		return fmt.Sprintf("This deletes %s.", row)
 	case reject && c.Record != "" && !deletes && c.Cause != golden.SendApproval && m != nil && m.Sends(model.Updates):
