@@ -3,6 +3,7 @@ package query
 import (
 	"context"
 	"iter"
+	"slices"
 	"strings"
 	"time"
 
@@ -45,19 +46,25 @@ func (r *Reader) Record(ctx context.Context, domain, name string, at Moment) (Re
 	if at != (Moment{}) {
 		return r.pastRecord(ctx, rec, at)
 	}
-	return r.linkedRecord(rec), nil
+	withheld, err := r.withheldCreates(ctx, []*golden.Record{rec})
+	return r.linkedRecord(rec, withheld), err
 }
 
 // Records yields the live records of a domain, oldest first. With ended, it yields the others too.
 func (r *Reader) Records(ctx context.Context, d *model.Domain, ended bool) iter.Seq2[Record, error] {
+	var withheld map[absentRow]bool // Of the page that is being shown.
 	return paged(func(last *golden.Record) ([]*golden.Record, error) {
 		var after model.RecordID
 		if last != nil {
 			after = last.ID
 		}
-		return r.store.RecordPage(ctx, d.ID, after, pageSize)
+		page, err := r.store.RecordPage(ctx, d.ID, after, pageSize)
+		if err == nil {
+			withheld, err = r.withheldCreates(ctx, page)
+		}
+		return page, err
 	}, func(rec *golden.Record) (Record, bool) {
-		return r.linkedRecord(rec), ended || !rec.Ended
+		return r.linkedRecord(rec, withheld), ended || !rec.Ended
 	})
 }
 
@@ -93,11 +100,11 @@ func Title(d *model.Domain, rec *golden.Record) string {
 	return strings.Join(parts, " ")
 }
 
-func (r *Reader) linkedRecord(rec *golden.Record) Record {
+func (r *Reader) linkedRecord(rec *golden.Record, withheld map[absentRow]bool) Record {
 	shown := r.record(rec)
 	shown.Links = []Link{}
 	for _, m := range r.view.Model.DomainByID(rec.Domain).Mappings {
-		pending := rec.Lacks(m)
+		pending := rec.Lacks(m) && !withheld[absentRow{rec.ID, m.ID}]
 		for _, l := range rec.Links {
 			if l.Mapping == m.ID && l.State == golden.Linked {
 				shown.Links = append(shown.Links, Link{MappingName: NameOf(m), Key: l.Key})
@@ -109,6 +116,33 @@ func (r *Reader) linkedRecord(rec *golden.Record) Record {
 		}
 	}
 	return shown
+}
+
+// An absentRow is the row that a record lacks in a mapping.
+type absentRow struct {
+	record  model.RecordID
+	mapping model.MappingID
+}
+
+// withheldCreates returns the rows that some records lack, and that their sources are meant to go without.
+func (r *Reader) withheldCreates(ctx context.Context, records []*golden.Record) (map[absentRow]bool, error) {
+	facts := golden.NewFacts()
+	var lacking []model.RecordID
+	for _, rec := range records {
+		if slices.ContainsFunc(r.view.Model.DomainByID(rec.Domain).Mappings, rec.Lacks) {
+			facts.Records[rec.ID], lacking = rec, append(lacking, rec.ID)
+		}
+	}
+	withheld := map[absentRow]bool{}
+	return withheld, r.suppose(ctx, facts, func(s *golden.Set, _ *golden.Facts) {
+		for _, id := range lacking {
+			for _, d := range s.Debts(id) {
+				if d.Purpose == golden.ToCreate {
+					withheld[absentRow{id, d.Mapping.ID}] = d.Hold.Lasts()
+				}
+			}
+		}
+	})
 }
 
 func optionalID(id model.RecordID) string {
