@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -63,7 +64,7 @@ func (r *run) checkApprovedWins(a audit, e golden.Entry) {
 	for _, v := range r.ledger.verdicts {
 		for _, lost := range e.Refusals {
 			if seen, ok := v.shown[a.column(lost.Field)]; ok && seen.Equal(v.system.part(a.column(lost.Field), lost.Value)) && v.position == e.Position && v.granted && !v.send &&
-				v.op == model.Updates && e.Steward == stewardName && (lost.Rule == golden.Authority || lost.Rule == golden.AcceptedFirst) {
+				strings.Contains(v.reason, a.column(lost.Field)) && e.Steward == stewardName && (lost.Rule == golden.Authority || lost.Rule == golden.AcceptedFirst) {
 				r.violate(NoLostEdit, "the approved %s=%v of %s:%s loses a conflict", a.column(lost.Field), seen, v.system.Name, e.Key)
 			}
 		}
@@ -72,7 +73,7 @@ func (r *run) checkApprovedWins(a audit, e golden.Entry) {
 
 // checkSend is called before a request that the hub has had applied to a row enters the ledger.
 // Op is what it does to the row as users see it, so to set or take back a flag is no update.
-func (r *run) checkSend(row *rowStory, op model.Ops, sent map[string]connector.Value) {
+func (r *run) checkSend(ctx context.Context, row *rowStory, op model.Ops, sent map[string]connector.Value) {
 	s, guards := row.system, row.system.mapping.ApproveSends
 	approved := func(fits func(*verdict) bool) bool {
 		return slices.ContainsFunc(r.ledger.verdicts, func(v *verdict) bool {
@@ -90,11 +91,20 @@ func (r *run) checkSend(row *rowStory, op model.Ops, sent map[string]connector.V
 		value, ok := sent[column]
 		if ok && (op == model.Creates || !r.hasHeld(row, column, value)) && !approved(func(v *verdict) bool {
 			seen, ok := v.shown[column]
-			return ok && seen.Text() == value.Text()
-		}) {
+			return ok && (seen.Text() == value.Text() || s.Stored(column, seen).Text() == value.Text())
+		}) && (guards.Create || !r.standsInForCreate(ctx, row)) {
 			r.violate(NothingUnapproved, "%s:%s is sent %s=%v", s.Name, row.key, column, value)
 		}
 	}
+}
+
+// standsInForCreate reports whether the hub has taken a user's row for that of a create whose reply was
+// lost. Such a row has had no first link, and is sent what the create carried.
+func (r *run) standsInForCreate(ctx context.Context, row *rowStory) bool {
+	a := r.audit(ctx)
+	return row.creation == nil && !slices.ContainsFunc(a.log[row.customer], func(e golden.Entry) bool {
+		return a.from(e, row) && (e.LinkWas == 0 || e.KeyWas != "")
+	})
 }
 
 // hasHeld reports whether to write a value is to put back one that the system has had for a row's customer.

@@ -135,5 +135,10 @@ func (a audit) goldenSince(customer, column string, from golden.Position) []stri
 }
 
 func (a audit) takenForDefault(row *rowStory, column string, v connector.Value) bool {
-	return row.creation != nil && (row.creation.lost || row.system.Terse) && !row.system.Defaults[column].IsAbsent() && a.tells(row, column, v, 0, endOfLog)
+	// A row that comes back while a create is in doubt may be that create's, under a key given out again.
+	unseen := row.creation != nil && (row.creation.lost || row.system.Terse) || len(row.undeletes) > 0 && row.system.hasHadDoubts() &&
+		slices.ContainsFunc(a.log[row.customer], func(e golden.Entry) bool {
+			return a.from(e, row) && slices.ContainsFunc(e.Refusals, func(lost golden.Refusal) bool { return lost.Rule == golden.TakenForDefault && lost.Value.Equal(v) })
+		})
+	return unseen && !row.system.Defaults[column].IsAbsent() && a.tells(row, column, v, 0, endOfLog)
 }

@@ -25,6 +25,8 @@ func (r *run) checkDeletes(a audit) {
 			case a.in(e, row.system) && e.KeyWas == row.key:
 				// Another row of that customer has taken its place.
 				logged, heeded = true, true
+			case e.LinkWas == golden.Deleted && e.LinkIs == golden.Deleted && len(e.Refusals) > 0:
+				// It only tells a row that is gone that one of its edits has been overruled.
 			case a.from(e, row):
 				logged = true
 				heeded = e.LinkIs == golden.Deleted && (ended[e.Record] || overruled) ||
@@ -32,7 +34,7 @@ func (r *run) checkDeletes(a audit) {
 				// The record lives, though the hub had lost track of its own delete of this row.
 				_, onceEnded := ended[e.Record]
 				onceLeft := row.system.mapping.DeletesLeavers && a.wasPrivate(row.customer, e.Position)
-				echo = e.LinkIs == golden.Deleted && (onceEnded || onceLeft) && len(row.system.doubts) > 0
+				echo = e.LinkIs == golden.Deleted && (onceEnded || onceLeft) && row.system.hasHadDoubts()
 			}
 		}
 		switch {

@@ -46,7 +46,7 @@ func mutants() []mutant {
 		},
 		{
 			"the loser of a conflict is not set back", "golden/latest.go",
-			"\t\tmem.StandsFor = v\n", "mem.StandsFor = ev.rec.value(e.Field)\n", Converges,
+			"mem.StandsFor, mem.Void = v, false", "mem.StandsFor, mem.Void = ev.rec.value(e.Field), false", Converges,
 		},
 		{
 			"what is owed is found by comparing the source's value with the golden one", "golden/owed.go",
@@ -69,7 +69,7 @@ func mutants() []mutant {
 		},
 		{
 			"an echo counts as a source's word", "golden/check.go",
-			"\tmem.Sent, mem.Trouble, mem.Refused = nil, nil, false\n", "mem.Sent, mem.Trouble, mem.Refused, mem.Said = nil, nil, false, sent.Value\n", RankDecides,
+			"sent, oldBase := mem.Sent, mem.Base", "sent, oldBase := mem.Sent, mem.Base\nmem.Said = sent.Value", RankDecides,
 		},
 		{
 			"a bad value is not set back", "golden/refuse.go",

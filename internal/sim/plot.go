@@ -53,6 +53,9 @@ type system struct {
 
 func (s *system) deaf() bool { return !s.mapping.Direction.Writes() }
 
+// hasHadDoubts leaves out the one at the first start, when the hub had nothing to lose track of.
+func (s *system) hasHadDoubts() bool { return len(s.doubts) > 1 }
+
 // dice are all the chance there is in a run.
 type dice struct{ *rand.Rand }
 

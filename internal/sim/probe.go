@@ -30,7 +30,11 @@ func (r *run) checkLoneEdits(ctx context.Context, before audit) {
 		rows := r.ledger.rowsWhere(func(row *rowStory) bool {
 			return row.live && row.customer == customer && (!before.hasEnded(customer) || !row.system.deaf()) && !r.isLeftAlone(before, row)
 		})
-		if len(before.live[customer]) != 1 || len(rows) == 0 {
+		// A flagged row that is restored when its customer qualifies again may bring an edit that was never read.
+		rival := slices.ContainsFunc(r.ledger.rowsFor(customer), func(row *rowStory) bool {
+			return !row.live && row.system.mapping.DeletedFlag != nil && before.filtersOut(row.system, customer)
+		})
+		if len(before.live[customer]) != 1 || len(rows) == 0 || rival {
 			continue
 		}
 		for _, column := range r.columns {
@@ -56,8 +60,9 @@ func (r *run) checkLoneEdits(ctx context.Context, before audit) {
 func (r *run) probe(ctx context.Context, a audit, rows []*rowStory, column string) []outcome {
 	row := pick(r.dice, rows)
 	s, rec := row.system, a.live[row.customer][0]
+	apart := s == r.loose && column == city && (r.mayBeLocal(a, row, city) || row.get(city).Text() != s.form(city, a.value(rec, city)))
 	// The edit of the note may end a filter, and so put a rival on its way.
-	if r.mayBeLocal(a, row, column) || a.filtersOut(s, row.customer) && column != note {
+	if apart || a.filtersOut(s, row.customer) && column != note {
 		return nil
 	}
 	want := outcome{row.customer, column, a.value(rec, column), NoBadValue}

@@ -101,7 +101,8 @@ func (r *run) checkLastWord(a audit, customer, column string) {
 	}
 	overruled := slices.ContainsFunc(a.log[customer], func(e golden.Entry) bool {
 		return e.Position >= word.position && (r.ledger.correctionAt(e.Position).sets(column) || slices.ContainsFunc(e.Refusals, func(lost golden.Refusal) bool {
-			return c.row.system.part(column, lost.Value).Equal(word.after) && (lost.Rule == golden.Steward || lost.Rule == golden.Pinned || lost.Rule == golden.TakenForDefault)
+			return lost.Rule == golden.Steward && a.from(e, c.row) && a.column(lost.Field) == column ||
+				c.row.system.part(column, lost.Value).Equal(word.after) && (lost.Rule == golden.Pinned || lost.Rule == golden.TakenForDefault)
 		}))
 	})
 	switch got := a.value(a.live[customer][0], column); {

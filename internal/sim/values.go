@@ -117,23 +117,25 @@ func (r *run) checkZones(a audit) {
 	}
 }
 
-// checkNotices wants a row's notice column to end up naming the last of its edits that was refused or overruled.
+// checkNotices wants a row's notice column to end up naming one of its edits that lost, if any did.
 func (r *run) checkNotices(a audit) {
 	for _, row := range r.ledger.rows {
 		// A notice goes with its row.
 		if row.system.mapping.NoticeColumn == "" || slices.ContainsFunc(row.cells[name], func(ev cellEvent) bool { return ev.deleted }) || a.hasEnded(row.customer) {
 			continue
 		}
-		want := ""
+		var wants []string
 		for _, e := range a.log[row.customer] {
 			for _, lost := range e.Refusals {
 				if a.from(e, row) && lost.Notice && lost.Field != 0 {
-					want = fmt.Sprintf("%s: %q", a.column(lost.Field), lost.Value.Text())
+					wants = append(wants, fmt.Sprintf("%s: %q", a.column(lost.Field), lost.Value.Text()))
 				}
 			}
 		}
-		if got := row.get(notice).Text(); !strings.HasPrefix(got, want) || want == "" && got != "" {
-			r.violate(Converges, "%s:%s has the notice %q, and its last edit to lose is %s", row.system.Name, row.key, got, want)
+		// It need not be the last: an edit that is first seen when a notice is written may be a trigger's, and gets none.
+		got := row.get(notice).Text()
+		if (got != "" || wants != nil) && !slices.ContainsFunc(wants, func(want string) bool { return strings.HasPrefix(got, want) }) {
+			r.violate(Converges, "%s:%s has the notice %q, and its edits that lost are %v", row.system.Name, row.key, got, wants)
 		}
 	}
 }

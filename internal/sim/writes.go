@@ -34,14 +34,14 @@ func (r *run) noteWrite(ctx context.Context, s *system, req connector.Request, k
 	switch flagged := after.Get(gone).Equal(connector.Bool(true)); {
 	case after == nil || flagged && row.live:
 		r.checkDelete(row)
-		r.checkSend(row, model.Deletes, sent)
+		r.checkSend(ctx, row, model.Deletes, sent)
 		l.end(row, before, call)
 		return
 	case req.Op == connector.Create || !flagged && !row.live:
-		r.checkSend(row, model.Creates, sent)
+		r.checkSend(ctx, row, model.Creates, sent)
 		row.live, row.last = true, nil
 	default:
-		r.checkSend(row, model.Updates, sent)
+		r.checkSend(ctx, row, model.Updates, sent)
 	}
 	r.noteIf(sent.Get(notice).Text() != "", NoticeWritten)
 	r.noteIf(req.Op == connector.Update && sent.Get(joined).Text() != "", JoinWritten)
