@@ -92,9 +92,15 @@ func (ev *event) closeWrite(e *model.Entry, stored connector.Value) {
 // newestAside returns the one of the values that a write set aside which is judged, and logs the others.
 // None is that shows how the source stored the write, or that is the edit of another field in the bundle.
 func (ev *event) newestAside(e *model.Entry, sent *Sent, stored connector.Value) (Aside, bool) {
-	edits := slices.DeleteFunc(slices.Clone(sent.Aside), func(a Aside) bool {
-		return e.Same(a.Raw, stored) || len(e.Bundle) > 1 && (ev.isUnmoved(e, stored, a.Raw) || !a.Follows && ev.isUnmoved(e, sent.Before, a.Raw))
-	})
+	var edits []Aside
+	// Once a field's part has been seen to change, its old value is an edit too.
+	untouched := len(e.Bundle) > 1
+	for _, a := range sent.Aside {
+		untouched = untouched && !a.Follows && ev.isUnmoved(e, sent.Before, a.Raw)
+		if !untouched && !e.Same(a.Raw, stored) && (len(e.Bundle) == 1 || !ev.isUnmoved(e, stored, a.Raw)) {
+			edits = append(edits, a)
+		}
+	}
 	if len(edits) == 0 {
 		return Aside{}, false
 	}

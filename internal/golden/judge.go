@@ -31,6 +31,8 @@ func (ev *event) judgeEdits() {
 			ev.setBack(e, WriteOnly, "updates are not accepted from this source")
 		case err != nil:
 			bad = append(bad, fault{e.Field, err.Error()})
+		case e.Field.Survive.By != model.ByLatest && !ev.rec.value(e.Field).IsEmpty() && l.recall(e).Edit.clearsUnheld(v):
+			ev.setBack(e, AcceptedFirst, neverHeld)
 		default:
 			read.put(e.Field, v)
 		}

@@ -50,14 +50,22 @@ func (ev *event) mergeLatest(e *model.Entry, read, out *draft) {
 		ev.refuse(e.Field.ID, edit.Raw, KeptLocal, "the field had changed meanwhile, so the edit stays in this row")
 	case !conflicts(field.Origin):
 		set(Latest)
-	case v.IsEmpty() && edit.Overwritten && edit.Base == 0:
-		ev.turnDown(e, AcceptedFirst, "a row that never had the value cannot clear it")
+	case edit.clearsUnheld(v):
+		ev.turnDown(e, AcceptedFirst, neverHeld)
 	case ev.prevails(e, field.Origin):
 		if set(Authority); field.Edited && field.Link != 0 {
 			ev.overruled = append(ev.overruled, overruled{e.Field.ID, field, ev.mapping.Source.Name + " has the higher authority"})
 		}
 	}
 	mem.Edit = nil
+}
+
+const neverHeld = "a row that never had the value cannot clear it"
+
+// clearsUnheld reports whether an edit that stands for v is only an empty column that a write came upon,
+// as in a user's row that was taken for that of a lost create.
+func (edit *Edit) clearsUnheld(v model.Value) bool {
+	return v.IsEmpty() && edit.Overwritten && edit.Base == 0
 }
 
 // take notes that the source has made the edit of an entry, which stands for v, whether or not it wins.
