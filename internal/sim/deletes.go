@@ -14,6 +14,10 @@ func (r *run) checkDeletes(a audit) {
 		if row.live || len(row.deletes) == len(row.undeletes) {
 			continue
 		}
+		if events := row.cells[name]; row.system.mapping.DeletesLeavers && events[len(events)-1].call != nil {
+			// The hub has restored the row since, and has then deleted it for leaving the filter.
+			continue
+		}
 		logged, heeded, echo := false, false, false
 		ended := map[model.RecordID]bool{}
 		for _, e := range a.log[row.customer] {
