@@ -8,28 +8,48 @@ import (
 	"github.com/syncline/syncline/internal/store"
 )
 
-// RunJob does one chunk of the job whose turn it is, if there is one. Any process may.
+// jobsAtOnce bounds the jobs of one transaction, however little each has to do.
+const jobsAtOnce = 100
+
+// RunJob does one batch of work for the jobs whose turn it is, if there are any. Any process may.
 func (e *Engine) RunJob(ctx context.Context) error {
 	return e.update(ctx, func(ctx context.Context, t *txn) error {
-		job, ok, err := t.NextJob(ctx)
-		if err != nil || !ok {
-			return err
+		shared := &Run{Kind: store.UpkeepRun}
+		for jobs, records := 0, 0; jobs < jobsAtOnce && records < BatchSize; jobs++ {
+			job, ok, err := t.NextJob(ctx)
+			if err != nil || !ok {
+				return err
+			}
+			run := shared
+			if job.Run != 0 || job.Kind < store.RetryDelete {
+				run = &Run{Kind: store.UpkeepRun, id: job.Run}
+			}
+			done, err := t.advance(ctx, run, job)
+			if err != nil {
+				return err
+			}
+			records += done
 		}
-		run := &Run{Kind: store.UpkeepRun, id: job.Run}
-		last, err := t.runChunk(ctx, run, job)
-		if err != nil {
-			return err
-		}
-		if last == 0 {
-			return t.DropJob(ctx, job)
-		}
-		job.After, job.Run = last, run.id
-		return t.PutJob(ctx, job)
+		return nil
 	})
 }
 
-// runChunk returns the id at which it stopped, or zero if the job is done.
-func (t *txn) runChunk(ctx context.Context, run *Run, job store.Job) (int64, error) {
+// advance does one chunk of a job, and returns how many records that took.
+func (t *txn) advance(ctx context.Context, run *Run, job store.Job) (int, error) {
+	// Dropped first, since the chunk may queue this very job anew.
+	if err := t.DropJob(ctx, job); err != nil {
+		return 0, err
+	}
+	done, last, err := t.runChunk(ctx, run, job)
+	if err != nil || last == 0 {
+		return done, err
+	}
+	job.After, job.Run = last, run.id
+	return BatchSize, t.ResumeJob(ctx, job)
+}
+
+// runChunk also returns the id at which it stopped, or zero if the job is done.
+func (t *txn) runChunk(ctx context.Context, run *Run, job store.Job) (done int, last int64, _ error) {
 	after, m := model.RecordID(job.After), t.model.MappingByID(model.MappingID(job.Subject))
 	var ids []model.RecordID
 	var err error
@@ -37,12 +57,15 @@ func (t *txn) runChunk(ctx context.Context, run *Run, job store.Job) (int64, err
 	switch {
 	case job.Kind == store.RevisitDomain:
 		ids, err = t.RecordIDs(ctx, model.DomainID(job.Subject), after, BatchSize)
+	case job.Kind == store.RetryDelete:
+		ids, do = []model.RecordID{model.RecordID(job.Subject)}, (*golden.Set).RetryDelete
 	case job.Kind == store.RevisitReferrers:
 		ids, err = t.Referrers(ctx, golden.Target(job.Subject), after, BatchSize)
 	case job.Kind == store.ForgetMapping && m == nil:
-		return t.closeCases(ctx, run, job)
+		last, err = t.closeCases(ctx, run, job)
+		return 0, last, err
 	case job.Kind == store.ForgetMapping || m == nil:
-		return 0, nil // The config has changed again since.
+		return 0, 0, nil // The config has changed again since.
 	case job.Kind == store.Resend:
 		ids, err = t.RecordIDs(ctx, m.Domain.ID, after, BatchSize)
 		do = func(s *golden.Set, id model.RecordID) { s.Resend(m, id, nil) }
@@ -51,12 +74,12 @@ func (t *txn) runChunk(ctx context.Context, run *Run, job store.Job) (int64, err
 		ids, do, err = t.releasedLosses(ctx, m, job)
 	}
 	if err != nil {
-		return 0, err
+		return 0, 0, err
 	}
 	if err := t.forEach(ctx, run, ids, do); err != nil || len(ids) < BatchSize {
-		return 0, err
+		return len(ids), 0, err
 	}
-	return int64(ids[len(ids)-1]), nil
+	return len(ids), int64(ids[len(ids)-1]), nil
 }
 
 func (t *txn) releasedLosses(ctx context.Context, m *model.Mapping, job store.Job) ([]model.RecordID, func(*golden.Set, model.RecordID), error) {

@@ -43,8 +43,8 @@ func (p *Port) update(ctx context.Context, do func(context.Context, *txn) error)
 	})
 }
 
-// begin returns the view from which a worker picks its next step, once no job is left.
-// Jobs come first because a read must not be matched against an index that is half rebuilt.
+// begin returns the view from which a worker picks its next step, once no urgent job is left.
+// Those come first because a read must not be matched against an index that is half rebuilt.
 func (p *Port) begin(ctx context.Context) (View, error) {
 	for {
 		v, err := p.View(ctx)
@@ -53,7 +53,7 @@ func (p *Port) begin(ctx context.Context) (View, error) {
 			return v, err
 		case !v.Adopted:
 			return v, ErrOtherConfig
-		case !v.HasJobs:
+		case !v.HasUrgentJobs:
 			return v, nil
 		}
 		if err := p.RunJob(ctx); err != nil {
@@ -78,7 +78,11 @@ func (p *Port) EachMapping(ctx context.Context, attend func(context.Context, Vie
 			next = at
 		}
 	}
-	return next, nil
+	// The other jobs take turns with the workers' own work, however long they are.
+	if v, err := p.View(ctx); err != nil || !v.HasJobs {
+		return next, err
+	}
+	return p.Now(), p.RunJob(ctx)
 }
 
 // Tick returns the tick that a read which begins now must give its observations.

@@ -43,7 +43,7 @@ func (s *Set) candidates(rec *Record, unit []*model.Field) []candidate {
 	if slices.ContainsFunc(unit, func(f *model.Field) bool { return rec.Field(f.ID).Steward }) {
 		steward := candidate{at: ruled - 1}
 		for _, f := range unit {
-			steward.values = append(steward.values, orEmpty(rec.value(f)))
+			steward.values = append(steward.values, rec.value(f).OrEmpty())
 		}
 		all = append(all, steward)
 	}
@@ -60,7 +60,7 @@ func statementOf(l *Link, unit []*model.Field) candidate {
 			// The link spoke before the fields were a unit, and saw this beside what it said.
 			mem.Said = mem.StandsFor
 		}
-		c.values = append(c.values, withoutKey(orEmpty(mem.Said)))
+		c.values = append(c.values, withoutKey(mem.Said.OrEmpty()))
 	}
 	if silent {
 		return candidate{}
@@ -151,11 +151,4 @@ func compareBools(a, b bool) int {
 	default:
 		return -1
 	}
-}
-
-func orEmpty(v model.Value) model.Value {
-	if v.IsNone() {
-		return model.Empty()
-	}
-	return v
 }

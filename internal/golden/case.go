@@ -80,6 +80,10 @@ const (
 	Approval Cause = "approval"
 	// SendApproval is the same for a change that is to be sent.
 	SendApproval Cause = "send_approval"
+	// BadItems is a collection whose items cannot be told apart, or are too many.
+	BadItems Cause = "bad_items"
+	// Unresolved is a reference whose target is not known.
+	Unresolved Cause = "unresolved"
 	// BadValue is a bad value that a row already had when it was linked.
 	BadValue Cause = "bad_value"
 	// RequiredCleared is an edit that empties a required field.
@@ -98,7 +102,7 @@ const (
 func Causes() []Cause {
 	return []Cause{
 		RequiredMissing, AmbiguousMatch, Duplicate, UncertainCreate, AwaitsDelete, MissingKey, RepeatedKey, Oversize, InvalidRow,
-		StepFailed, Approval, SendApproval, BadValue, RequiredCleared, Flapping, WriteRefused, CrossedDelete, Brake,
+		StepFailed, Approval, SendApproval, BadItems, Unresolved, BadValue, RequiredCleared, Flapping, WriteRefused, CrossedDelete, Brake,
 	}
 }
 
@@ -146,10 +150,12 @@ func (c *Case) Actions() []Action {
 		return actions
 	case AwaitsDelete:
 		return []Action{Restore, Create, Reject, Retry, Dismiss}
-	case RequiredMissing, WriteRefused:
+	case RequiredMissing, WriteRefused, Unresolved:
 		return []Action{Retry, EditAndRetry, Dismiss}
 	case RepeatedKey, Oversize:
 		return []Action{Retry, Dismiss}
+	case BadItems:
+		return []Action{Retry, Reject}
 	case BadValue:
 		return []Action{Reject, Retry, EditAndRetry, Dismiss}
 	case InvalidRow:

@@ -54,7 +54,9 @@ func (s Sent) isHopeless(raw connector.Value) bool {
 // checkLeftOut takes in a column that a create left out. There is nothing to send again, so what it
 // holds counts as the source's default where it has one, and otherwise as a user's.
 func (ev *event) checkLeftOut(e *model.Entry, raw connector.Value) {
-	ev.closeWrite(e, raw)
+	if ev.closeWrite(e, raw); e.Items != nil {
+		return
+	}
 	if !slices.ContainsFunc(e.Columns, func(c *model.Column) bool { return c.HasDefault }) {
 		ev.readChange(e, connector.Null(), raw)
 	} else if !e.IsNull(raw) {
@@ -80,7 +82,9 @@ func (ev *event) closeWrite(e *model.Entry, stored connector.Value) {
 	sent, oldBase := mem.Sent, mem.Base
 	mem.Sent, mem.Trouble, mem.Refused, mem.Void = nil, nil, false, false
 	mem.StandsFor, mem.Base, mem.Context = sent.Value, max(mem.Base, sent.Version), sent.Context
-	if newest, ok := ev.newestAside(e, sent, stored); ok {
+	if ev.rememberParent(e); e.Items != nil {
+		ev.closeItems(e, sent, stored, oldBase)
+	} else if newest, ok := ev.newestAside(e, sent, stored); ok {
 		mem.Edit = &Edit{Raw: newest.Raw, User: newest.User, Overwritten: true, Base: oldBase}
 		if newest.Follows {
 			mem.Edit.Base = mem.Base

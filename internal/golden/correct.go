@@ -58,7 +58,7 @@ func (s *Set) Correct(id model.RecordID, c Correction) error {
 func (s *Set) checkCorrection(d *model.Domain, base *Record, values []Statement) error {
 	corrected := newDraft(d, base)
 	for _, v := range values {
-		*slot(&corrected.given, int(v.Field)) = orEmpty(v.Value)
+		*slot(&corrected.given, int(v.Field)) = v.Value.OrEmpty()
 	}
 	for _, f := range d.Fields {
 		if f.Required && corrected.has(f) && corrected.value(f).IsEmpty() {
@@ -77,7 +77,7 @@ func (ev *event) correct(values []Statement) {
 		if old := ev.rec.Field(v.Field); old.Value.Equal(v.Value) {
 			origin.Version = old.Version
 		} else {
-			ev.set(v.Field, orEmpty(v.Value), origin, Steward)
+			ev.set(v.Field, v.Value.OrEmpty(), origin, Steward)
 		}
 		f := slot(&ev.rec.Fields, int(v.Field))
 		f.Origin, f.Ruled = origin, ev.position()

@@ -94,7 +94,7 @@ func holdsSent(m *model.Mapping, names []string, sent, row []connector.Value) bo
 		if sent[c.Index].IsAbsent() || names == nil && i < 0 || names != nil && !slices.Contains(names, c.Name) {
 			continue
 		}
-		if sent[c.Index].Text() != row[c.Index].Text() && (i < 0 || !m.Entries[i].Same(m.Entries[i].Read(sent), m.Entries[i].Read(row))) {
+		if (sent[c.Index].Text() != row[c.Index].Text() || sent[c.Index].Kind() == connector.KindRows) && (i < 0 || !m.Entries[i].Same(m.Entries[i].Read(sent), m.Entries[i].Read(row))) {
 			return false
 		}
 		compared = true

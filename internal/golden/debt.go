@@ -6,13 +6,14 @@ import "github.com/syncline/syncline/internal/model"
 type Debt struct {
 	Mapping *model.Mapping
 	// Link is nil for a row that the hub has not tried to create yet.
-	Link    *Link
+	Link *Link
+	// Purpose is zero for AwaitsTarget, where it is the hub that lacks something.
 	Purpose Purpose
 	// Field is set for an update.
 	Field *model.Field
 	// Hold is NoHold if only the source's turn is lacking: it may be paused, down or busy.
 	Hold Hold
-	// Reason has the source's own words for a write that is parked.
+	// Reason has the source's own words for a write that is parked, and names the key of an unknown target.
 	Reason string
 }
 
@@ -30,6 +31,9 @@ func (s *Set) Debts(id model.RecordID) []Debt {
 		for _, l := range rec.Links {
 			if l.Mapping == m.ID && m.Direction.Writes() {
 				debts = append(debts, s.debtsOf(m, rec, l)...)
+			}
+			if l.Mapping == m.ID && l.State == Linked && !rec.Ended && m.Domain.Refers {
+				debts = append(debts, s.unknownTargets(m, rec, l)...)
 			}
 		}
 	}
@@ -68,6 +72,8 @@ func (s *Set) debtsOf(m *model.Mapping, rec *Record, l *Link) []Debt {
 		for _, e := range m.Entries {
 			if mem := l.recall(e); s.owed(rec, l, e) || mem.Sent != nil && !mem.Sent.Raw.IsAbsent() {
 				add(ToUpdate, e.Field, s.hold(m, rec, l, e), mem.Trouble)
+			} else if h := s.whyNoKey(m, rec, l, e); h != NoHold {
+				add(ToUpdate, e.Field, h, nil)
 			}
 		}
 		if l.Cleanup {
@@ -91,4 +97,32 @@ func (s *Set) whyNotCreated(m *model.Mapping, rec *Record) Hold {
 	default:
 		return NoHold
 	}
+}
+
+// whyNoKey returns what keeps a changed reference, or a collection with one, from going to a link.
+func (s *Set) whyNoKey(m *model.Mapping, rec *Record, l *Link, e *model.Entry) Hold {
+	if e.Refs() == nil || !e.Direction.Writes() {
+		return NoHold
+	}
+	golden := s.resolved(e.Field, rec.value(e.Field))
+	if _, ready := s.wanted(rec, l, e); ready || golden.Equal(s.resolved(e.Field, l.recall(e).StandsFor)) {
+		return NoHold
+	}
+	if h := s.withheld(m, rec, l, e); h.Lasts() {
+		return h
+	}
+	if e.Items != nil || golden.Ref().Record == 0 || s.isComing(e, golden) {
+		return AwaitsParent
+	}
+	return NoKey
+}
+
+func (s *Set) unknownTargets(m *model.Mapping, rec *Record, l *Link) []Debt {
+	var debts []Debt
+	for _, e := range m.Entries {
+		if ref, pending := s.pendingRef(rec, l, e, func(*model.Entry) bool { return true }); pending {
+			debts = append(debts, Debt{Mapping: m, Link: l, Field: e.Field, Hold: AwaitsTarget, Reason: s.describePending(e.Field, ref)})
+		}
+	}
+	return debts
 }

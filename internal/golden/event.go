@@ -20,6 +20,8 @@ type event struct {
 	// reads says that the event takes in what the row holds.
 	reads     bool
 	overruled []overruled
+	// items has what the edits of collections mean, once they are being judged.
+	items map[*model.Entry]itemReading
 }
 
 // begin starts an event. The link is nil for one that concerns the record alone.
@@ -43,7 +45,7 @@ func (ev *event) set(id model.FieldID, v model.Value, origin Origin, rule Rule) 
 		change.From = origin.Mapping
 	}
 	ev.entry.Changes = append(ev.entry.Changes, change)
-	f.Value, f.Origin = v, origin
+	f.Value, f.Origin, f.Items = v, origin, nil
 	ev.voidApprovedCreates(ev.rec, id)
 }
 
@@ -56,6 +58,10 @@ func (ev *event) position() Position {
 // commit ends the event, and logs it if it is worth an entry.
 func (ev *event) commit() {
 	e, rec := &ev.entry, ev.rec
+	if d := ev.model.DomainByID(rec.Domain); d != nil && !rec.Ended {
+		ev.follow(d)
+		ev.tellFollowers(d)
+	}
 	if ev.link != nil {
 		e.Mapping, e.Key, e.LinkIs = ev.link.Mapping, ev.link.Key, ev.link.State
 	}

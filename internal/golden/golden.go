@@ -60,6 +60,8 @@ type Facts struct {
 	Matches map[MatchKey][]model.RecordID
 	// Creates holds the records whose create in a mapping is in flight or in doubt.
 	Creates map[model.MappingID][]model.RecordID
+	// Blocked says whether any record has a target in its index.
+	Blocked map[Target]bool
 	// Cases holds, once, each open case that names one of the loaded keys, records or match keys.
 	Cases []*Case
 	// Answers holds what services have said.
@@ -73,6 +75,7 @@ func NewFacts() *Facts {
 		Keys:    map[RowKey]KeyState{},
 		Matches: map[MatchKey][]model.RecordID{},
 		Creates: map[model.MappingID][]model.RecordID{},
+		Blocked: map[Target]bool{},
 	}
 }
 
@@ -82,6 +85,7 @@ type Needs struct {
 	Keys    []RowKey
 	Matches []MatchKey
 	Creates []model.MappingID
+	Blocked []Target
 	// Calls are only worth making if nothing else is needed, since they may rest on what was lacking.
 	Calls []Call
 }
@@ -93,7 +97,7 @@ func (n Needs) Empty() bool { return n.count() == 0 }
 func (n Needs) OnlyCalls() bool { return n.count() == len(n.Calls) }
 
 func (n Needs) count() int {
-	return len(n.Records) + len(n.Keys) + len(n.Matches) + len(n.Creates) + len(n.Calls)
+	return len(n.Records) + len(n.Keys) + len(n.Matches) + len(n.Creates) + len(n.Blocked) + len(n.Calls)
 }
 
 // A Decision is what is to be saved, all of it or none.
@@ -105,15 +109,17 @@ type Decision struct {
 	Log   []Entry
 	// Rereads are rows that must be read again.
 	Rereads []RowKey
-	// Targets have been linked or merged, so whatever refers to them must be revisited.
+	// Targets have changed in a way that bears on their referrers, which must be revisited.
 	Targets []Target
+	// Released are records whose deletes must be retried.
+	Released []model.RecordID
 	// NextID is the first id that is still free.
 	NextID int64
 }
 
 // Empty reports whether there is nothing to save.
 func (d Decision) Empty() bool {
-	return len(d.Records)+len(d.Keys)+len(d.Cases)+len(d.Rereads)+len(d.Targets) == 0
+	return len(d.Records)+len(d.Keys)+len(d.Cases)+len(d.Rereads)+len(d.Targets)+len(d.Released) == 0
 }
 
 // A Revision is a changed record. Before is nil for a new one.

@@ -19,6 +19,9 @@ const (
 	// SendRejected is a change that a steward would not have sent.
 	SendRejected Hold = "rejected"
 
+	// NoKey is a reference to a record that has no row in the source, and will get none.
+	NoKey Hold = "no_key"
+
 	AwaitsApproval Hold = "awaits_approval"
 	// IsParked is a write that the source has refused.
 	IsParked Hold = "parked"
@@ -28,13 +31,17 @@ const (
 	EditWaits Hold = "edit_waits"
 	// AwaitsReceipt is a request that has gone out, and whose outcome is not known yet.
 	AwaitsReceipt Hold = "awaits_receipt"
-	// AwaitsParent is a create that follows that of a record which it refers to.
+	// AwaitsParent is a write that needs the key of a record which it refers to.
 	AwaitsParent Hold = "awaits_parent"
+	// AwaitsChildren is a delete that follows those of the rows which refer to its own.
+	AwaitsChildren Hold = "awaits_children"
+	// AwaitsTarget is a reference that a source has given, and whose target is not known.
+	AwaitsTarget Hold = "unresolved"
 )
 
 // Lasts reports whether the source is meant to go without.
 func (h Hold) Lasts() bool {
-	return h == NotSent || h == FilteredOut || h == ClearOmitted || h == StaysLocal || h == SendRejected
+	return h == NotSent || h == FilteredOut || h == ClearOmitted || h == StaysLocal || h == SendRejected || h == NoKey
 }
 
 // hold returns what keeps an owed field from being sent.
@@ -112,15 +119,19 @@ func (s *Set) deleteHold(m *model.Mapping, rec *Record, l *Link) Hold {
 		return NotSent
 	case l.Trouble.is(CrossedDelete):
 		return HasCase
-	case !rec.Ended && l.hasEdits(m):
+	case !rec.Ended && l.isEdited(m):
 		return EditWaits
 	case !l.Qualified && !s.meets(m.Domain, m.SendWhen, rec):
 		return FilteredOut
 	case m.ApproveSends.Delete && s.applies(&m.ApproveSends, m.Domain, l.standing(m, rec), rec.value):
-		return rec.consent(Consent{Mapping: m.ID, Op: model.Deletes})
-	default:
-		return NoHold
+		if h := rec.consent(Consent{Mapping: m.ID, Op: model.Deletes}); h != NoHold {
+			return h
+		}
 	}
+	if s.awaitsChildren(m, l) {
+		return AwaitsChildren
+	}
+	return NoHold
 }
 
 // meets reports whether a record meets a condition, which may be nil. It meets none that cannot be computed.

@@ -110,7 +110,7 @@ func (s *Set) isBeingDeleted(rec *Record) bool {
 		if m == nil || l.State != Linked && l.State != Pending {
 			return false
 		}
-		return !s.deleteHold(m, rec, l).Lasts() || l.Trouble != nil || l.hasEdits(m)
+		return !s.deleteHold(m, rec, l).Lasts() || l.Trouble != nil || l.isEdited(m)
 	}) != nil
 }
 
@@ -142,12 +142,13 @@ func (s *Set) createRecord(m *model.Mapping, a arrival) {
 		s.holdArrival(m, a, Case{Cause: Approval, Reason: "the new row waits for approval before it becomes a record"})
 		return
 	}
-	rec := &Record{
-		ID: model.RecordID(s.newID()), Domain: m.Domain.ID, Created: s.now.Time,
-		Fields: make([]Field, 0, len(m.Domain.Fields)),
-	}
+	s.linkRow(m, s.newRecord(m.Domain), a.Observation, a.waiver)
+}
+
+func (s *Set) newRecord(d *model.Domain) *Record {
+	rec := &Record{ID: model.RecordID(s.newID()), Domain: d.ID, Created: s.now.Time, Fields: make([]Field, 0, len(d.Fields))}
 	s.records.put(rec.ID, rec)
-	s.linkRow(m, rec, a.Observation, a.waiver)
+	return rec
 }
 
 // linkRow gives a row its first link to a record.

@@ -26,8 +26,10 @@ type MarkState uint8
 
 // The states of a mark. Their numbers are stored, and never change.
 const (
+	// Waiting is a reference or a request that waits for another record.
+	Waiting MarkState = iota + 1
 	// Unapproved is a request that waits for a steward.
-	Unapproved MarkState = iota + 1
+	Unapproved
 	// Parked is a write that the source has refused.
 	Parked
 	// Due is a request that can go out. It may be a false alarm, since Request decides.
@@ -48,13 +50,18 @@ func (s *Set) index(d *model.Domain, rec *Record) Index {
 		return x
 	}
 	x.Matches = matchKeys(d, rec.value)
-	for _, f := range rec.Fields {
-		if f.Value.Kind() == model.KindRef {
-			x.Targets = appendNew(x.Targets, targetOf(f.Value.Ref()))
-		}
+	x.Targets = s.targetsOf(d, rec)
+	var debts []Debt
+	if d.Refers || d.Referenced && rec.Ended {
+		debts = s.Debts(rec.ID)
 	}
 	for _, m := range d.Mappings {
 		var state MarkState
+		if slices.ContainsFunc(debts, func(d Debt) bool {
+			return d.Mapping == m && (d.Hold == AwaitsParent || d.Hold == AwaitsChildren || d.Hold == AwaitsTarget)
+		}) {
+			state = Waiting
+		}
 		if firstOpen(s.cases.byRecord[rec.ID], func(c *Case) bool { return c.Cause == SendApproval && c.Mapping == m.ID }) != nil {
 			state = Unapproved
 		}
@@ -75,6 +82,32 @@ func (s *Set) index(d *model.Domain, rec *Record) Index {
 		}
 	}
 	return x
+}
+
+// targetsOf lists what a record refers to, and the rows whose deletes wait for its own, in order.
+func (s *Set) targetsOf(d *model.Domain, rec *Record) []Target {
+	var targets []Target
+	if !d.Refers {
+		return nil
+	}
+	for _, f := range rec.Fields {
+		for ref := range f.Value.Refs {
+			targets = append(targets, targetOf(ref))
+		}
+	}
+	for _, l := range rec.Links {
+		if m := s.model.MappingByID(l.Mapping); m != nil && l.State == Linked {
+			targets = append(targets, s.blockers(m, rec, l)...)
+		}
+		// A row's own parent may be unknown where the record's is not.
+		for _, mem := range l.Fields {
+			if mem.StandsFor.Kind() == model.KindRef && mem.StandsFor.Ref().Record == 0 {
+				targets = append(targets, targetOf(mem.StandsFor.Ref()))
+			}
+		}
+	}
+	slices.Sort(targets)
+	return slices.Compact(targets)
 }
 
 func (s *Set) markState(m *model.Mapping, rec *Record, l *Link) MarkState {

@@ -1,76 +1,201 @@
 package golden
 
 import (
+	"errors"
+	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
+	"github.com/syncline/syncline/connector"
 	"github.com/syncline/syncline/internal/model"
 )
 
-// mergeItems applies to a keyed collection what a source changed between old and now, item by item,
-// so that edits to different items in two sources both survive.
-func (ev *event) mergeItems(e *model.Entry, old, now model.Value, conflicts func(Origin) bool) {
-	field := ev.rec.Field(e.Field.ID)
-	if old.IsNone() {
-		old = field.Value
-	}
-	was, is, golden := old.ItemsByKey(), now.ItemsByKey(), field.Value.ItemsByKey()
+// An itemReading is what the edit of a collection means.
+type itemReading struct {
+	// old is what the source's items stood for before the edit, and now what they do after it.
+	// A bad value is none there, so that it is set back.
+	old, now model.Value
+	// from has, for each item of a list without a key, its key in old, or "" if it is new.
+	from []string
+	bad  []badCell
+}
 
-	var changed []string
-	rule := Latest
-	for _, key := range itemKeys(now, old) {
-		item := keepUnstated(is[key], golden[key])
-		if keepUnstated(is[key], was[key]).Equal(was[key]) || item.Equal(golden[key]) {
-			continue
+// A badCell is a bad value in an item.
+type badCell struct {
+	raw    connector.Value
+	reason string
+}
+
+// readItems compares the children of an edit with those held before, column by column, so that what the
+// source has made of the others stays there. The error is for items that cannot be taken at all.
+func (ev *event) readItems(e *model.Entry) (itemReading, error) {
+	mem := ev.link.recall(e)
+	children, err := e.Children(mem.Edit.Raw)
+	if err != nil {
+		return itemReading{}, err
+	}
+	r := itemReading{old: ev.resolved(e.Field, mem.StandsFor.OrEmpty())}
+	was, _ := e.Children(mem.Edit.Was)
+	held, errHeld := ev.in(e, mem.Edit.Was)
+	if mem.Void && errHeld == nil {
+		r.old = held
+	}
+	holders, owners := e.Holders(r.old, was), make([]model.Item, len(was))
+	for i, j := range holders {
+		if j >= 0 {
+			owners[j] = r.old.Items()[i]
 		}
-		if origin := field.Items[key]; !golden[key].Equal(was[key]) && conflicts(origin) {
-			if !ev.prevails(e, origin) {
-				continue
+	}
+
+	stated, golden := make([]model.StatedItem, len(children)), ev.resolved(e.Field, ev.rec.value(e.Field)).ItemsByKey()
+	for i, j := range e.Pair(children, was) {
+		item := childReading{event: ev, entry: e, place: i + 1, child: children[i], golden: golden}
+		if j >= 0 && owners[j].Key != "" {
+			item.was, item.old = was[j], owners[j]
+		}
+		if stated[i].Item, err = item.read(); err != nil {
+			return r, err
+		}
+		stated[i].Op, r.from, r.bad = children[i].Op, append(r.from, item.old.Key), append(r.bad, item.bad...)
+	}
+	if r.now, err = e.Field.Apply(r.old, stated); err != nil || len(e.Field.ItemKey) == 0 || errHeld != nil || model.HasOps(children) {
+		return r, err
+	}
+	// An item that the source had dropped by itself is not deleted by this edit.
+	items, stating := r.now.Items(), r.now.ItemsByKey()
+	for i, it := range r.old.Items() {
+		if _, again := stating[it.Key]; holders[i] < 0 && !again {
+			items = append(items, it)
+		}
+	}
+	r.now = e.Field.Collect(items)
+	return r, nil
+}
+
+// A childReading finds what one child means. Was is the child as it was held, and old what that stood for.
+type childReading struct {
+	*event
+	entry      *model.Entry
+	place      int
+	child, was model.Child
+	old        model.Item
+	golden     map[string]model.Item
+	bad        []badCell
+}
+
+func (c *childReading) read() (model.Item, error) {
+	f := c.entry.Field
+	changed := newDraft(f.ItemDomain(), &Record{})
+	var it model.Item
+	var faults []fault
+	for _, part := range c.entry.Items {
+		raw := part.Read(c.child.Values)
+		v, err := c.in(part, raw)
+		if c.old.Key != "" && (raw.Equal(part.Read(c.was.Values)) || part.SameValue(raw, part.Read(c.was.Values))) {
+			v, err = c.old.Value(part.Field), nil
+			slot(&changed.base.Fields, int(part.Field.ID)).Value = v
+		} else {
+			changed.put(part.Field, v)
+		}
+		if it = it.With(part.Field, v); err != nil {
+			faults = append(faults, fault{part.Field, err.Error()})
+		}
+	}
+	key := strconv.Itoa(c.place)
+	if len(f.ItemKey) > 0 {
+		key = f.KeyOf(it)
+	}
+	golden, known := c.golden[key]
+	for _, part := range c.entry.Items {
+		if full := golden.Value(part.Field); changed.has(part.Field) && !full.IsNone() && part.Blurs(part.Read(c.child.Values), full, golden.Value) {
+			it = it.With(part.Field, full)
+			changed.put(part.Field, full)
+		}
+		if part.Field.Required && changed.has(part.Field) && changed.value(part.Field).IsEmpty() && !c.isFirst() {
+			faults = append(faults, fault{part.Field, "required"})
+		}
+	}
+	return c.without(it, changed, faults, known || c.child.Op == model.DeleteItem)
+}
+
+// without takes the bad values out of an item. An item that is new to the record needs its required ones.
+func (c *childReading) without(it model.Item, changed *draft, faults []fault, known bool) (model.Item, error) {
+	for faults = append(faults, c.faults(changed)...); len(faults) > 0; faults = c.faults(changed) {
+		for _, b := range faults {
+			reason := fmt.Sprintf("%s of item %d is %s", b.field.Name, c.place, b.reason)
+			if slices.Contains(c.entry.Field.ItemKey, b.field.Name) || b.field.Required && !known {
+				return it, errors.New(reason)
 			}
-			rule = Authority
+			part := c.entry.Items[slices.IndexFunc(c.entry.Items, func(part *model.Entry) bool { return part.Field == b.field })]
+			changed.drop(b.field)
+			if c.bad, it = append(c.bad, badCell{part.Read(c.child.Values), reason}), it.With(b.field, model.Value{}); c.isFirst() {
+				it = it.With(b.field, model.Empty()) // A first value is not erased.
+			}
 		}
-		golden[key] = item
-		changed = append(changed, key)
 	}
-	if len(changed) == 0 {
-		return
+	for _, f := range c.entry.Field.Items {
+		if f.Required && !known && it.Value(f).IsEmpty() && !it.IsEmpty() {
+			return it, fmt.Errorf("item %d lacks the required %s", c.place, f.Name)
+		}
 	}
+	return it, nil
+}
 
-	var items []model.Item
-	for _, key := range itemKeys(field.Value, now) {
-		if item := golden[key]; item.Key != "" {
-			items = append(items, item)
-		}
+func (c *childReading) isFirst() bool { return c.link.recall(c.entry).Edit.First }
+
+func (r itemReading) describeBad() string {
+	reasons := make([]string, len(r.bad))
+	for i, b := range r.bad {
+		reasons[i] = b.reason
 	}
-	origin := ev.originOf(ev.link.recall(e).Edit)
-	ev.set(e.Field.ID, model.Items(items), origin, rule)
-	f := slot(&ev.rec.Fields, int(e.Field.ID))
-	if f.Items == nil {
-		f.Items = map[string]Origin{}
+	return strings.Join(reasons[:min(len(reasons), 3)], "; ")
+}
+
+// refuseCells logs the bad values in the edit of a collection, which has been taken without them.
+// Those that a row had when it was linked stay there, with a case, for as long as any of them does.
+func (ev *event) refuseCells(e *model.Entry, before *Trouble) {
+	mem, r := ev.link.memory(e), ev.items[e]
+	for _, b := range r.bad {
+		ev.turnDownPart(e, b.raw, Invalid, b.reason)
 	}
-	for _, key := range changed {
-		f.Items[key] = origin
+	switch {
+	case mem.Edit.First && len(r.bad) > 0:
+		mem.Trouble = &Trouble{Cause: BadValue, Reason: "a value in " + e.Field.Name + " is left out of the record: " + r.describeBad(), Version: ev.rec.Version + 1}
+	case before.is(BadValue) && hasBadCell(e, mem.Edit.Raw):
+		mem.Trouble = &Trouble{Cause: BadValue, Reason: before.Reason, Version: ev.rec.Version + 1, Dismissed: before.Dismissed}
 	}
 }
 
-// itemKeys lists the keys of a in order, and then those that only b has.
-func itemKeys(a, b model.Value) []string {
-	var keys ordered[string, struct{}]
-	for _, item := range slices.Concat(a.Items(), b.Items()) {
-		keys.put(item.Key, struct{}{})
-	}
-	return keys.keys
+func hasBadCell(e *model.Entry, raw connector.Value) bool {
+	children, _ := e.Children(raw)
+	return slices.ContainsFunc(children, func(c model.Child) bool {
+		return slices.ContainsFunc(e.Items, func(part *model.Entry) bool {
+			v, err := part.In(part.Read(c.Values))
+			return err != nil || part.Field.Bounds(v) != nil
+		})
+	})
 }
 
-// keepUnstated fills the fields that an item says nothing about from its earlier self.
-func keepUnstated(item, earlier model.Item) model.Item {
-	if len(item.Values) != len(earlier.Values) {
-		return item
-	}
-	item.Values = slices.Clone(item.Values)
-	for i, v := range item.Values {
-		if v.IsNone() {
-			item.Values[i] = earlier.Values[i]
+// closeItems finds the edit in a collection whose write has just been closed: the changes in all that was
+// set aside, laid over what is stored, and the children that a trigger has added.
+func (ev *event) closeItems(e *model.Entry, sent *Sent, stored connector.Value, oldBase Version) {
+	mem := ev.link.memory(e)
+	edit := &Edit{Raw: stored, Was: stored, Base: mem.Base}
+	for _, a := range sent.Aside {
+		before := sent.Before
+		if a.Follows {
+			before = connector.Value{}
+		}
+		if raw := e.Rebase(edit.Raw, stored, before, a.Raw); !e.Same(raw, edit.Raw) {
+			if edit.Raw, edit.User, edit.Overwritten = raw, a.User, true; !a.Follows {
+				edit.Base = oldBase
+			}
 		}
 	}
-	return item
+	children, _ := e.Children(stored)
+	if edit.Overwritten || len(children) > len(sent.Value.Items()) {
+		mem.Edit = edit
+		ev.watchFlapping(e, edit.Raw)
+	}
 }

@@ -24,11 +24,18 @@ func (ev *event) judgeEdits() {
 	}
 	read, bad := newDraft(ev.mapping.Domain, ev.rec), []fault(nil)
 	for _, e := range ev.readyEntries() {
+		if mem := l.memory(e); mem.Trouble.is(BadItems) || mem.Trouble.is(Unresolved) && e.Field.IsMirror() {
+			mem.Trouble = nil
+		}
 		switch v, err := ev.meaning(e); {
 		case !e.Direction.Reads():
 			ev.setBack(e, WriteOnly, "this source may not change the field")
 		case !ev.takes(e):
 			ev.setBack(e, WriteOnly, "updates are not accepted from this source")
+		case err != nil && e.Items != nil:
+			l.memory(e).Trouble = &Trouble{Cause: BadItems, Reason: e.Field.Name + " is not taken: " + err.Error()}
+		case len(ev.items[e].bad) > 0 && ev.mapping.Domain.ReviewsInvalid && !l.waiver().Lenient && ev.entry.Op != Created:
+			bad = append(bad, fault{e.Field, "bad: " + ev.items[e].describeBad()})
 		case err != nil:
 			bad = append(bad, fault{e.Field, err.Error()})
 		case e.Field.Survive.By != model.ByLatest && !ev.rec.value(e.Field).IsEmpty() && l.recall(e).Edit.clearsUnheld(v):
@@ -61,6 +68,7 @@ func (ev *event) weigh(read *draft, bad []fault) {
 		if len(losers) == 0 {
 			ev.merge(ev.mapping.Domain.Fields, read, out)
 			ev.rescore(out)
+			ev.mergeTies(read)
 			return
 		}
 		ev.merge(losers, read, out)
@@ -81,10 +89,12 @@ func (ev *event) losers(read, out *draft) []*model.Field {
 		return nil
 	}
 	rec := ev.rec.clone()
-	ev.begin(rec, rec.link(ev.link.No)).merge(d.Fields, read, out)
+	trial := ev.begin(rec, rec.link(ev.link.No))
+	trial.items = ev.items
+	trial.merge(d.Fields, read, out)
 	return slices.DeleteFunc(slices.Clone(d.Fields), func(f *model.Field) bool {
 		return !slices.ContainsFunc(f.Unit, func(member *model.Field) bool {
-			return read.has(member) && !rec.value(member).Equal(out.value(member))
+			return read.has(member) && !member.IsMirror() && !rec.value(member).Equal(out.value(member))
 		})
 	})
 }
@@ -133,6 +143,14 @@ func (ev *event) takes(e *model.Entry) bool {
 
 // meaning returns the value that the edit of an entry stands for.
 func (ev *event) meaning(e *model.Entry) (model.Value, error) {
+	if e.Items != nil {
+		r, err := ev.readItems(e)
+		if ev.items == nil {
+			ev.items = map[*model.Entry]itemReading{}
+		}
+		ev.items[e] = r
+		return r.now, err
+	}
 	edit, golden := ev.link.recall(e).Edit, ev.rec.value(e.Field)
 	if !golden.IsNone() && e.Blurs(edit.Raw, golden, lookupFor(e, ev.rec)) {
 		// The source holds what the hub would write there, which is no reason to blur it elsewhere.

@@ -11,6 +11,7 @@ import (
 func (ev *event) merge(fields []*model.Field, read, out *draft) {
 	for _, f := range fields {
 		switch {
+		case f.IsMirror():
 		case f.Survive.By != model.ByLatest:
 			if f == f.Unit[0] && slices.ContainsFunc(f.Unit, out.has) {
 				ev.mergeUnit(f.Unit, read, out)
@@ -32,11 +33,11 @@ func (ev *event) mergeLatest(e *model.Entry, read, out *draft) {
 
 	set := func(rule Rule) { ev.set(e.Field.ID, withoutKey(v), ev.originOf(edit), rule) }
 	switch {
-	case v.Equal(field.Value):
+	case v.Equal(ev.resolved(e.Field, field.Value)):
 	case field.Pinned:
 		ev.overrule(e, Pinned, "a steward has pinned the field")
-	case e.Field.Type == model.TypeCollection:
-		ev.mergeItems(e, old, v, conflicts)
+	case e.Items != nil:
+		ev.mergeItems(e, func(o Origin) bool { return !edit.Approved && conflicts(o) })
 	case edit.First && field.Value.IsEmpty():
 		set(FirstValue)
 	case edit.First && ev.sharpens(e.Field, out.value):
@@ -53,9 +54,8 @@ func (ev *event) mergeLatest(e *model.Entry, read, out *draft) {
 	case edit.clearsUnheld(v):
 		ev.turnDown(e, AcceptedFirst, neverHeld)
 	case ev.prevails(e, field.Origin):
-		if set(Authority); field.Edited && field.Link != 0 {
-			ev.overruled = append(ev.overruled, overruled{e.Field.ID, field, ev.mapping.Source.Name + " has the higher authority"})
-		}
+		set(Authority)
+		ev.noteOverruled(e, field.Origin, cellText(field.Value), ev.mapping.Source.Name+" has the higher authority")
 	}
 	mem.Edit = nil
 }
@@ -75,7 +75,10 @@ func (ev *event) take(e *model.Entry, v model.Value) {
 		ev.entry.User = mem.Edit.User
 	}
 	ev.chain = mem.Edit.Chain
-	mem.accept()
+	before := mem.Trouble
+	if mem.accept(); e.Items != nil {
+		ev.refuseCells(e, before)
+	}
 	if !mem.Edit.Overwritten {
 		mem.StandsFor, mem.Void = v, false
 	}
@@ -113,18 +116,25 @@ func (ev *event) catchUp(e *model.Entry) {
 
 // prevails decides a conflict between the link's edit and the golden value, and logs it if it loses.
 func (ev *event) prevails(e *model.Entry, golden Origin) bool {
-	rival := ev.model.MappingByID(golden.Mapping)
-	switch {
-	case golden.Steward:
-		ev.turnDown(e, Steward, "a steward has set the field")
-	case rival == nil || e.Field.AuthorityOf(ev.mapping.Source) > e.Field.AuthorityOf(rival.Source):
-		return true
-	case e.Field.AuthorityOf(ev.mapping.Source) < e.Field.AuthorityOf(rival.Source):
-		ev.turnDown(e, Authority, rival.Source.Name+" has the higher authority")
-	default:
-		ev.turnDown(e, AcceptedFirst, "the value from "+rival.Source.Name+" was accepted first")
+	rule, reason := ev.loses(e, golden)
+	if rule != 0 {
+		ev.turnDown(e, rule, reason)
 	}
-	return false
+	return rule == 0
+}
+
+// loses returns the rule by which the link loses a conflict with a golden value, or zero if it wins.
+func (ev *event) loses(e *model.Entry, golden Origin) (Rule, string) {
+	switch rival := ev.model.MappingByID(golden.Mapping); {
+	case golden.Steward:
+		return Steward, "a steward has set the field"
+	case rival == nil || e.Field.AuthorityOf(ev.mapping.Source) > e.Field.AuthorityOf(rival.Source):
+		return 0, ""
+	case e.Field.AuthorityOf(ev.mapping.Source) < e.Field.AuthorityOf(rival.Source):
+		return Authority, rival.Source.Name + " has the higher authority"
+	default:
+		return AcceptedFirst, "the value from " + rival.Source.Name + " was accepted first"
+	}
 }
 
 // sharpens reports whether the golden value of a field is just a blurred form of what a row has: the

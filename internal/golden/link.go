@@ -162,6 +162,11 @@ func (l *Link) hasEdits(m *model.Mapping) bool {
 	return slices.ContainsFunc(m.Entries, func(e *model.Entry) bool { return l.recall(e).Edit != nil })
 }
 
+// isEdited is like hasEdits, but takes a first value that waits for nobody's edit.
+func (l *Link) isEdited(m *model.Mapping) bool {
+	return slices.ContainsFunc(m.Entries, func(e *model.Entry) bool { return l.recall(e).Edit != nil && !l.recall(e).Edit.First })
+}
+
 func (l *Link) clone() *Link {
 	c := *l
 	c.Held, c.Fields = slices.Clone(l.Held), slices.Clone(l.Fields)

@@ -134,13 +134,15 @@ const (
 	Min
 	Max
 	Score
+	// Follows is a value that came from a field of another record.
+	Follows
 )
 
 func (r Rule) String() string {
 	return [...]string{
 		"", "first_value", "latest", "authority", "accepted_first", "full_value", "invalid",
 		"write_only", "steward", "merged", "resolved", "source_refused", "replaced", "taken_for_default",
-		"step", "approved", "pinned", "local", "rank", "longest", "most_frequent", "min", "max", "expression",
+		"step", "approved", "pinned", "local", "rank", "longest", "most_frequent", "min", "max", "expression", "follows",
 	}[r]
 }
 

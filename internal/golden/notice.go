@@ -36,23 +36,26 @@ func (ev *event) tell(e *model.Entry, r Refusal) {
 	ev.link.Notice = model.Cut(text, noticeLength)
 }
 
-// tellOverruled tells the source of an edit that had been accepted that it has now lost a conflict.
+// noteOverruled notes that an edit which had been accepted has lost to the event's, for its source to be told.
+func (ev *event) noteOverruled(e *model.Entry, origin Origin, value connector.Value, reason string) {
+	if origin.Edited && origin.Link != 0 {
+		ev.overruled = append(ev.overruled, overruled{origin.Link, Refusal{Field: e.Field.ID, Value: value, Rule: Authority, Reason: reason, User: origin.User}})
+	}
+}
+
+// overruled is the refusal of an edit of another link.
+type overruled struct {
+	link LinkNo
+	Refusal
+}
+
 func (s *Set) tellOverruled(rec *Record, o overruled) {
-	l := rec.link(o.Link)
+	l := rec.link(o.link)
 	if l == nil {
 		return
 	}
-	ev := s.begin(rec, l)
-	if ev.mapping == nil || ev.mapping.Entry(o.field) == nil {
-		return
+	if ev := s.begin(rec, l); ev.mapping != nil && ev.mapping.Entry(o.Field) != nil {
+		ev.tell(ev.mapping.Entry(o.Field), o.Refusal)
+		ev.commit()
 	}
-	ev.tell(ev.mapping.Entry(o.field), Refusal{Field: o.field, Value: connector.Text(o.Value.Text()), Rule: Authority, Reason: o.reason, User: o.User})
-	ev.commit()
-}
-
-// overruled is a golden value that an edit in conflict with it has displaced.
-type overruled struct {
-	field model.FieldID
-	Field
-	reason string
 }

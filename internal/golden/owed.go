@@ -14,8 +14,28 @@ func (s *Set) owed(rec *Record, l *Link, e *model.Entry) bool {
 
 // wanted returns the golden value of a field as it would go to a link, and whether it can go yet.
 func (s *Set) wanted(rec *Record, l *Link, e *model.Entry) (model.Value, bool) {
-	v, ready := s.outbound(e, rec.value(e.Field), l.recall(e).StandsFor)
-	return orEmpty(v), ready
+	v, standsFor, ready := rec.value(e.Field), l.recall(e).StandsFor, true
+	switch {
+	case e.Items != nil:
+		v, ready = s.outboundItems(e, v, standsFor)
+	case s.letsGo(rec, l, e):
+		v = model.Empty()
+	default:
+		v, ready = s.outbound(e, v, standsFor)
+	}
+	return v.OrEmpty(), ready
+}
+
+// plan returns how a link's children are brought up to a collection whose references name their keys.
+func (s *Set) plan(l *Link, e *model.Entry, want model.Value) (model.Plan, error) {
+	var standsFor model.Value
+	if mem := l.recall(e); !mem.Void {
+		standsFor = s.resolved(e.Field, mem.StandsFor)
+	}
+	if l.State == Pending {
+		return e.Plan(want, standsFor, connector.Null())
+	}
+	return e.Plan(want, standsFor, l.Content(e))
 }
 
 // lacks reports whether a link lacks the golden value of a field.
@@ -33,6 +53,9 @@ func (s *Set) lacks(rec *Record, l *Link, e *model.Entry) bool {
 		return true
 	case rec.value(e.Field).IsNone():
 		return false
+	case e.Items != nil:
+		plan, _ := s.plan(l, e, want)
+		return plan.Owed
 	case want.Kind() != model.KindRef && want.Equal(mem.StandsFor):
 		return false
 	default:
@@ -47,7 +70,7 @@ func (s *Set) lacks(rec *Record, l *Link, e *model.Entry) bool {
 func (s *Set) isOutOfContext(rec *Record, l *Link, e *model.Entry) bool {
 	newer := func(f *model.Field) bool { return rec.Field(f.ID).Version > l.recall(e).Context }
 	return e.Direction.Writes() && slices.ContainsFunc(e.Context, newer) && !s.withholdsContext(rec, l, e) &&
-		!e.Blurs(l.Content(e), orEmpty(rec.value(e.Field)), rec.value)
+		!e.Blurs(l.Content(e), rec.value(e.Field).OrEmpty(), rec.value)
 }
 
 // withholdsContext reports whether a computed column reads a field whose new value the link may not have.
@@ -79,7 +102,7 @@ func (s *Set) sendable(m *model.Mapping, rec *Record, l *Link) []*model.Entry {
 			if sent.Stage == Again && e.Direction.Writes() {
 				entries = append(entries, e)
 			}
-		case !rec.Ended && s.owed(rec, l, e) && s.hold(m, rec, l, e) == NoHold:
+		case (!rec.Ended || s.letsGo(rec, l, e)) && s.owed(rec, l, e) && s.hold(m, rec, l, e) == NoHold:
 			entries = append(entries, e)
 		}
 	}
@@ -92,10 +115,15 @@ func (s *Set) outgoing(m *model.Mapping, rec *Record, l *Link, e *model.Entry) (
 	writes := make([]Sent, len(e.Bundle))
 	for i, member := range e.Bundle {
 		mem := l.recall(member)
-		writes[i] = Sent{Value: orEmpty(mem.StandsFor), Version: mem.Base}
+		writes[i] = Sent{Value: mem.StandsFor.OrEmpty(), Version: mem.Base}
 		if v, ready := s.wanted(rec, l, member); ready && s.withheld(m, rec, l, member) == NoHold {
 			writes[i].Value, writes[i].Version = v, rec.Field(member.Field.ID).Version
 		}
+	}
+	if e.Items != nil {
+		plan, err := s.plan(l, e, writes[0].Value)
+		writes[0].Value, writes[0].Raw, writes[0].Before = plan.StandsFor, plan.Content, l.Content(e)
+		return writes, err
 	}
 	var values model.Lookup
 	if e.Computed() {

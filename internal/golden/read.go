@@ -31,6 +31,7 @@ func (ev *event) read(obs Observation) {
 		}
 	}
 	ev.readRefused(obs)
+	ev.noteMoves()
 	for _, c := range ev.mapping.Watched {
 		if raw := obs.Values[c.Index]; !raw.IsAbsent() && !raw.Equal(l.held(c)) {
 			l.hold(c, raw)
@@ -77,8 +78,8 @@ func (ev *event) readChange(e *model.Entry, held, raw connector.Value) {
 	v, err := ev.interpret(e, raw, false)
 	switch {
 	case mem.Local && e.Loose:
-		mem.StandsFor, mem.Void = orEmpty(v), err != nil
-	case !mem.Void && (err == nil && v.Equal(mem.StandsFor) || e.Codes != nil && e.Blurs(raw, mem.StandsFor, nil)):
+		mem.StandsFor, mem.Void = v.OrEmpty(), err != nil
+	case !mem.Void && e.Items == nil && (err == nil && v.Equal(mem.StandsFor) || e.Codes != nil && e.Blurs(raw, mem.StandsFor, nil)):
 		mem.accept()
 	case !ev.isUnmoved(e, held, raw):
 		ev.logUnjudged(e.Field.ID, mem, "a newer value took its place in the row")
@@ -106,6 +107,9 @@ func (ev *event) interpret(e *model.Entry, raw connector.Value, first bool) (mod
 // isUnmoved reports whether going from one content to another leaves an entry's field alone. In a bundle
 // whose columns do not give each field its own part back, any change moves them all.
 func (ev *event) isUnmoved(e *model.Entry, from, to connector.Value) bool {
+	if e.Items != nil {
+		return e.Same(from, to)
+	}
 	return e.SameValue(from, to) && (len(e.Bundle) == 1 || e.Splits(ev.link.standing(ev.mapping, ev.rec)))
 }
 
@@ -125,12 +129,12 @@ func (ev *event) readFirst(e *model.Entry, raw connector.Value) {
 	case ev.waived && states(ev.link.waiver().Values, e.Field.ID):
 		mem.StandsFor, mem.Void = field.Value, err != nil || !v.Equal(field.Value)
 	case e.Loose && (err != nil || !v.Equal(field.Value)) && (!field.Value.IsEmpty() || ev.isHeldElsewhere(e.Field)):
-		mem.StandsFor, mem.Void, mem.Local = orEmpty(v), err != nil, true
+		mem.StandsFor, mem.Void, mem.Local = v.OrEmpty(), err != nil, true
 	case err == nil && v.IsEmpty():
 	case ev.takes(e):
 		mem.Edit = &Edit{Raw: raw, First: true}
 	default:
-		mem.StandsFor, mem.Void = orEmpty(v), err != nil && !field.Value.IsEmpty()
+		mem.StandsFor, mem.Void = v.OrEmpty(), err != nil && !field.Value.IsEmpty()
 	}
 }
 

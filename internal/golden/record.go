@@ -40,8 +40,9 @@ type Field struct {
 	// Pinned says that only a steward can change the value.
 	Pinned bool
 	// Ruled is when a steward last set it. What the sources had said before no longer counts.
-	Ruled Position
-	// Items has the origin of each item that a collection holds or has held.
+	Ruled    Position
+	Followed *Followed
+	// Items has the origin of each item of a collection that is older than the last change to it.
 	Items map[string]Origin
 }
 

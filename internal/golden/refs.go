@@ -1,6 +1,7 @@
 package golden
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/cespare/xxhash/v2"
@@ -13,57 +14,93 @@ import (
 type Target int64
 
 func targetOf(r model.Ref) Target {
+	if r.Record != 0 {
+		r = model.Ref{Record: r.Record}
+	}
 	return Target(xxhash.Sum64String(fmt.Sprint(r.Record, r.Mapping, r.Key)))
 }
 
-// in is Entry.In, with the golden id added to a reference whose target is linked.
+// in is Entry.In, with the golden id added to each reference whose target is linked.
 func (s *Set) in(e *model.Entry, raw connector.Value) (model.Value, error) {
 	v, err := e.In(raw)
-	if v.Kind() != model.KindRef {
-		return v, err
-	}
-	ref := v.Ref()
-	ref.Record = s.recordOf(ref)
-	return model.RefTo(ref), nil
-}
-
-// recordOf returns the record that a reference points at today, or zero if it is still pending.
-func (s *Set) recordOf(ref model.Ref) model.RecordID {
-	if ref.Record != 0 {
-		return s.survivor(ref.Record)
-	}
-	state, _ := s.key(RowKey{ref.Mapping, connector.Key(ref.Key)})
-	return state.Record
-}
-
-// withoutKey returns a value as a golden field holds it: a known target by its id alone.
-func withoutKey(v model.Value) model.Value {
 	if id := v.Ref().Record; id != 0 {
-		return model.RefTo(model.Ref{Record: id})
+		if target := s.view(id); target == nil || target.Domain != s.model.Domain(e.Field.To).ID {
+			return model.Value{}, errors.New("not the id of any " + e.Field.To)
+		}
+	}
+	return s.resolved(e.Field, v), err
+}
+
+// resolved returns a value in which each reference names the record that it points at today, if that is known.
+func (s *Set) resolved(f *model.Field, v model.Value) model.Value {
+	if v.Kind() != model.KindRef && v.Kind() != model.KindItems {
+		return v
+	}
+	v = v.MapRefs(func(ref model.Ref) model.Ref {
+		ref.Record = s.recordOf(ref)
+		return ref
+	})
+	if f.Type == model.TypeCollection {
+		return f.Collect(v.Items())
 	}
 	return v
 }
 
-// outbound adds to a golden reference the target's key in an entry's source, and leaves other
-// values as they are. It reports false if there is no such key yet.
+// recordOf returns the record that a reference points at today, or zero if it is still pending.
+// The key of a row that is gone points at nothing, since the source may give it out again.
+func (s *Set) recordOf(ref model.Ref) model.RecordID {
+	if ref.Record != 0 {
+		return s.survivor(ref.Record)
+	}
+	if state, _ := s.key(rowOf(ref)); state.Linked {
+		return state.Record
+	}
+	return 0
+}
+
+func rowOf(ref model.Ref) RowKey { return RowKey{ref.Mapping, connector.Key(ref.Key)} }
+
+// referent returns the record that a value refers to, or nil. The caller must not modify it.
+func (s *Set) referent(v model.Value) *Record {
+	if v.Kind() == model.KindRef {
+		if id := s.recordOf(v.Ref()); id != 0 {
+			return s.view(id)
+		}
+	}
+	return nil
+}
+
+// withoutKey returns a value as a golden field holds it: each known target by its id alone.
+func withoutKey(v model.Value) model.Value {
+	return v.MapRefs(func(ref model.Ref) model.Ref {
+		if ref.Record != 0 {
+			return model.Ref{Record: ref.Record}
+		}
+		return ref
+	})
+}
+
+// outbound adds to a golden reference the key that an entry's source knows its target by, and leaves other
+// values as they are. It reports false if there is no such key.
 func (s *Set) outbound(e *model.Entry, v, standsFor model.Value) (model.Value, bool) {
 	if v.Kind() != model.KindRef {
 		return v, true
 	}
-	ref, targets := v.Ref(), e.Targets()
-	if targets == nil || ref.Record == 0 {
-		return v, targets != nil && ref.Mapping == targets.ID
-	}
-	target := s.view(s.survivor(ref.Record))
-	if target == nil {
+	targets, target := e.Targets(), s.referent(v)
+	switch {
+	case target == nil:
+		return v, targets != nil && v.Ref().Mapping == targets.ID
+	case e.KeysOf == model.HubKeys:
+		return model.RefTo(model.Ref{Record: target.ID, Key: target.ID.String()}), true
+	case targets == nil:
 		return v, false
 	}
 	// Of duplicates, the row that is already referred to stays the one.
-	l := target.findLink(func(l *Link) bool {
-		return l.State == Linked && l.rowKey() == RowKey{targets.ID, connector.Key(standsFor.Ref().Key)}
-	})
-	if l == nil {
-		l = target.linkedIn(targets.ID)
+	var l *Link
+	for _, other := range target.Links {
+		if other.Mapping == targets.ID && other.State == Linked && other.Key != "" && (l == nil || string(other.Key) == standsFor.Ref().Key) {
+			l = other
+		}
 	}
 	if l == nil {
 		return v, false
@@ -71,40 +108,97 @@ func (s *Set) outbound(e *model.Entry, v, standsFor model.Value) (model.Value, b
 	return model.RefTo(model.Ref{Record: target.ID, Mapping: targets.ID, Key: string(l.Key)}), true
 }
 
-// awaitsParent reports whether a record's create must wait for that of a record that it refers to.
-// Of two in one domain only the newer waits, so that a cycle cannot wait for itself.
-func (s *Set) awaitsParent(rec *Record, m *model.Mapping) bool {
-	for _, e := range m.Entries {
-		id := rec.value(e.Field).Ref().Record
-		if id == 0 || e.Targets() == nil || e.Targets().ID > m.ID || e.Targets() == m && id >= rec.ID {
-			continue
-		}
-		if target := s.view(id); target != nil && (target.Lacks(e.Targets()) && s.createHold(e.Targets(), target) == NoHold || target.pendingIn(e.Targets().ID) != nil) {
-			return true
-		}
+// outboundItems is outbound for a collection. A reference that has no key is left as it is in the source,
+// unless its item cannot do without it, or will soon have one. Then the whole collection waits.
+func (s *Set) outboundItems(e *model.Entry, v, standsFor model.Value) (model.Value, bool) {
+	v = s.resolved(e.Field, v)
+	refs := e.Refs()
+	if len(refs) == 0 || v.IsEmpty() {
+		return v, true
 	}
-	return false
+	items, olds, all := make([]model.Item, len(v.Items())), s.resolved(e.Field, standsFor).ItemsByKey(), true
+	for i, it := range v.Items() {
+		for _, part := range refs {
+			cell, old := it.Value(part.Field), olds[it.Key].Value(part.Field)
+			out, ready := s.outbound(part, cell, old)
+			switch {
+			case ready:
+			case old.Equal(cell), !isVital(e, part) && !s.isComing(part, cell):
+				out = old.OrEmpty()
+			default:
+				all = false // Going on names all that has to be loaded at once.
+			}
+			it = it.With(part.Field, out)
+		}
+		items[i] = it
+	}
+	return model.Items(items), all
 }
 
 // announce has the referrers of a record revisited, now that a link has come or gone.
 func (s *Set) announce(m *model.Mapping, rec *Record, l *Link) {
 	if m.Domain.Referenced {
-		s.targets.put(targetOf(model.Ref{Record: rec.ID}), struct{}{})
+		s.announceRecord(rec)
 		s.targets.put(targetOf(model.Ref{Mapping: l.Mapping, Key: string(l.Key)}), struct{}{})
 	}
 }
 
-// resolveRefs points a record's references at the records that they stand for today.
-func (s *Set) resolveRefs(rec *Record) {
-	ev := s.begin(rec, nil)
-	for i, f := range rec.Fields {
-		if f.Value.Kind() != model.KindRef {
-			continue
+func (s *Set) announceRecord(rec *Record) {
+	s.targets.put(targetOf(model.Ref{Record: rec.ID}), struct{}{})
+}
+
+// resolveRefs points the record's references at the records that they stand for today.
+func (ev *event) resolveRefs() {
+	d := ev.model.DomainByID(ev.rec.Domain)
+	if !d.Refers {
+		return
+	}
+	for _, f := range d.Fields {
+		field := ev.rec.Field(f.ID)
+		if v := withoutKey(ev.resolved(f, field.Value)); !v.Identical(field.Value) {
+			// It is the same value in other words, and so conflicts with nothing that it did not before.
+			ev.set(f.ID, v, field.Origin, Resolved)
 		}
-		if id := s.recordOf(f.Value.Ref()); id != 0 && id != f.Value.Ref().Record {
-			f.Version = rec.Version + 1
-			ev.set(model.FieldID(i+1), model.RefTo(model.Ref{Record: id}), f.Origin, Resolved)
+		for _, l := range ev.rec.Links {
+			if mem := at(l.Fields, int(f.ID)); f.Type == model.TypeRef || f.Type == model.TypeCollection {
+				if said, standsFor := ev.resolved(f, mem.Said), ev.resolved(f, mem.StandsFor); !said.Identical(mem.Said) || !standsFor.Identical(mem.StandsFor) {
+					l.Fields[f.ID-1].Said, l.Fields[f.ID-1].StandsFor = said, standsFor
+				}
+			}
 		}
 	}
-	ev.commit()
+}
+
+// pendingRef returns a reference of a golden field that a link's source gave, and whose target is unknown.
+func (s *Set) pendingRef(rec *Record, l *Link, e *model.Entry, wanted func(*model.Entry) bool) (model.Ref, bool) {
+	for part, v := range refsIn(e, rec.value(e.Field)) {
+		if ref := v.Ref(); wanted(part) && s.recordOf(ref) == 0 && part.Targets() != nil && ref.Mapping == part.Targets().ID && l.recall(e).Column != 0 {
+			return ref, true
+		}
+	}
+	return model.Ref{}, false
+}
+
+func (s *Set) describePending(f *model.Field, ref model.Ref) string {
+	where := "a mapping that is gone"
+	if m := s.model.MappingByID(ref.Mapping); m != nil {
+		where = m.String()
+	}
+	return fmt.Sprintf("%s refers to key %q of %s, which is not linked to any record", f.Name, ref.Key, where)
+}
+
+// reviewUnresolved gives the pending references of a link the trouble that their fields ask for.
+func (s *Set) reviewUnresolved(m *model.Mapping, rec *Record, l *Link) {
+	for _, e := range m.Entries {
+		if e.Refs() == nil {
+			continue
+		}
+		ref, pending := s.pendingRef(rec, l, e, func(part *model.Entry) bool { return part.Field.ReviewsUnresolved })
+		switch t := l.recall(e).Trouble; {
+		case pending && !rec.Ended && (t == nil || t.is(Unresolved) && t.Reason != s.describePending(e.Field, ref)):
+			l.memory(e).Trouble = &Trouble{Cause: Unresolved, Reason: s.describePending(e.Field, ref)}
+		case !pending && t.is(Unresolved):
+			l.memory(e).Trouble = nil
+		}
+	}
 }

@@ -75,8 +75,13 @@ func (ev *event) overrule(e *model.Entry, rule Rule, reason string) {
 // turnDown logs that the edit of an entry does not become golden. What a row had when it was linked
 // is nobody's edit, so nobody is told of that.
 func (ev *event) turnDown(e *model.Entry, rule Rule, reason string) {
+	ev.turnDownPart(e, ev.link.recall(e).Edit.Raw, rule, reason)
+}
+
+// turnDownPart is turnDown for one value in the edit.
+func (ev *event) turnDownPart(e *model.Entry, value connector.Value, rule Rule, reason string) {
 	edit := ev.link.recall(e).Edit
-	r := Refusal{Field: e.Field.ID, Value: edit.Raw, Rule: rule, Reason: reason, User: edit.User}
+	r := Refusal{Field: e.Field.ID, Value: value, Rule: rule, Reason: reason, User: edit.User}
 	if edit.First {
 		ev.entry.Refusals = append(ev.entry.Refusals, r)
 	} else {

@@ -102,7 +102,8 @@ func (ev *event) fillCreate(req *Request) error {
 		}
 		writes, err := ev.outgoing(m, ev.rec, l, e)
 		sent := writes[slices.Index(e.Bundle, e)]
-		if err != nil || e.Blank.IsAbsent() && e.IsNull(sent.Raw) {
+		// A JSON column that takes no null gets its empty array.
+		if err != nil || e.Blank.IsAbsent() && e.IsNull(sent.Raw) && (e.Items == nil || !e.NeedsValue()) {
 			sent = Sent{Value: model.Empty()}
 		}
 		sent.Stage = InFlight
@@ -138,6 +139,9 @@ func (ev *event) fillUpdate(req *Request) bool {
 		for _, member := range e.Bundle {
 			if open := l.recall(member).Sent; open != nil {
 				sent := *open
+				if member.Items != nil && sent.Stage == Again {
+					sent.Raw = member.Rekey(sent.Raw, l.Content(member), sent.Landed)
+				}
 				sent.Stage = InFlight
 				l.memory(member).Sent = &sent
 			}

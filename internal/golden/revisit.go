@@ -27,7 +27,11 @@ func (s *Set) Revisit(id model.RecordID) {
 			ev.commit()
 		}
 	}
-	s.resolveRefs(rec)
+	if s.model.DomainByID(rec.Domain) != nil {
+		ev := s.begin(rec, nil)
+		ev.resolveRefs()
+		ev.commit()
+	}
 	s.judgeAllEdits(rec)
 	if s.model.DomainByID(rec.Domain) != nil && !rec.Ended {
 		ev := s.begin(rec, nil)

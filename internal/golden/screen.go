@@ -70,6 +70,9 @@ func missingRequired(m *model.Mapping, values *draft, bad []fault) []string {
 		e, i := m.Entry(f.ID), slices.IndexFunc(bad, func(b fault) bool { return b.field == f })
 		switch {
 		case !f.Required || !values.value(f).IsEmpty():
+		case slices.ContainsFunc(m.Ties, func(t *model.Tie) bool {
+			return t.Ref == f && slices.ContainsFunc(t.Mirrors, func(e *model.Entry) bool { return values.has(e.Field) })
+		}):
 		case e == nil || !e.Direction.Reads():
 			lacks = append(lacks, "the required "+f.Name+" is not read from this source")
 		case i >= 0:

@@ -20,14 +20,15 @@ type Set struct {
 	// steward is whose verdict is being carried out, if anybody's.
 	steward string
 
-	records ordered[model.RecordID, *Record]
-	keys    ordered[RowKey, KeyState]
-	matches map[MatchKey][]model.RecordID
-	creates map[model.MappingID]*openCreates
-	cases   caseBook
-	log     []Entry
-	rereads ordered[RowKey, struct{}]
-	targets ordered[Target, struct{}]
+	records  ordered[model.RecordID, *Record]
+	keys     ordered[RowKey, KeyState]
+	matches  map[MatchKey][]model.RecordID
+	creates  map[model.MappingID]*openCreates
+	cases    caseBook
+	log      []Entry
+	rereads  ordered[RowKey, struct{}]
+	targets  ordered[Target, struct{}]
+	released ordered[model.RecordID, struct{}]
 }
 
 func newSet(m *model.Model, facts *Facts, now Moment) *Set {
@@ -137,11 +138,17 @@ func (s *Set) finish() {
 		s.syncCases(rec)
 		rec.Index = s.index(domain, rec)
 		s.reconsiderCandidate(rec)
+		if before := s.facts.Records[rec.ID]; before != nil {
+			s.tellReferrers(domain, before, rec)
+			if domain.Refers {
+				s.releaseParents(before, rec)
+			}
+		}
 	}
 }
 
 func (s *Set) decision() Decision {
-	d := Decision{Cases: s.cases.changed, Log: s.log, Rereads: s.rereads.keys, Targets: s.targets.keys, NextID: s.now.NextID}
+	d := Decision{Cases: s.cases.changed, Log: s.log, Rereads: s.rereads.keys, Targets: s.targets.keys, Released: s.released.keys, NextID: s.now.NextID}
 	for _, id := range s.records.keys {
 		before := s.facts.Records[id]
 		if after, _ := s.records.get(id); before == nil || !reflect.DeepEqual(before, after) {

@@ -192,7 +192,7 @@ func (ev *event) refused(reason string) {
 		sent := mem.Sent
 		mem.Sent = nil
 		if newest, ok := ev.newestAside(e, sent, connector.Value{}); ok {
-			mem.Edit, edited = &Edit{Raw: newest.Raw, User: newest.User}, true
+			mem.Edit, edited = &Edit{Raw: newest.Raw, Was: sent.Before, User: newest.User}, true
 		}
 	}
 	if edited {

@@ -42,6 +42,10 @@ func (s *Set) Resolve(loaded *Case, v Verdict) error {
 	if c == nil || m == nil {
 		return ErrDecided
 	}
+	if v.Action == Retry && m.IsImplied {
+		s.judgeAllEdits(s.edit(c.Record)) // There is no row to read.
+		return nil
+	}
 	if v.Action == Retry && c.Cause != WriteRefused {
 		// The case stays open, and so goes on holding up its candidates, until the read has decided.
 		s.Refresh(c.rowKey())

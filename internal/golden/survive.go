@@ -78,7 +78,7 @@ func (ev *event) statement(unit []*model.Field, out *draft) []model.Value {
 		case e != nil && e.Direction.Reads() && !ev.link.recall(e).Void:
 			values[i] = ev.link.recall(e).StandsFor
 		default:
-			values[i] = orEmpty(ev.rec.value(f))
+			values[i] = ev.rec.value(f).OrEmpty()
 		}
 		agrees = agrees && values[i].Equal(ev.rec.value(f))
 	}
@@ -86,7 +86,7 @@ func (ev *event) statement(unit []*model.Field, out *draft) []model.Value {
 		if values[i].IsNone() && agrees {
 			values[i] = ev.rec.value(f)
 		}
-		values[i] = withoutKey(orEmpty(values[i]))
+		values[i] = withoutKey(values[i].OrEmpty())
 	}
 	return values
 }

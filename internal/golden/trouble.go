@@ -61,7 +61,8 @@ func troubleCase(m *model.Mapping, rec *Record, l *Link, id model.FieldID) *Case
 	for _, e := range m.Entries {
 		switch edit := l.recall(e).Edit; {
 		case t.Cause == WriteRefused, id != 0 && id != e.Field.ID:
-		case t.Cause == BadValue:
+		case t.Cause == BadItems && len(edit.Raw.Rows()) > e.Field.MaxItems:
+		case t.Cause == BadValue, t.Cause == Unresolved:
 			c.Data = appendCells(c.Data, e, l.Content(e), connector.Value{})
 		case edit != nil && !edit.Again:
 			c.Data = appendCells(c.Data, e, edit.Raw, edit.Was)
@@ -82,6 +83,7 @@ func (s *Set) dropSolvedTroubles(rec *Record) {
 			s.dropMootApprovals(m, rec, l)
 			s.reviewLinkTrouble(m, rec, l)
 			s.reviewFieldTroubles(m, rec, l)
+			s.reviewUnresolved(m, rec, l)
 		case l.State == Deleted && (rec.Ended || !l.RowStays):
 			l.Trouble = nil
 		}
@@ -90,9 +92,9 @@ func (s *Set) dropSolvedTroubles(rec *Record) {
 
 func (s *Set) reviewLinkTrouble(m *model.Mapping, rec *Record, l *Link) {
 	switch t := l.Trouble; {
-	case rec.Ended && !t.is(CrossedDelete) && l.hasEdits(m):
+	case rec.Ended && !t.is(CrossedDelete) && l.isEdited(m):
 		l.Trouble = crossed("this row was edited after the record was deleted elsewhere", 0)
-	case t.is(CrossedDelete) && (!rec.Ended || t.Version == 0 && !l.hasEdits(m)),
+	case t.is(CrossedDelete) && (!rec.Ended || t.Version == 0 && !l.isEdited(m)),
 		t.holdsEdits() && !l.hasEdits(m),
 		t.is(WriteRefused) && !l.Cleanup && !s.owesDelete(m, rec, l):
 		l.Trouble = nil
@@ -106,6 +108,9 @@ func (s *Set) reviewFieldTroubles(m *model.Mapping, rec *Record, l *Link) {
 		}
 		e := m.Entry(model.FieldID(i + 1))
 		solved := e == nil || rec.Ended && mem.Edit == nil && !mem.Trouble.is(BadValue) || mem.Column != e.Bound().ID
+		if !solved && (mem.Trouble.is(BadItems) || mem.Trouble.is(Unresolved) && e.Field.IsMirror()) {
+			solved = mem.Edit == nil
+		}
 		if !solved && mem.Trouble.is(WriteRefused) && mem.Sent == nil {
 			solved = !s.owed(rec, l, e) || s.withheld(m, rec, l, e) != NoHold
 		}

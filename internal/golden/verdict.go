@@ -24,7 +24,7 @@ func (s *Set) resolveRecord(m *model.Mapping, rec *Record, c *Case, v Verdict) e
 		ev.correctLink(c, v.Values)
 	case c.Cause == Approval:
 		ev.resolveApproval(v.Action == Approve)
-	case c.Cause == WriteRefused || c.Cause == BadValue:
+	case c.Cause == WriteRefused || c.Cause == BadValue || c.Cause == Unresolved:
 		ev.resolveStanding(c, v.Action)
 	default:
 		ev.resolveEdits(c, v.Action)

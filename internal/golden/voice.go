@@ -81,7 +81,7 @@ func (s *Set) holding(rec *Record, l *Link, e *model.Entry) Holding {
 		return HoldsLocal
 	case mem.Void || s.owed(rec, l, e):
 		return HoldsOther
-	case e.Direction.Writes() && !rec.value(e.Field).IsNone(), orEmpty(mem.StandsFor).Equal(rec.value(e.Field)):
+	case e.Direction.Writes() && !rec.value(e.Field).IsNone(), mem.StandsFor.OrEmpty().Equal(rec.value(e.Field)):
 		return HoldsGolden
 	default:
 		return HoldsOther

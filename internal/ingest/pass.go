@@ -3,7 +3,6 @@ package ingest
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/syncline/syncline/connector"
@@ -87,10 +86,10 @@ func (p *pass) verifySchema(ctx context.Context) error {
 	if len(misfits) > 0 {
 		return &engine.SourceError{Err: &engine.MisfitError{Findings: misfits}}
 	}
-	if !slices.ContainsFunc(p.mapping.Columns, func(c *model.Column) bool { return !slices.Contains(schema.Columns, c.Column) }) {
+	if p.mapping.IsShaped(schema) {
 		return nil
 	}
-	return p.port.Reshape(ctx, p.mapping.ID, schema.Columns)
+	return p.port.Reshape(ctx, p.mapping.ID, model.Shapes(schema))
 }
 
 // finish notes that the read has caught up, which lets its deletes and clears be weighed.

@@ -2,6 +2,7 @@ package model
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/cespare/xxhash/v2"
@@ -20,6 +21,8 @@ type Catalog struct {
 type KnownDomain struct {
 	Name   string
 	Fields []string
+	// Items has the item fields of each collection.
+	Items map[string][]string `json:",omitzero"`
 }
 
 // A KnownMapping is a mapping in a Catalog.
@@ -52,7 +55,31 @@ func (c Catalog) WithRows(m *Model) Catalog {
 	return c
 }
 
-// WithShapes returns a copy of c in which a mapping's columns are as the source describes them.
+// Shapes returns the described columns of a table and of its children, by the names that a catalog has for them.
+func Shapes(schema connector.Schema) []connector.Column {
+	shapes := slices.Clone(schema.Columns)
+	for _, column := range slices.Sorted(maps.Keys(schema.Children)) {
+		for _, c := range schema.Children[column].Columns {
+			c.Name = childPrefix(column) + c.Name
+			shapes = append(shapes, c)
+		}
+	}
+	return shapes
+}
+
+// IsShaped reports whether the bound columns of a mapping, and those of its children, are as a source describes them.
+func (m *Mapping) IsShaped(schema connector.Schema) bool {
+	for _, e := range m.childEntries() {
+		if !e.items.IsShaped(schema.Children[e.Column]) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(m.Columns, func(c *Column) bool {
+		return !slices.Contains(schema.Columns, c.Column) && !m.standsForChildren(c.Name)
+	})
+}
+
+// WithShapes returns a copy of c in which a mapping's columns are as in some Shapes.
 func (c Catalog) WithShapes(id MappingID, described []connector.Column) Catalog {
 	c = c.clone()
 	columns := c.Mappings[id-1].Columns
@@ -67,7 +94,7 @@ func (c Catalog) WithShapes(id MappingID, described []connector.Column) Catalog 
 func (c Catalog) clone() Catalog {
 	c.Domains, c.Mappings = slices.Clone(c.Domains), slices.Clone(c.Mappings)
 	for i := range c.Domains {
-		c.Domains[i].Fields = slices.Clone(c.Domains[i].Fields)
+		c.Domains[i].Fields, c.Domains[i].Items = slices.Clone(c.Domains[i].Fields), maps.Clone(c.Domains[i].Items)
 	}
 	for i := range c.Mappings {
 		c.Mappings[i].Columns = slices.Clone(c.Mappings[i].Columns)
@@ -91,21 +118,37 @@ func (m *Model) Bind(c Catalog) (*Model, Catalog) {
 		}
 		bound.Sources = append(bound.Sources, &source)
 	}
-	bound.bindRefs()
+	c.bindRelations(bound)
 	return bound, c
 }
 
 func (c *Catalog) bindDomain(d Domain) *Domain {
 	d.ID = DomainID(numberIn(&c.Domains, KnownDomain{Name: d.Name}, func(k KnownDomain) bool { return k.Name == d.Name }))
 	known := &c.Domains[d.ID-1]
-	d.Fields, d.Mappings = slices.Clone(d.Fields), nil
+	d.bindFields(&known.Fields)
+	for _, f := range d.Fields {
+		if f.Type != TypeCollection {
+			continue
+		}
+		names := slices.Clone(known.Items[f.Name])
+		f.itemDomain = &Domain{Name: d.Name + "." + f.Name, Fields: f.Items}
+		f.itemDomain.bindFields(&names)
+		if f.Items = f.itemDomain.Fields; known.Items == nil {
+			known.Items = map[string][]string{}
+		}
+		known.Items[f.Name] = names
+	}
+	return &d
+}
+
+func (d *Domain) bindFields(known *[]string) {
+	d.Fields, d.Mappings, d.Followers = slices.Clone(d.Fields), nil, nil
 	for i, f := range d.Fields {
 		field := *f
-		field.ID = FieldID(numberIn(&known.Fields, f.Name, func(name string) bool { return name == f.Name }))
+		field.ID = FieldID(numberIn(known, f.Name, func(name string) bool { return name == f.Name }))
 		d.Fields[i] = &field
 	}
 	d.bindUnits()
-	return &d
 }
 
 func (c *Catalog) bindMapping(m Mapping, s *Source, d *Domain) *Mapping {
@@ -115,36 +158,38 @@ func (c *Catalog) bindMapping(m Mapping, s *Source, d *Domain) *Mapping {
 	}))
 	known := &c.Mappings[m.ID-1]
 
-	m.Columns = nil
-	for i, name := range m.ColumnNames() {
-		id := numberIn(&known.Columns, connector.Column{Name: name}, named(name))
-		m.Columns = append(m.Columns, &Column{Column: known.Columns[id-1], ID: ColumnID(id), Index: i})
+	m.bindColumns(&known.Columns, "")
+	for _, e := range m.Entries {
+		if e.Items != nil {
+			e.items = &Mapping{Name: m.Name, Source: s, Domain: e.Field.itemDomain, Direction: e.Direction, Entries: e.Items}
+			e.items.bindColumns(&known.Columns, childPrefix(e.Column))
+			e.Items = e.items.Entries
+		}
 	}
-	m.Entries = slices.Clone(m.Entries)
-	for i, e := range m.Entries {
-		entry := *e
-		entry.Field = d.Field(e.Field.Name)
-		m.Entries[i] = &entry
-	}
-	m.bindEntries()
-	m.bindWatched()
 	m.Fingerprint = m.fingerprint()
 	d.Mappings = append(d.Mappings, &m)
 	return &m
 }
 
-// bindRefs tells each reference which mapping of its own source holds the targets.
-func (m *Model) bindRefs() {
-	for _, mp := range m.Mappings() {
-		for _, e := range mp.Entries {
-			if e.Field.Type == TypeRef {
-				target := m.Domain(e.Field.To)
-				target.Referenced = true
-				e.targets = find(target.Mappings, func(t *Mapping) bool { return t.Source == mp.Source })
-			}
-		}
+// bindColumns binds a mapping's columns and entries. A catalog knows the columns by their names after a prefix.
+func (m *Mapping) bindColumns(known *[]connector.Column, prefix string) {
+	m.Columns = nil
+	for i, name := range m.ColumnNames() {
+		id := numberIn(known, connector.Column{Name: prefix + name}, named(prefix+name))
+		m.Columns = append(m.Columns, &Column{Column: (*known)[id-1], ID: ColumnID(id), Index: i})
+		m.Columns[i].Name = name
 	}
+	m.Entries = slices.Clone(m.Entries)
+	for i, e := range m.Entries {
+		entry := *e
+		entry.Field = m.Domain.Field(e.Field.Name)
+		m.Entries[i] = &entry
+	}
+	m.bindEntries()
+	m.bindWatched()
 }
+
+func childPrefix(column string) string { return column + "." }
 
 // numberIn returns the place of an element in a list, counted from one, adding fresh if none is there.
 func numberIn[T any](list *[]T, fresh T, is func(T) bool) int {

@@ -48,12 +48,16 @@ type Entry struct {
 	Columns []*Column
 	// Context has the fields outside the bundle from which its columns are computed.
 	Context []*Field
+	// InCycle says that the records which a reference points at may refer back to its own.
+	InCycle bool
 
 	mapping *Mapping
 	column  *Column
 	// to has what computes each of Columns, or nil.
 	to      []*Expression
 	targets *Mapping
+	// items has Items as its entries.
+	items *Mapping
 }
 
 // HubKeys is the Entry.KeysOf of a column that holds golden ids.
@@ -141,8 +145,12 @@ func (e *Entry) Cell(content connector.Value, i int) connector.Value {
 
 // IsNull reports whether some content has nothing in any column.
 func (e *Entry) IsNull(content connector.Value) bool {
+	if e.Items != nil {
+		children, err := e.Children(content)
+		return err == nil && len(children) == 0
+	}
 	for i := range e.Columns {
-		if cell := e.Cell(content, i); cell.Text() != "" || len(cell.Rows()) > 0 {
+		if e.Cell(content, i).Text() != "" {
 			return false
 		}
 	}

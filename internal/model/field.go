@@ -57,6 +57,11 @@ type Field struct {
 	ID FieldID
 	// Unit has the fields that survive as one with this field, which is among them.
 	Unit []*Field
+	// Followed says that a field of another record follows this one.
+	Followed bool
+
+	target     *Field
+	itemDomain *Domain
 }
 
 // A Follow names a field of the record that a reference points at.
@@ -73,6 +78,9 @@ func (f *Field) IsMirror() bool { return f.Follows != nil && f.Follows.Mirror }
 
 // AuthorityOf returns the weight of a source's edits when they conflict in this field.
 func (f *Field) AuthorityOf(s *Source) int {
+	if f.IsMirror() {
+		f = f.target
+	}
 	if a, ok := f.Authority[s.Name]; ok {
 		return a
 	}

@@ -12,7 +12,7 @@ import (
 func (m *Model) Fingerprint() uint64 {
 	h := xxhash.New()
 	for _, d := range m.Domains {
-		spell(h, d.Name)
+		spell(h, d.Name, d.DefaultSource)
 		d.spell(h)
 		for _, f := range d.Fields {
 			f.spell(h)
@@ -43,13 +43,22 @@ func (m *Mapping) fingerprint() uint64 {
 	m.Approve.spell(h)
 	m.Domain.spell(h)
 	for _, e := range m.Entries {
-		spell(h, e.ColumnNames(), e.Direction, textOf(e.From), e.Blank, e.Loose)
-		for _, c := range e.Codes {
-			spell(h, c.Value.Text(), c.Spellings)
-		}
-		e.Field.spell(h)
+		e.spell(h)
 	}
 	return h.Sum64()
+}
+
+func (e *Entry) spell(w io.Writer) {
+	spell(w, e.ColumnNames(), e.Direction, textOf(e.From), e.Blank, e.Loose, e.KeysOf)
+	for _, c := range e.Codes {
+		spell(w, c.Value.Text(), c.Spellings)
+	}
+	e.Field.spell(w)
+	for _, part := range e.Items {
+		part.spell(w)
+		spell(w, part.MaxLength, part.RefuseTooLong, textOf(part.Field.Check))
+		spellAssignments(w, part.To)
+	}
 }
 
 // spell writes what bears on the judging of a row, whichever fields its mapping has.
@@ -74,6 +83,7 @@ func (d *Domain) spell(w io.Writer) {
 
 func (f *Field) spell(w io.Writer) {
 	spell(w, f.Name, f.Type, f.Required, f.MaxLength, f.Values, f.To, f.ItemKey, f.Pattern, f.Min.Text(), f.Max.Text())
+	spell(w, f.WholeKey, f.MaxItems, f.ReviewsUnresolved, f.Follows)
 	for _, item := range f.Items {
 		item.spell(w)
 	}

@@ -4,63 +4,192 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
+	"strconv"
 
 	"github.com/syncline/syncline/connector"
 )
 
-// parseItems reads child rows, whose values are in the order of f.Items, as a keyed collection.
-func (f *Field) parseItems(raw connector.Value, zone *time.Location) (Value, error) {
-	if raw.Kind() != connector.KindRows && raw.Kind() != connector.KindNull {
-		return Value{}, errors.New("not a list of items")
-	}
-	items := make([]Item, 0, len(raw.Rows()))
-	seen := make(map[string]bool, len(raw.Rows()))
-	for n, row := range raw.Rows() {
-		item, err := f.parseItem(row, zone)
-		if err != nil {
-			return Value{}, fmt.Errorf("item %d: %w", n+1, err)
-		}
-		if seen[item.Key] {
-			return Value{}, fmt.Errorf("item %d repeats the key of an earlier one", n+1)
-		}
-		seen[item.Key] = true
-		items = append(items, item)
-	}
-	return Items(items), nil
+// An Item is one element of a collection.
+type Item struct {
+	// Key is made by [Field.Collect].
+	Key string
+	// Values is indexed by the id of an item field less one. A field that it lacks is none.
+	Values []Value
 }
 
-func (f *Field) parseItem(row connector.Row, zone *time.Location) (Item, error) {
-	if len(row.Values) != len(f.Items) {
-		return Item{}, fmt.Errorf("has %d values, not %d", len(row.Values), len(f.Items))
+// Value returns a field of the item.
+func (it Item) Value(f *Field) Value { return it.at(int(f.ID) - 1) }
+
+func (it Item) at(i int) Value {
+	if i >= len(it.Values) {
+		return Value{}
 	}
-	values := make([]Value, len(f.Items))
-	var key []string
-	for i, field := range f.Items {
-		v, err := field.Parse(row.Values[i], connector.Column{}, zone)
-		if err == nil {
-			err = field.Bounds(v)
+	return it.Values[i]
+}
+
+// With returns a copy of the item in which a field has a value.
+func (it Item) With(f *Field, v Value) Item {
+	values := make([]Value, max(len(it.Values), int(f.ID)))
+	copy(values, it.Values)
+	values[f.ID-1] = v
+	return Item{it.Key, values}
+}
+
+// Equal reports whether two items have one key, and mean the same.
+func (it Item) Equal(other Item) bool {
+	for i := range max(len(it.Values), len(other.Values)) {
+		if !it.at(i).Equal(other.at(i)) {
+			return false
 		}
-		if err != nil {
-			return Item{}, fmt.Errorf("%s is %w", field.Name, err)
+	}
+	return it.Key == other.Key
+}
+
+// IsEmpty reports whether none of the item's fields has a value.
+func (it Item) IsEmpty() bool { return it.Equal(Item{Key: it.Key}) }
+
+// ItemsByKey indexes a collection.
+func (v Value) ItemsByKey() map[string]Item {
+	byKey := make(map[string]Item, len(v.Items()))
+	for _, it := range v.Items() {
+		byKey[it.Key] = it
+	}
+	return byKey
+}
+
+func sameItems(a, b []Item) bool {
+	if len(a) != len(b) {
+		return false
+	}
+	byKey := Items(b).ItemsByKey()
+	return !slices.ContainsFunc(a, func(it Item) bool { return !it.Equal(byKey[it.Key]) })
+}
+
+// ItemDomain returns the fields of a bound collection's items as a domain of their own, so that all
+// that works on a record's fields works on an item's.
+func (f *Field) ItemDomain() *Domain { return f.itemDomain }
+
+// Collect returns items as a value of the collection, with their keys made anew. A key that repeats is
+// numbered, since a merge of two targets can make that of two items which were apart.
+func (f *Field) Collect(items []Item) Value {
+	items = slices.Clone(items)
+	seen := make(map[string]int, len(items))
+	for i := range items {
+		key := strconv.Itoa(i + 1)
+		if len(f.ItemKey) > 0 {
+			key = f.KeyOf(items[i])
 		}
-		if slices.Contains(f.ItemKey, field.Name) {
-			if v.IsEmpty() {
-				return Item{}, fmt.Errorf("its key %s is empty", field.Name)
+		if seen[key]++; seen[key] > 1 {
+			key += "\x00" + strconv.Itoa(seen[key])
+		}
+		items[i].Key = key
+	}
+	return Items(items)
+}
+
+// KeyOf returns what identifies an item of a keyed collection.
+func (f *Field) KeyOf(it Item) string {
+	parts := make([]string, len(f.ItemKey))
+	for i, name := range f.ItemKey {
+		parts[i] = keyText(it.Value(f.itemDomain.Field(name)))
+	}
+	return string(connector.JoinKey(parts...))
+}
+
+func keyText(v Value) string {
+	if ref := v.Ref(); v.kind == KindRef && ref.Record == 0 {
+		return fmt.Sprintf("%d:%s", ref.Mapping, ref.Key)
+	}
+	return comparableText(v, true)
+}
+
+// An ItemOp says what to do with one item, where the others are to stay as they are.
+type ItemOp string
+
+// The operations. Without one, the items stated are the whole collection.
+const (
+	UpsertItem ItemOp = "upsert"
+	DeleteItem ItemOp = "delete"
+)
+
+// A StatedItem is an item as a source or a steward has given it.
+type StatedItem struct {
+	Item
+	Op ItemOp
+}
+
+// Apply returns the collection that some stated items make of the one before, or why they cannot be told
+// apart. Items that are all empty change nothing.
+func (f *Field) Apply(before Value, stated []StatedItem) (Value, error) {
+	if len(stated) > 0 && !slices.ContainsFunc(stated, func(it StatedItem) bool { return !it.IsEmpty() || it.Op != "" }) {
+		return before, nil
+	}
+	if err := f.checkStated(stated); err != nil {
+		return Value{}, err
+	}
+	var items []Item
+	places := map[string]int{}
+	if len(stated) > 0 && stated[0].Op != "" {
+		items = slices.Clone(f.Collect(before.Items()).Items())
+		for i, it := range items {
+			places[it.Key] = i
+		}
+	}
+	gone := map[string]bool{}
+	for _, it := range stated {
+		switch i, known := places[f.KeyOf(it.Item)]; {
+		case it.Op == DeleteItem:
+			gone[f.KeyOf(it.Item)] = true
+		case known:
+			items[i] = it.Over(items[i])
+		default:
+			items = append(items, Item{Values: it.Values})
+		}
+	}
+	if items = slices.DeleteFunc(items, func(it Item) bool { return it.Key != "" && gone[it.Key] }); f.MaxItems > 0 && len(items) > f.MaxItems {
+		return Value{}, f.tooMany()
+	}
+	return f.Collect(items), nil
+}
+
+// Over returns an earlier item with the fields replaced that this one states.
+func (it Item) Over(earlier Item) Item {
+	values := make([]Value, max(len(it.Values), len(earlier.Values)))
+	for i := range values {
+		if values[i] = it.at(i); values[i].IsNone() {
+			values[i] = earlier.at(i)
+		}
+	}
+	return Item{earlier.Key, values}
+}
+
+func (f *Field) checkStated(stated []StatedItem) error {
+	first := make(map[string]int, len(stated))
+	for i, it := range stated {
+		switch {
+		case it.Op != "" && it.Op != UpsertItem && it.Op != DeleteItem:
+			return fmt.Errorf("item %d has an op other than upsert and delete", i+1)
+		case (it.Op == "") != (stated[0].Op == ""):
+			return errors.New("only some items have an op; give one to all, or to none")
+		case it.Op != "" && len(f.ItemKey) == 0:
+			return errors.New("items have an op, but the collection has no key to name them by")
+		case len(f.ItemKey) == 0:
+			continue
+		}
+		for _, name := range f.ItemKey {
+			if it.Value(f.itemDomain.Field(name)).IsEmpty() && !f.WholeKey {
+				return fmt.Errorf("item %d has no usable %s, which is in its key", i+1, name)
 			}
-			key = append(key, v.Text())
 		}
-		values[i] = v
+		key := f.KeyOf(it.Item)
+		if earlier, repeats := first[key]; repeats {
+			return fmt.Errorf("item %d has the same key as item %d", i+1, earlier+1)
+		}
+		first[key] = i
 	}
-	return Item{Key: string(connector.JoinKey(key...)), Values: values}, nil
+	return nil
 }
 
-func (f *Field) formatItems(v Value, zone *time.Location) connector.Value {
-	rows := make([]connector.Row, len(v.Items()))
-	for n, item := range v.Items() {
-		for i, field := range f.Items {
-			rows[n].Values = append(rows[n].Values, field.Format(item.Values[i], connector.Column{}, zone))
-		}
-	}
-	return connector.Rows(rows)
+func (f *Field) tooMany() error {
+	return fmt.Errorf("there are more than %d items, which is the limit that limits.items sets", f.MaxItems)
 }

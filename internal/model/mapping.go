@@ -67,6 +67,10 @@ type Mapping struct {
 	Guards []*Column
 	// Watched are the guards and the columns of the entries: a change to any other is no change.
 	Watched []*Column
+	// Ties has one element for each reference through which fields are read.
+	Ties []*Tie
+	// IsImplied says that the mapping is that of a Tie, and in no source's list.
+	IsImplied bool
 }
 
 // A Direction says which way values travel between the hub and a source.

@@ -33,10 +33,13 @@ type Domain struct {
 	DefaultSource string
 
 	// Set by Bind.
-	ID       DomainID
+	ID DomainID
+	// Mappings has the implied ones too, after the others.
 	Mappings []*Mapping
-	// Referenced says that some field refers to records of this domain.
-	Referenced bool
+	// Referenced says that some field refers to records of this domain, and Refers that one of its own does to any.
+	Referenced, Refers bool
+	// Followers are the fields that follow another record's.
+	Followers []*Field
 	// Entangled says that what becomes of one value may depend on another: there are steps, or checks
 	// that look at other fields.
 	Entangled bool
@@ -90,8 +93,8 @@ func (m *Model) Mappings() []*Mapping {
 
 // MappingByID returns the mapping of that number, or nil if the config no longer has it.
 func (m *Model) MappingByID(id MappingID) *Mapping {
-	for _, s := range m.Sources {
-		if found := find(s.Mappings, func(mp *Mapping) bool { return mp.ID == id }); found != nil {
+	for _, d := range m.Domains {
+		if found := find(d.Mappings, func(mp *Mapping) bool { return mp.ID == id }); found != nil {
 			return found
 		}
 	}
@@ -102,6 +105,9 @@ func (m *Model) MappingByID(id MappingID) *Mapping {
 func (d *Domain) Field(name string) *Field {
 	return find(d.Fields, func(f *Field) bool { return f.Name == name })
 }
+
+// Own returns the fields that are no mirrors, which are all that a user sees.
+func (d *Domain) Own() []*Field { return slices.DeleteFunc(slices.Clone(d.Fields), (*Field).IsMirror) }
 
 // Named returns the field of that name, or the fields of that group.
 func (d *Domain) Named(name string) []*Field {

@@ -23,14 +23,14 @@ func (m *Mapping) MissingColumns(schema connector.Schema) []Finding {
 	}
 	var found []Finding
 	for _, name := range slices.Concat(m.Key, m.ColumnNames(), []string{m.ChangedAt}) {
-		if name != "" && !slices.Contains(names, name) && !slices.ContainsFunc(found, func(f Finding) bool { return f.Column == name }) {
+		if name != "" && !m.standsForChildren(name) && !slices.Contains(names, name) && !slices.ContainsFunc(found, func(f Finding) bool { return f.Column == name }) {
 			found = append(found, Finding{Column: name, Problem: connector.Problem{
 				What:   fmt.Sprintf("%s has no column %q", m.tableName(schema), name),
 				Remedy: suggest.Remedy(name, names),
 			}})
 		}
 	}
-	return found
+	return append(found, m.inChildren(schema, (*Mapping).MissingColumns)...)
 }
 
 // RetypedColumns returns the watched columns whose type is not what the source last described.
@@ -50,7 +50,7 @@ func (m *Mapping) RetypedColumns(schema connector.Schema) []Finding {
 			Remedy: fmt.Sprintf("change it back, or run `syncline resume %s` to go on with the new type", m),
 		}})
 	}
-	return found
+	return append(found, m.inChildren(schema, (*Mapping).RetypedColumns)...)
 }
 
 // WriteHazards returns what in a table would refuse or alter the mapping's writes, or would turn an
@@ -76,7 +76,7 @@ func (m *Mapping) WriteHazards(schema connector.Schema) []Finding {
 		case need == "" || m.fills(c.Name) || !m.Sends(Creates):
 		case e == nil:
 			note(false, need+", and a create would leave it empty", fmt.Sprintf("map a field to it, or add on_create: {%s: \"'…'\"}", c.Name))
-		case e.Blank.IsAbsent() && !e.Field.Required && !slices.ContainsFunc(e.Bundle, func(member *Entry) bool { return member.Field.Required }):
+		case e.Blank.IsAbsent() && !e.Field.Required && e.Field.Type != TypeRef && e.Items == nil && !slices.ContainsFunc(e.Bundle, func(member *Entry) bool { return member.Field.Required }):
 			note(true, fmt.Sprintf("%s, and a create would leave it empty for a record without %s", need, e.Field.Name),
 				"make the field required, or give the column a default; until then such a create is parked")
 		}
@@ -84,7 +84,7 @@ func (m *Mapping) WriteHazards(schema connector.Schema) []Finding {
 			note(true, what, remedy)
 		}
 	}
-	return found
+	return append(found, m.inChildren(schema, (*Mapping).WriteHazards)...)
 }
 
 // needOfValue says why a create must give a column a value. It is empty if a create need not.
@@ -123,7 +123,7 @@ func (m *Mapping) stricterLimit(c connector.Column, e *Entry) (what, remedy stri
 		return fmt.Sprintf("holds %d characters, too few for a sync key", c.MaxLength), fmt.Sprintf("widen it to %d", tokenLength)
 	}
 	// What expressions and codes make of a value is not bounded by its field.
-	if e == nil || e.Computed() || e.Codes != nil {
+	if e == nil || e.Computed() || e.Codes != nil || e.Field.Type == TypeRef || e.Items != nil {
 		return "", ""
 	}
 	const kept = "; the golden value stays whole"
@@ -182,4 +182,24 @@ func (m *Mapping) fills(column string) bool {
 
 func (m *Mapping) tableName(schema connector.Schema) string {
 	return fmt.Sprintf("table %q in source %s", schema.Name, m.Source.Name)
+}
+
+// inChildren returns the findings about each table of a mapping's child rows.
+func (m *Mapping) inChildren(schema connector.Schema, look func(*Mapping, connector.Schema) []Finding) []Finding {
+	var found []Finding
+	for _, e := range m.childEntries() {
+		for _, f := range look(e.items, schema.Children[e.Column]) {
+			f.Column = childPrefix(e.Column) + f.Column
+			found = append(found, f)
+		}
+	}
+	return found
+}
+
+func (m *Mapping) childEntries() []*Entry {
+	return slices.DeleteFunc(slices.Clone(m.Entries), func(e *Entry) bool { return !e.HasChildRows })
+}
+
+func (m *Mapping) standsForChildren(column string) bool {
+	return slices.ContainsFunc(m.Entries, func(e *Entry) bool { return e.HasChildRows && e.Column == column })
 }

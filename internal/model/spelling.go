@@ -27,11 +27,17 @@ func (e *Entry) In(raw connector.Value) (Value, error) {
 	case e.Codes != nil:
 		return e.decode(raw)
 	case e.Field.Type == TypeCollection:
-		return e.Field.parseItems(raw, zone)
+		return e.readItems(raw)
 	case e.Field.Type != TypeRef:
 		return e.Field.Parse(raw, e.column.Column, zone)
 	case raw.Text() == "":
 		return Empty(), nil
+	case e.KeysOf == HubKeys:
+		id, ok := ParseRecordID(strings.TrimSpace(raw.Text()))
+		if !ok {
+			return Value{}, errors.New("not a golden id")
+		}
+		return RefTo(Ref{Record: id, Key: id.String()}), nil
 	case e.targets == nil:
 		return Value{}, errors.New("a reference to a domain that this source does not map")
 	default:
@@ -51,9 +57,12 @@ func (e *Entry) Out(v Value, others Lookup) (connector.Value, error) {
 	case e.Codes != nil && !v.IsEmpty():
 		return e.encode(v)
 	case e.Field.Type == TypeCollection:
-		return e.Field.formatItems(v, zone), nil
+		plan, err := e.Plan(v, Value{}, connector.Null())
+		return plan.Content, err
 	case v.Kind() == KindRef:
 		return connector.Text(v.Ref().Key), nil
+	case e.Field.Type == TypeRef:
+		return connector.Null(), nil
 	default:
 		return e.fit(e.Field.Format(v, e.column.Column, zone), e.column)
 	}
@@ -61,6 +70,9 @@ func (e *Entry) Out(v Value, others Lookup) (connector.Value, error) {
 
 // Same reports whether two contents spell the same values in the whole bundle, as 1.5 and "1.50" do.
 func (e *Entry) Same(a, b connector.Value) bool {
+	if e.Items != nil {
+		return a.Equal(b) || !a.IsAbsent() && !b.IsAbsent() && e.sameChildren(a, b)
+	}
 	return a.Equal(b) || e.sameCells(a, b) || !slices.ContainsFunc(e.Bundle, func(member *Entry) bool { return !member.SameValue(a, b) })
 }
 

@@ -46,13 +46,6 @@ type Ref struct {
 	Key     string
 }
 
-// An Item is one element of a collection.
-type Item struct {
-	Key string
-	// Values has one element for each of the collection's Field.Items.
-	Values []Value
-}
-
 // Empty returns the value of a cleared field.
 func Empty() Value { return Value{kind: KindEmpty} }
 
@@ -89,6 +82,14 @@ func (v Value) IsNone() bool { return v.kind == KindNone }
 
 // IsEmpty reports whether v has no content, whether or not anybody said so.
 func (v Value) IsEmpty() bool { return v.kind <= KindEmpty }
+
+// OrEmpty returns v, or Empty if it is none.
+func (v Value) OrEmpty() Value {
+	if v.IsNone() {
+		return Empty()
+	}
+	return v
+}
 
 // Text returns the canonical form of a scalar, and otherwise "".
 func (v Value) Text() string { return v.text }
@@ -135,26 +136,37 @@ func (v Value) Identical(w Value) bool {
 		})
 }
 
-// ItemsByKey indexes a collection.
-func (v Value) ItemsByKey() map[string]Item {
-	byKey := make(map[string]Item, len(v.Items()))
+// Refs yields v if it is a reference, and those in its items.
+func (v Value) Refs(yield func(Ref) bool) {
+	if v.kind == KindRef {
+		yield(v.Ref())
+	}
 	for _, it := range v.Items() {
-		byKey[it.Key] = it
+		for _, cell := range it.Values {
+			if cell.kind == KindRef && !yield(cell.Ref()) {
+				return
+			}
+		}
 	}
-	return byKey
 }
 
-// Equal reports whether two items mean the same. The zero Item equals only itself.
-func (it Item) Equal(other Item) bool {
-	return it.Key == other.Key && slices.EqualFunc(it.Values, other.Values, Value.Equal)
-}
-
-func sameItems(a, b []Item) bool {
-	if len(a) != len(b) {
-		return false
+// MapRefs returns v with each of its Refs changed. The keys of its items stay as they are.
+func (v Value) MapRefs(change func(Ref) Ref) Value {
+	switch v.kind {
+	case KindRef:
+		return RefTo(change(v.Ref()))
+	case KindItems:
+		items := slices.Clone(v.Items())
+		for i := range items {
+			items[i].Values = slices.Clone(items[i].Values)
+			for j, cell := range items[i].Values {
+				items[i].Values[j] = cell.MapRefs(change)
+			}
+		}
+		return Items(items)
+	default:
+		return v
 	}
-	byKey := Items(b).ItemsByKey()
-	return !slices.ContainsFunc(a, func(it Item) bool { return !it.Equal(byKey[it.Key]) })
 }
 
 func trimFraction(digits string) string {

@@ -23,12 +23,10 @@ import (
 type draft struct {
 	root  yaml.MapSlice
 	polls bool
-	// retype gives fields the types that the config cannot express, by "domain.field".
-	retype map[string]model.Field
 }
 
 func newDraft() draft {
-	d := draft{retype: map[string]model.Field{}}
+	var d draft
 	if err := d.merge(`{version: 1, domains: {contact: {fields: {name: text, email: email, city: text, credit: integer}, match: [{exact: [email]}]}}}`); err != nil {
 		panic(err)
 	}
@@ -87,13 +85,6 @@ func (d *draft) load(dir string) (*model.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, domain := range cfg.Model.Domains {
-		for _, f := range domain.Fields {
-			if typed, ok := d.retype[domain.Name+"."+f.Name]; ok {
-				*f = typed
-			}
-		}
-	}
 	return cfg.Model, nil
 }
 
@@ -101,6 +92,13 @@ func (d *draft) load(dir string) (*model.Model, error) {
 type unopened struct{}
 
 func (unopened) Table(spec connector.TableSpec) (connector.Table, error) {
+	for _, child := range spec.Children {
+		if err := child.Settings.Decode(&struct {
+			Table string `yaml:"table"`
+		}{}); err != nil {
+			return nil, err
+		}
+	}
 	return new(fake.Table).Open(spec), nil
 }
 func (unopened) Close() error { return nil }
@@ -130,18 +128,6 @@ func (p *play) setupSteps() steps {
 		"map": func(a []string) error {
 			source, domain := split(a[0])
 			return change(a[1], "sources", source, "mappings", domain)
-		},
-		"reference": func(a []string) error {
-			p.config.retype["contact."+a[0]] = model.Field{Name: a[0], Type: model.TypeRef, To: a[1]}
-			return change("text", "domains", "contact", "fields", a[0])
-		},
-		"collection": func(a []string) error {
-			f := model.Field{Name: a[0], Type: model.TypeCollection, ItemKey: a[1:2]}
-			for _, name := range a[1:] {
-				f.Items = append(f.Items, &model.Field{Name: name, Type: model.TypeText})
-			}
-			p.config.retype["contact."+a[0]] = f
-			return change("text", "domains", "contact", "fields", a[0])
 		},
 		"serve": alone(func() { p.config.polls, p.stale = true, true }),
 		"source": func(a []string) error {
@@ -203,6 +189,11 @@ func (p *play) quirk(t *fake.Table, w []string) (err error) {
 		t.Alter[last] = fake.OnText(func(s string) string { n++; return fmt.Sprintf("%s #%d", s, n) })
 	case "types " + w[1] + " " + last:
 		t.Columns[w[1]] = connector.Column{Type: connector.Type(last)}
+	case "needs " + last:
+		t.Columns[last] = connector.Column{NotNull: true}
+		alsoRefuse(t, func(_ connector.Key, after fake.Cells) bool { return after != nil && after.Get(last).Text() == "" })
+	case "enforces " + w[1] + " " + last:
+		enforce(t, w[1], p.tableOf(last))
 	case "drops " + last:
 		t.Dropped = append(t.Dropped, last)
 	case "skips " + last:
@@ -230,6 +221,24 @@ func (p *play) quirk(t *fake.Table, w []string) (err error) {
 		return errors.New("no such quirk")
 	}
 	return err
+}
+
+// enforce makes a column a foreign key.
+func enforce(child *fake.Table, column string, parent *fake.Table) {
+	alsoRefuse(child, func(_ connector.Key, after fake.Cells) bool {
+		key := after.Get(column).Text()
+		return key != "" && parent.Row(connector.Key(key)) == nil
+	})
+	alsoRefuse(parent, func(key connector.Key, after fake.Cells) bool {
+		return after == nil && slices.ContainsFunc(child.Keys(), func(k connector.Key) bool { return child.Row(k).Get(column).Text() == string(key) })
+	})
+}
+
+func alsoRefuse(t *fake.Table, refuses func(connector.Key, fake.Cells) bool) {
+	before := t.Refuse
+	t.Refuse = func(key connector.Key, after fake.Cells) string {
+		return reasonIf(refuses(key, after) || before != nil && before(key, after) != "")
+	}
 }
 
 func reasonIf(refuse bool) string {

@@ -24,6 +24,7 @@ func (p *play) userSteps() steps {
 				if err != nil {
 					return err
 				}
+				keepChildKeys(cells, p.tableOf(a[0]).Row(key))
 				put(p.tableOf(a[0]), key, cells)
 			}
 			return nil
@@ -57,6 +58,19 @@ func (p *play) userSteps() steps {
 		},
 		"at":      p.addHook,
 		"service": p.setService,
+	}
+}
+
+// keepChildKeys makes an edit of each child row whose first value stays.
+func keepChildKeys(cells, before fake.Cells) {
+	for name, v := range cells {
+		olds := slices.Clone(before[name].Rows())
+		for i, row := range v.Rows() {
+			if j := slices.IndexFunc(olds, func(old connector.Row) bool { return old.Values[0].Text() == row.Values[0].Text() }); j >= 0 {
+				v.Rows()[i].Key = olds[j].Key
+				olds = slices.Delete(olds, j, j+1)
+			}
+		}
 	}
 }
 
@@ -237,12 +251,14 @@ func parseValue(s string) connector.Value {
 		return connector.Null()
 	case s == "true" || s == "false":
 		return connector.Bool(s == "true")
+	case strings.HasPrefix(s, "[{"), s == "'[]'":
+		return connector.Text(strings.Trim(s, "'"))
 	case strings.HasPrefix(s, "["):
 		var rows []connector.Row
 		for _, item := range strings.FieldsFunc(s, func(r rune) bool { return strings.ContainsRune("[,]", r) }) {
 			var row connector.Row
 			for part := range strings.SplitSeq(item, ":") {
-				row.Values = append(row.Values, connector.Text(part))
+				row.Values = append(row.Values, parseValue(part))
 			}
 			rows = append(rows, row)
 		}

@@ -45,11 +45,18 @@ func sameList(got, want []string) error {
 func differences(got, want fake.Cells) error {
 	var errs []error
 	for _, column := range slices.Sorted(maps.Keys(want)) {
-		if g, w := got.Get(column), want[column]; !g.Equal(w) && (g.Text() != w.Text() || w.Text() == "") {
+		if g := got.Get(column); !looksLike(g, want[column]) {
 			errs = append(errs, fmt.Errorf("%s is %v", column, g))
 		}
 	}
 	return errors.Join(errs...)
+}
+
+func looksLike(got, want connector.Value) bool {
+	if want.Kind() == connector.KindRows {
+		return slices.EqualFunc(got.Rows(), want.Rows(), func(g, w connector.Row) bool { return slices.EqualFunc(g.Values, w.Values, looksLike) })
+	}
+	return got.Equal(want) || got.Text() == want.Text() && want.Text() != ""
 }
 
 // wantRow reads "TABLE [KEYS] column=value…". Without keys, the table must have one row.
@@ -148,7 +155,11 @@ func spell(v model.Value) connector.Value {
 }
 
 func (p *play) wantRecords(a []string) error {
-	n, err := p.engine.Reader().CountRecords(p.t.Context(), p.view().Model.Domain("contact").ID)
+	domain := "contact"
+	if len(a) > 1 {
+		domain = a[1]
+	}
+	n, err := p.engine.Reader().CountRecords(p.t.Context(), p.view().Model.Domain(domain).ID)
 	return errors.Join(err, same(strconv.Itoa(n), a[0]))
 }
 
@@ -190,7 +201,7 @@ func (p *play) noteWrite(t *fake.Table, req connector.Request, key connector.Key
 	if req.Op == connector.Update {
 		for _, c := range p.mapping(t.Name).Columns {
 			if !req.Values[c.Index].IsAbsent() {
-				words = append(words, c.Name)
+				words = append(words, fake.CellOf(c.Name))
 			}
 		}
 	}

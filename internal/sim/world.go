@@ -93,7 +93,13 @@ func (w *world) start(ctx context.Context, spec *model.Model, polls bool) error 
 	}
 	tables := map[string]connector.Table{}
 	for _, m := range spec.Mappings() {
-		tables[m.String()] = w.table(m.String()).Open(connector.TableSpec{Key: m.Key, Columns: m.ColumnNames()})
+		spec := connector.TableSpec{Key: m.Key, Columns: m.ColumnNames()}
+		for _, e := range m.Entries {
+			if e.HasChildRows {
+				spec.Children = append(spec.Children, connector.ChildSpec{Column: e.Column, Columns: model.ItemColumns(e.Items)})
+			}
+		}
+		tables[m.String()] = w.table(m.String()).Open(spec)
 	}
 	log := slog.New(slog.DiscardHandler)
 	for _, s := range spec.Sources {

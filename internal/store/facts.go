@@ -41,6 +41,14 @@ func (r Reader) Load(ctx context.Context, facts *golden.Facts, needs golden.Need
 		ids = append(ids, facts.Creates[m]...)
 	}
 
+	for _, t := range distinct(needs.Blocked) {
+		one, err := r.Referrers(ctx, t, 0, 1)
+		if err != nil {
+			return err
+		}
+		facts.Blocked[t] = len(one) > 0
+	}
+
 	ids = slices.DeleteFunc(distinct(ids), func(id model.RecordID) bool {
 		_, loaded := facts.Records[id]
 		return loaded || id == 0

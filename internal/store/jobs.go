@@ -31,15 +31,18 @@ const (
 	// ApplyLosses and RevertLosses release what a mapping's brake no longer holds.
 	ApplyLosses
 	RevertLosses
+	// RetryDelete lets the deletes of one record go out again. From here on, jobs run beside other work.
+	RetryDelete
 	// RevisitReferrers revisits the records that refer to a target.
 	RevisitReferrers
 	// Resend sends a mapping every record again.
 	Resend
 )
 
-// NextJob returns the job whose turn it is, if there is one.
+// NextJob returns the job whose turn it is, if there is one. Of a kind, that is the one which has got
+// least far, so that a short one never waits for a long one.
 func (r Reader) NextJob(ctx context.Context) (job Job, ok bool, err error) {
-	err = r.query(ctx, "SELECT kind, subject, done, run FROM jobs ORDER BY kind, subject LIMIT 1", nil, func(scan Scan) error {
+	err = r.query(ctx, "SELECT kind, subject, done, run FROM jobs ORDER BY kind, done, subject LIMIT 1", nil, func(scan Scan) error {
 		var kind, run int64
 		err := scan(&kind, &job.Subject, &job.After, &run)
 		job.Kind, job.Run, ok = JobKind(kind), model.RunID(run), true
@@ -48,10 +51,16 @@ func (r Reader) NextJob(ctx context.Context) (job Job, ok bool, err error) {
 	return job, ok, err
 }
 
-// PutJob queues a job, or notes how far it has got.
+// PutJob queues a job, in the place of any like it.
 func (tx *Tx) PutJob(ctx context.Context, job Job) error {
 	return tx.exec(ctx, "INSERT INTO jobs (kind, subject, done, run) VALUES (?, ?, ?, ?) "+
 		"ON CONFLICT (kind, subject) DO UPDATE SET done = excluded.done, run = excluded.run",
+		int64(job.Kind), job.Subject, job.After, int64(job.Run))
+}
+
+// ResumeJob queues the rest of a job, unless it has been queued anew meanwhile.
+func (tx *Tx) ResumeJob(ctx context.Context, job Job) error {
+	return tx.exec(ctx, "INSERT INTO jobs (kind, subject, done, run) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING",
 		int64(job.Kind), job.Subject, job.After, int64(job.Run))
 }
 
@@ -60,17 +69,20 @@ func (tx *Tx) DropJob(ctx context.Context, job Job) error {
 	return tx.exec(ctx, "DELETE FROM jobs WHERE kind = ? AND subject = ?", int64(job.Kind), job.Subject)
 }
 
-// queueReferrers queues a job for those of a decision's targets that anything refers to.
-func (tx *Tx) queueReferrers(ctx context.Context, d golden.Decision) error {
-	var jobs []Job
-	err := tx.queryBatch(ctx, "SELECT DISTINCT target FROM refs WHERE target IN ({rows})", nil, batchOf(d.Targets), func(scan Scan) error {
-		jobs = append(jobs, Job{Kind: RevisitReferrers})
-		return scan(&jobs[len(jobs)-1].Subject)
-	})
-	for _, job := range jobs {
-		if err == nil {
-			err = tx.PutJob(ctx, job)
-		}
+// queueJobs queues one for each record that a decision has released, and for those of its targets that
+// anything refers to.
+func (tx *Tx) queueJobs(ctx context.Context, d golden.Decision) error {
+	var jobs Batch
+	for _, id := range d.Released {
+		jobs.add([]int64{int64(RetryDelete), int64(id), 0, 0})
 	}
-	return err
+	if err := tx.queryBatch(ctx, "SELECT DISTINCT target FROM refs WHERE target IN ({rows})", nil, batchOf(d.Targets), func(scan Scan) error {
+		var target int64
+		err := scan(&target)
+		jobs.add([]int64{int64(RevisitReferrers), target, 0, 0})
+		return err
+	}); err != nil {
+		return err
+	}
+	return tx.execBatch(ctx, "INSERT INTO jobs (kind, subject, done, run) {rows} ON CONFLICT (kind, subject) DO UPDATE SET done = 0, run = 0", &jobs)
 }

@@ -15,7 +15,7 @@ func (tx *Tx) Save(ctx context.Context, d golden.Decision) error {
 	tx.Head.NextID = d.NextID
 	tx.Head.NextPosition += golden.Position(len(d.Log))
 	for _, save := range []func(context.Context, golden.Decision) error{
-		tx.saveRecords, tx.saveIndexes, tx.saveKeys, tx.saveLog, tx.saveRefusals, tx.saveCases, tx.saveRereads, tx.queueReferrers,
+		tx.saveRecords, tx.saveIndexes, tx.saveKeys, tx.saveLog, tx.saveRefusals, tx.saveCases, tx.saveRereads, tx.queueJobs,
 	} {
 		if err := save(ctx, d); err != nil {
 			return err
@@ -65,14 +65,22 @@ func (tx *Tx) saveIndex(ctx context.Context, t *indexTable) error {
 }
 
 func diff[T comparable](t *indexTable, before, after []T, row func(T) []int64) {
-	for _, x := range before {
-		if !slices.Contains(after, x) {
-			t.gone.add(row(x))
-		}
+	if slices.Equal(before, after) {
+		return
 	}
-	for _, x := range after {
-		if !slices.Contains(before, x) {
-			t.added.add(row(x))
+	addMissing(&t.gone, before, after, row)
+	addMissing(&t.added, after, before, row)
+}
+
+// addMissing adds a row for each of some that others lack. A collection can make both lists long.
+func addMissing[T comparable](b *Batch, some, others []T, row func(T) []int64) {
+	has := make(map[T]bool, len(others))
+	for _, x := range others {
+		has[x] = true
+	}
+	for _, x := range some {
+		if !has[x] {
+			b.add(row(x))
 		}
 	}
 }

@@ -65,9 +65,10 @@ type Failure struct {
 
 // An Overview is the head and the state of every mapping at one moment.
 type Overview struct {
-	Head     Head
-	HasJobs  bool
-	Mappings map[model.MappingID]MappingOverview
+	Head Head
+	// HasUrgentJobs says that some of the jobs must be done before anything is read or written.
+	HasJobs, HasUrgentJobs bool
+	Mappings               map[model.MappingID]MappingOverview
 }
 
 // A MappingOverview is a mapping's state, and which kinds of work wait for it.
@@ -80,7 +81,7 @@ type MappingOverview struct {
 func (r Reader) Overview(ctx context.Context) (Overview, error) {
 	// Not EXISTS, for which PostgreSQL may hash all the marks of a state.
 	const sql = "SELECT " + headColumns + `, coalesce(m.id, 0), m.body,
-		coalesce((SELECT 1 FROM jobs LIMIT 1), 0) +
+		coalesce((SELECT CASE WHEN kind < ? THEN 65 ELSE 1 END FROM jobs ORDER BY kind LIMIT 1), 0) +
 		coalesce((SELECT 2 FROM marks WHERE mapping = m.id AND state = ? LIMIT 1), 0) +
 		coalesce((SELECT 4 FROM marks WHERE mapping = m.id AND state >= ? LIMIT 1), 0) +
 		coalesce((SELECT 8 FROM marks WHERE mapping = m.id AND state = ? LIMIT 1), 0) +
@@ -88,7 +89,7 @@ func (r Reader) Overview(ctx context.Context) (Overview, error) {
 		coalesce((SELECT 32 FROM losses WHERE mapping = m.id AND state = ? LIMIT 1), 0)
 		FROM head LEFT JOIN mappings AS m ON 1 = 1`
 	o := Overview{Mappings: map[model.MappingID]MappingOverview{}}
-	args := []any{int64(golden.Due), int64(golden.Writing), int64(golden.InDoubt), int64(Waiting)}
+	args := []any{int64(RetryDelete), int64(golden.Due), int64(golden.Writing), int64(golden.InDoubt), int64(Waiting)}
 	err := r.query(ctx, sql, args, func(scan Scan) error {
 		var head headRow
 		var id, has int64
@@ -96,7 +97,7 @@ func (r Reader) Overview(ctx context.Context) (Overview, error) {
 		if err := scan(append(head.targets(), &id, &body, &has)...); err != nil {
 			return err
 		}
-		o.Head, o.HasJobs = head.head(), has&1 != 0
+		o.Head, o.HasJobs, o.HasUrgentJobs = head.head(), has&1 != 0, has&64 != 0
 		if id == 0 {
 			return nil
 		}

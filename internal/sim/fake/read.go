@@ -15,6 +15,10 @@ const pageSize = 3
 // Open returns the table as a connector shows it to the hub, with the abilities that its quirks leave it.
 func (t *Table) Open(spec connector.TableSpec) connector.Table {
 	v := &view{t, spec}
+	t.childColumns = map[string][]string{}
+	for _, child := range spec.Children {
+		t.childColumns[CellOf(child.Column)] = child.Columns
+	}
 	switch {
 	case t.Blind && t.Feed:
 		return struct {
@@ -66,8 +70,10 @@ func (v *view) row(r *row) connector.Row {
 	out := connector.Row{Key: r.key, Values: make([]connector.Value, len(v.spec.Columns))}
 	for i, column := range v.spec.Columns {
 		// A cell that was set to absent stands for a column that the source does not show.
-		if value, set := r.cells[column]; set {
+		if value, set := r.cells[CellOf(column)]; set {
 			out.Values[i] = value
+		} else if v.isChildren(column) {
+			out.Values[i] = connector.Rows(nil)
 		} else {
 			out.Values[i] = connector.Null()
 		}
@@ -114,15 +120,19 @@ func (v *view) Get(ctx context.Context, keys []connector.Key) ([]connector.Row, 
 }
 
 func (v *view) Describe(ctx context.Context) (connector.Schema, error) {
-	schema := connector.Schema{Name: v.table.Name}
+	schema := connector.Schema{Name: v.table.Name, Children: v.describeChildren()}
 	for _, name := range slices.Concat(v.spec.Key, v.spec.Columns) {
-		if !slices.Contains(v.table.Dropped, name) {
-			column := v.table.Columns[name]
-			column.Name, column.HasDefault = name, !v.table.Defaults[name].IsAbsent()
+		if column, ok := v.table.describe(name); ok && !v.isChildren(name) {
 			schema.Columns = append(schema.Columns, column)
 		}
 	}
 	return schema, v.pass(ctx, BeforeRead)
+}
+
+func (t *Table) describe(name string) (connector.Column, bool) {
+	column := t.Columns[name]
+	column.Name, column.HasDefault = name, !t.Defaults[name].IsAbsent()
+	return column, !slices.Contains(t.Dropped, name)
 }
 
 type feed struct{ v *view }

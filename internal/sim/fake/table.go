@@ -37,11 +37,14 @@ type Table struct {
 
 	rows []*row
 	// changes lists the keys of all changes, oldest first. A cursor is a place in it.
-	changes     []connector.Key
-	late        []connector.Key
-	lastKey     int
-	lastVersion uint64
-	mergedInto  map[connector.Key]connector.Key
+	changes   []connector.Key
+	late      []connector.Key
+	lastKey   int
+	lastChild int
+	// childColumns names the columns of each cell of child rows, once the hub has opened the table.
+	childColumns map[string][]string
+	lastVersion  uint64
+	mergedInto   map[connector.Key]connector.Key
 	// sealed is the place before which the feed has forgotten its changes.
 	sealed int
 }
@@ -216,7 +219,9 @@ func (t *Table) merged(cells, changes Cells) Cells {
 	after := Cells{}
 	maps.Copy(after, cells)
 	for column, v := range changes {
-		after[column] = t.Stored(column, v)
+		if after[column] = t.Stored(column, v); v.Kind() == connector.KindRows {
+			after[column] = t.storedChildren(column, cells[column].Rows(), v.Rows())
+		}
 	}
 	return after
 }

@@ -64,7 +64,7 @@ func (v *view) apply(req connector.Request, conditional bool) connector.Receipt 
 	changes := Cells{}
 	for i, value := range req.Values {
 		if !value.IsAbsent() {
-			changes[v.spec.Columns[i]] = value
+			changes[CellOf(v.spec.Columns[i])] = value
 		}
 	}
 	switch req.Op {

@@ -46,10 +46,14 @@ func record(w *wire, r *golden.Record) {
 func field(w *wire, f *golden.Field) {
 	value(w, &f.Value)
 	origin(w, &f.Origin)
-	ruled, hasItems := f.Ruled != 0, len(f.Items) > 0
-	if w.flags(&f.Pinned, &ruled, &hasItems); ruled {
+	ruled, hasItems, follows := f.Ruled != 0, len(f.Items) > 0, f.Followed != nil
+	if w.flags(&f.Pinned, &ruled, &hasItems, &follows); ruled {
 		integer(w, &f.Ruled)
 	}
+	optional(w, follows, &f.Followed, func(w *wire, seen *golden.Followed) {
+		integer(w, &seen.Record)
+		value(w, &seen.Value)
+	})
 	if !hasItems {
 		return
 	}

@@ -115,6 +115,7 @@ CREATE TABLE jobs (
     run     bigint NOT NULL,
     PRIMARY KEY (kind, subject)
 );
+CREATE INDEX jobs_by_turn ON jobs (kind, done, subject);
 
 CREATE TABLE alerts (
     id      bigint PRIMARY KEY,

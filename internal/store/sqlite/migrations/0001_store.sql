@@ -117,6 +117,7 @@ CREATE TABLE jobs (
     run     INTEGER NOT NULL,
     PRIMARY KEY (kind, subject)
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX jobs_by_turn ON jobs (kind, done, subject);
 
 CREATE TABLE alerts (
     id      INTEGER PRIMARY KEY,

@@ -1,0 +1,77 @@
+package golden
+
+import (
+	"slices"
+
+	"github.com/syncline/syncline/internal/model"
+)
+
+// Followed is the field of another record that a loose field follows, as it was last seen.
+type Followed struct {
+	Record model.RecordID
+	Value  model.Value
+}
+
+// follow brings the fields of the event's record in line with those that they follow.
+func (ev *event) follow(d *model.Domain) {
+	for _, f := range d.Followers {
+		ref := ev.rec.value(d.Field(f.Follows.Ref))
+		switch parent := ev.referent(ref); {
+		case !f.IsMirror():
+			ev.followLoosely(d, f, parent)
+		case parent != nil && !parent.value(f.Target()).Identical(ev.rec.value(f)):
+			if theirs := parent.Field(f.Target().ID); !theirs.Value.IsNone() || !ev.rec.value(f).IsEmpty() {
+				ev.set(f.ID, theirs.Value.OrEmpty(), Origin{Version: ev.rec.Version + 1, Mapping: theirs.Mapping, Chain: theirs.Chain}, Follows)
+			}
+		case ref.IsEmpty() && !ev.rec.value(f).IsEmpty():
+			ev.set(f.ID, model.Empty(), Origin{Version: ev.rec.Version + 1}, Follows)
+		}
+	}
+}
+
+// followLoosely moves a field with its parent's, or that with this one, if the two were equal.
+// A value that is typed into an empty field is the record's own, since no value was shared.
+func (ev *event) followLoosely(d *model.Domain, f *model.Field, parent *Record) {
+	field := ev.rec.Field(f.ID)
+	if parent == nil {
+		if field.Followed != nil {
+			slot(&ev.rec.Fields, int(f.ID)).Followed = nil
+		}
+		return
+	}
+	theirs, seen := parent.Field(f.Target().ID), field.Followed
+	edit := slices.IndexFunc(ev.entry.Changes, func(c Change) bool { return c.Field == f.ID && !c.Old.IsEmpty() && c.Old.Equal(theirs.Value) })
+	switch {
+	case seen == nil || seen.Record != parent.ID:
+	case !theirs.Value.Equal(seen.Value):
+		if field.Value.Equal(seen.Value) {
+			ev.carry(d, f, theirs)
+		}
+	case edit >= 0 && field.Edited && !parent.Ended && parent.ID != ev.rec.ID:
+		up := ev.begin(ev.edit(parent.ID), nil)
+		up.entry.User, up.entry.Steward = ev.entry.User, ev.entry.Steward
+		up.carry(ev.model.DomainByID(parent.Domain), f.Target(), field)
+		up.commit()
+		theirs = up.rec.Field(f.Target().ID)
+	default:
+		return
+	}
+	slot(&ev.rec.Fields, int(f.ID)).Followed = &Followed{parent.ID, theirs.Value}
+}
+
+// carry gives a field the value of one in another record, unless it is pinned or would be a bad one here.
+func (ev *event) carry(d *model.Domain, f *model.Field, from Field) {
+	if !ev.rec.Field(f.ID).Pinned && ev.checkCorrection(d, ev.rec, []Statement{{f.ID, from.Value}}) == nil {
+		origin := Origin{Version: ev.rec.Version + 1, Mapping: from.Mapping, Edited: from.Edited, User: from.User, Chain: from.Chain}
+		ev.set(f.ID, from.Value.OrEmpty(), origin, Follows)
+	}
+}
+
+// tellFollowers has the record's referrers revisited if the event has changed a field that they may follow.
+func (ev *event) tellFollowers(d *model.Domain) {
+	if d.Referenced && slices.ContainsFunc(d.Fields, func(f *model.Field) bool {
+		return f.Followed && slices.ContainsFunc(ev.entry.Changes, func(c Change) bool { return c.Field == f.ID })
+	}) {
+		ev.announceRecord(ev.rec)
+	}
+}

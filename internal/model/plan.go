@@ -1,0 +1,138 @@
+package model
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/syncline/syncline/connector"
+)
+
+// A Plan is how a source's children are brought up to a collection.
+type Plan struct {
+	// Content has all the children. What is not owed stays as the source holds it.
+	Content connector.Value
+	// StandsFor is what the children will stand for.
+	StandsFor Value
+	// Owed says that the content is not what the source holds.
+	Owed bool
+}
+
+// Plan returns how to write a collection to a source whose held content stands for another.
+// An item field that stands for none is set back, and so is all if the collection does.
+// The references of both collections must name their keys.
+func (e *Entry) Plan(want, standsFor Value, held connector.Value) (Plan, error) {
+	children, err := e.Children(held)
+	p := Plan{Owed: err != nil || HasOps(children) || !e.statesWhole(children) && !want.IsEmpty()}
+	var holders, sources []int
+	olds := standsFor.Items()
+	if standsFor.IsNone() || p.Owed {
+		olds, holders = nil, e.pairByKeys(e.spellItems(want), children).places
+		sources = slices.Repeat([]int{-1}, len(holders))
+	} else {
+		sources = e.sources(want, standsFor)
+		held := e.Holders(standsFor, children)
+		holders = slices.Repeat([]int{-1}, len(sources))
+		for i, old := range sources {
+			if old >= 0 {
+				holders[i] = held[old]
+			}
+		}
+	}
+	if len(e.Field.ItemKey) == 0 && olds == nil {
+		for i := range holders {
+			if holders[i] = i; i >= len(children) {
+				holders[i] = -1
+			}
+		}
+	}
+
+	var planned []Child
+	items, kept := slices.Clone(want.Items()), 0
+	for i, it := range items {
+		var old Item
+		if sources[i] >= 0 {
+			old = olds[sources[i]]
+		}
+		child := Child{Row: connector.Row{Values: make([]connector.Value, len(e.items.Columns))}}
+		if holders[i] >= 0 {
+			child, kept = children[holders[i]], kept+1
+			child.Values = slices.Clone(child.Values)
+		}
+		// A child that the source has dropped by itself is not sent again until it changes.
+		dropped := sources[i] >= 0 && holders[i] < 0 && !slices.ContainsFunc(e.Items, func(part *Entry) bool { return part.differs(it, old) })
+		for _, part := range e.Items {
+			items[i] = items[i].With(part.Field, it.Value(part.Field).OrEmpty())
+			changed, err := part.planCell(&child, it, old, holders[i] < 0)
+			if err != nil {
+				return Plan{Content: connector.Text(it.Value(part.Field).text), Owed: true}, fmt.Errorf("%s of item %d: %w", part.Field.Name, i+1, err)
+			}
+			p.Owed = p.Owed || changed && !dropped
+		}
+		if !dropped {
+			planned, p.Owed = append(planned, child), p.Owed || holders[i] < 0
+		}
+	}
+	p.Content, p.StandsFor, p.Owed = e.Join(planned), Items(items), p.Owed || kept < len(children)
+	return p, nil
+}
+
+// planCell writes one field of an item into its child if it is owed, and reports whether that changed the child.
+// A new child is left its defaults.
+func (e *Entry) planCell(child *Child, it, old Item, isNew bool) (bool, error) {
+	if !isNew && !e.differs(it, old) {
+		return false, nil
+	}
+	raw, err := e.Out(it.Value(e.Field), it.Value)
+	held := e.Read(child.Values)
+	if err != nil || e.IsNull(raw) && e.IsNull(held) && e.Blank.IsAbsent() || e.Same(raw, held) {
+		return false, err
+	}
+	e.Write(child.Values, raw)
+	return true, nil
+}
+
+// differs reports whether one field of an item maps out to something other than that of an older one.
+func (e *Entry) differs(it, old Item) bool {
+	v, was := it.Value(e.Field), old.Value(e.Field)
+	switch {
+	case was.IsNone():
+		return true
+	case v.kind != KindRef && v.Equal(was) && !e.Computed():
+		return false
+	}
+	fresh, errFresh := e.Out(v, it.Value)
+	stale, errStale := e.Out(was, old.Value)
+	if errFresh != nil || errStale != nil {
+		return !v.Equal(was)
+	}
+	return !fresh.Equal(stale)
+}
+
+// sources returns, for each wanted item, the place of the old one that it is, or -1.
+// Where items are only taken out of a list, the others stay what they were.
+func (e *Entry) sources(want, old Value) []int {
+	places := make(map[string]int, len(old.Items()))
+	for j, it := range old.Items() {
+		places[it.Key] = j
+	}
+	byKey := make([]int, len(want.Items()))
+	for i, it := range want.Items() {
+		j, known := places[it.Key]
+		if byKey[i] = j; !known {
+			byKey[i] = -1
+		}
+	}
+	if len(e.Field.ItemKey) > 0 || len(want.Items()) >= len(old.Items()) {
+		return byKey
+	}
+	var remaining []int
+	for j, it := range old.Items() {
+		if next := len(remaining); next < len(byKey) && !slices.ContainsFunc(e.Items, func(part *Entry) bool { return part.differs(want.Items()[next], it) }) {
+			remaining = append(remaining, j)
+		}
+	}
+	if len(remaining) == len(byKey) {
+		return remaining
+	}
+	return byKey
+}
