@@ -54,7 +54,7 @@ func (s *Set) awaitedSends(m *model.Mapping, rec *Record) ([]Consent, *Case) {
 		case ToDelete:
 			questions, c.Reason = appendNew(questions, Consent{Mapping: m.ID, Op: model.Deletes}), "the delete waits for approval before it is sent"
 		default:
-			questions, c.Reason = appendNew(questions, Consent{Mapping: m.ID, Op: model.Creates}), "the create waits for approval before it is sent"
+			questions, c.Reason = appendNew(questions, Consent{Mapping: m.ID, Op: model.Creates}), "the "+d.Purpose.String()+" waits for approval before it is sent"
 			for _, e := range m.Entries {
 				if e.Direction.Writes() && s.meets(m.Domain, e.SendWhen, rec) {
 					c.Data = s.appendOutgoing(c.Data, rec, l, e)

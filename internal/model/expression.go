@@ -113,6 +113,9 @@ func syntaxProblem(err error) *connector.Problem {
 	if name, ok := strings.CutPrefix(what, "unknown name "); ok {
 		return unsupportedSyntax("this call of " + name)
 	}
+	if strings.Contains(what, `Operator("=")`) {
+		return &connector.Problem{What: "a single = compares nothing", Remedy: "write ==, !=, <= or >="}
+	}
 	return &connector.Problem{What: what, Remedy: `write an expression such as "first_name + ' ' + last_name" or "'some text'"`}
 }
 

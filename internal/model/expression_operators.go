@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/expr-lang/expr/ast"
+
+	"github.com/syncline/syncline/internal/suggest"
 )
 
 func (c *compiler) unary(n *ast.UnaryNode) term {
@@ -38,7 +40,21 @@ func (c *compiler) binary(n *ast.BinaryNode) term {
 	if isNilNode(n.Left) || isNilNode(n.Right) {
 		return c.refuse("nil cannot be used with "+n.Operator, "test for an empty value with empty(x)")
 	}
+	if n.Operator == "==" || n.Operator == "!=" {
+		c.checkAllowed(left, right)
+		c.checkAllowed(right, left)
+	}
 	return c.operator(n.Operator, left, right)
+}
+
+// checkAllowed refuses a test of an enum for a value that it cannot have, which would silently never hold.
+func (c *compiler) checkAllowed(enum, constant term) {
+	if enum.field == "" || constant.literal.kind != KindText {
+		return
+	}
+	if f, text := c.scope.Domain.Field(enum.field), constant.literal.text; f.Type == TypeEnum && len(f.Values) > 0 && !slices.Contains(f.Values, text) {
+		c.refuse(fmt.Sprintf("%q is not among the values of %s", text, f.Name), suggest.Remedy(text, f.Values))
+	}
 }
 
 func (c *compiler) operator(symbol string, left, right term) term {
@@ -85,7 +101,11 @@ func (c *compiler) membership(item term, in ast.Node) term {
 		return c.tag(item)
 	}
 	if list, ok := in.(*ast.ArrayNode); ok {
-		if t, ok := c.resolve("in", append([]term{item}, mapped(list.Nodes, c.term)...)); ok {
+		members := mapped(list.Nodes, c.term)
+		for _, member := range members {
+			c.checkAllowed(item, member)
+		}
+		if t, ok := c.resolve("in", append([]term{item}, members...)); ok {
 			return t
 		}
 	}

@@ -58,6 +58,19 @@ func TestExpressionReadsWhatItsScopeLends(t *testing.T) {
 	}
 }
 
+func TestATestThatCouldNeverHoldIsRefused(t *testing.T) {
+	d := &model.Domain{Fields: []*model.Field{{Name: "country", Type: model.TypeEnum, Values: []string{"DE", "SE"}}}}
+	for text, want := range map[string]string{
+		`country == 'NO'`: `"NO" is not among the values of country`, `'se' != country`: `"se" is not among`, `country in ['DE', 'DK']`: `"DK" is not among`,
+		`country = 'DE'`: "a single =",
+	} {
+		if _, err := model.CompileExpression(text, model.Scope{Domain: d}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s gives %v, want %s", text, err, want)
+		}
+	}
+	compiled(t, `country == 'DE' || country == '' || lower(country) == 'se'`, model.Scope{Domain: d})
+}
+
 func TestAVariableDoesNotHideAFieldFromATag(t *testing.T) {
 	d, in := taggedCustomer(t)
 	in.Variable = func(string) model.Value { return model.Text("Rome") }

@@ -108,7 +108,19 @@ func (e *Entry) decode(raw connector.Value) (Value, error) {
 	if strings.TrimSpace(raw.Text()) == "" {
 		return Empty(), nil
 	}
-	return Value{}, errors.New("not one of the mapping's codes")
+	return Value{}, errors.New("not one of the mapping's codes, " + e.someCodes())
+}
+
+func (e *Entry) someCodes() string {
+	const most = 5
+	var codes []string
+	for _, c := range e.Codes {
+		codes = appendNew(codes, c.Spellings[0].String())
+	}
+	if len(codes) > most {
+		return "such as " + strings.Join(codes[:most], ", ")
+	}
+	return "which are " + strings.Join(codes, ", ")
 }
 
 func (e *Entry) encode(v Value) (connector.Value, error) {
