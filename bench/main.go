@@ -1,7 +1,8 @@
 // Bench measures the real binary: a first sync of generated customers from one SQLite source into
 // an empty one, and then a sync with nothing changed. It exits with 1 if a figure misses its target.
+// With -large, it measures parents with that many children instead, once and without targets.
 //
-//	go run ./bench [-rows 100000] [-runs 3]
+//	go run ./bench [-rows 100000] [-runs 3 | -large]
 package main
 
 import (
@@ -16,20 +17,21 @@ import (
 )
 
 func main() {
-	rows := flag.Int("rows", 100_000, "the number of customers")
+	rows := flag.Int("rows", 100_000, "the number of customers, or of children")
 	runs := flag.Int("runs", 3, "how often to measure")
+	large := flag.Bool("large", false, "measure parents with many children instead, once")
 	flag.Parse()
 	if *rows < 1 || *runs < 1 || flag.NArg() > 0 {
 		flag.Usage()
 		os.Exit(2)
 	}
-	if err := run(*rows, *runs); err != nil {
+	if err := run(*rows, *runs, *large); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
 }
 
-func run(rows, runs int) (err error) {
+func run(rows, runs int, large bool) (err error) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	dir, err := os.MkdirTemp("", "syncline-bench")
@@ -41,6 +43,9 @@ func run(rows, runs int) (err error) {
 	binary := filepath.Join(dir, "syncline")
 	if out, err := exec.CommandContext(ctx, "go", "build", "-o", binary, "github.com/syncline/syncline/cmd/syncline").CombinedOutput(); err != nil {
 		return fmt.Errorf("go build: %w\n%s", err, out)
+	}
+	if large {
+		return measureLarge(ctx, os.Stdout, trial{binary: binary, dir: filepath.Join(dir, "large"), rows: rows})
 	}
 	var results []result
 	for i := 1; i <= runs; i++ {

@@ -72,17 +72,24 @@ func (t trial) verify(ctx context.Context) error {
 }
 
 func (t trial) sync(ctx context.Context) (usage, error) {
-	cmd := exec.CommandContext(ctx, t.binary, "sync", "-c", t.path("syncline.yaml"))
+	cmd := t.command(ctx, "sync")
 	began := time.Now()
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return usage{}, fmt.Errorf("syncline sync: %w\n%s", err, out)
 	}
-	p := cmd.ProcessState
+	return usageOf(cmd.ProcessState, began), nil
+}
+
+func (t trial) command(ctx context.Context, name string) *exec.Cmd {
+	return exec.CommandContext(ctx, t.binary, name, "-c", t.path("syncline.yaml"))
+}
+
+func usageOf(p *os.ProcessState, began time.Time) usage {
 	u := usage{wall: time.Since(began), cpu: p.UserTime() + p.SystemTime(), peakRSS: p.SysUsage().(*syscall.Rusage).Maxrss}
 	if runtime.GOOS != "darwin" {
 		u.peakRSS *= 1024
 	}
-	return u, nil
+	return u
 }
 
 // storeSize counts the write-ahead log too, if the process has left one.

@@ -1,0 +1,147 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+)
+
+//go:embed contacts.yaml
+var contactsConfig string
+
+const (
+	accountsSchema = `CREATE TABLE account (id INTEGER PRIMARY KEY, name TEXT);
+		CREATE TABLE contact (id INTEGER PRIMARY KEY, name TEXT, email TEXT, account INTEGER REFERENCES account, changed DATETIME);
+		CREATE INDEX by_change ON contact (changed);
+		CREATE TABLE product (id INTEGER PRIMARY KEY, name TEXT);
+		INSERT INTO account VALUES (1, 'Large'), (2, 'Small');
+		INSERT INTO contact VALUES (0, 'Other', 'other@example.test', 2, NULL);
+		INSERT INTO product VALUES (0, 'Other');`
+	flatSchema = `CREATE TABLE contact (id INTEGER PRIMARY KEY, name TEXT, email TEXT, company TEXT, changed DATETIME);
+		CREATE INDEX by_change ON contact (changed);
+		CREATE INDEX by_company ON contact (company);
+		CREATE TABLE product (id INTEGER PRIMARY KEY, name TEXT);`
+)
+
+func measureAccount(ctx context.Context, p *pair) error {
+	contacts := upTo(p.rows) + "INSERT INTO contact SELECT i, 'Contact ' || i, 'c' || i || '@example.test', 1, NULL FROM n"
+	if err := p.open(ctx, contactsConfig, accountsSchema+contacts, flatSchema); err != nil {
+		return err
+	}
+	if err := p.timeSync(ctx, "first sync"); err != nil {
+		return err
+	}
+	if err := p.wantCount(ctx, "contact WHERE company = 'Large'", p.rows); err != nil {
+		return err
+	}
+	u, err := p.whileServing(ctx, p.rename)
+	if err != nil {
+		return err
+	}
+	p.print("serve", "%s, %d MB", u, u.peakRSS/1e6)
+	return p.wantCount(ctx, "contact WHERE company = 'Renamed'", p.rows)
+}
+
+// whileServing ends the work's context if serve ends first.
+func (p *pair) whileServing(ctx context.Context, work func(context.Context) error) (usage, error) {
+	var log bytes.Buffer
+	cmd := p.command(ctx, "serve")
+	cmd.Stdout, cmd.Stderr = &log, &log
+	began := time.Now()
+	if err := cmd.Start(); err != nil {
+		return usage{}, err
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error {
+		if err := cmd.Wait(); err != nil {
+			return fmt.Errorf("syncline serve: %w\n%s", err, &log)
+		}
+		return nil
+	})
+	group.Go(func() error { return errors.Join(work(ctx), cmd.Process.Signal(os.Interrupt)) })
+	if err := group.Wait(); err != nil {
+		return usage{}, err
+	}
+	return usageOf(cmd.ProcessState, began), nil
+}
+
+// A bystander is a record that has nothing to do with the large account. Its edit takes the new name.
+type bystander struct{ name, edit, rows string }
+
+func bystanders() []bystander {
+	return []bystander{
+		{"another contact", "UPDATE contact SET name = '%d', changed = CURRENT_TIMESTAMP WHERE id = 0", "contact WHERE company = 'Small'"},
+		{"a product", "UPDATE product SET name = '%d'", "product"},
+	}
+}
+
+// rename times a new name for the account on its way to every row, and edits of the bystanders before and meanwhile.
+func (p *pair) rename(ctx context.Context) error {
+	// Beside serve, a sync returns once that has caught up.
+	if _, err := p.sync(ctx); err != nil {
+		return err
+	}
+	idle, stop := context.WithTimeout(ctx, 3*time.Second)
+	defer stop()
+	if err := p.editBystanders(ctx, idle.Done(), "idle"); err != nil {
+		return err
+	}
+	var took time.Duration
+	renamed := make(chan struct{})
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() (err error) {
+		defer close(renamed)
+		took, err = p.delay(ctx, "UPDATE account SET name = 'Renamed' WHERE id = 1", "NOT EXISTS (SELECT 1 FROM contact WHERE company = 'Large')")
+		return err
+	})
+	group.Go(func() error { return p.editBystanders(ctx, renamed, "meanwhile") })
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	p.print("the rename reaches all rows", "%.2f s", took.Seconds())
+	return nil
+}
+
+func (p *pair) editBystanders(ctx context.Context, until <-chan struct{}, when string) error {
+	all := bystanders()
+	delays := make([][]time.Duration, len(all))
+	group, ctx := errgroup.WithContext(ctx)
+	for i, b := range all {
+		group.Go(func() (err error) {
+			delays[i], err = p.keepEditing(ctx, until, b)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	for i, d := range delays {
+		slices.Sort(d)
+		p.print("edit of "+all[i].name+", "+when, "median %.2f s, longest %.2f s, of %d", d[len(d)/2].Seconds(), d[len(d)-1].Seconds(), len(d))
+	}
+	return nil
+}
+
+// keepEditing makes each edit as soon as the last has arrived, so no stall can fall between two.
+func (p *pair) keepEditing(ctx context.Context, until <-chan struct{}, b bystander) (delays []time.Duration, err error) {
+	for {
+		name := time.Now().UnixNano()
+		d, err := p.delay(ctx, fmt.Sprintf(b.edit, name), fmt.Sprintf("name = '%d' FROM %s", name, b.rows))
+		if err != nil {
+			return nil, err
+		}
+		delays = append(delays, d)
+		select {
+		case <-until:
+			return delays, nil
+		default:
+		}
+	}
+}
