@@ -1,0 +1,1 @@
+CREATE TABLE subscriber (id INTEGER PRIMARY KEY AUTOINCREMENT, email TEXT, company TEXT);
