@@ -42,7 +42,7 @@ func mutants() []mutant {
 		},
 		{
 			"the loser of a conflict is not logged", "golden/latest.go",
-			`ev.turnDown(e, AcceptedFirst, "the value from "+rival.Source.Name+" was accepted first")`, "", NoLostEdit,
+			"ev.turnDown(e, rule, reason)", "_ = reason", NoLostEdit,
 		},
 		{
 			"the loser of a conflict is not set back", "golden/latest.go",
