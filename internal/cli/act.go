@@ -21,12 +21,16 @@ func (a *app) editCommand() *cobra.Command {
 FIELD= clears a field or a group. A field of a group is GROUP.FIELD. A time without a zone is in UTC.
 If a value changes, it asks first.
 
+A reference takes a RECORD of its target's domain. A collection takes a JSON array: all its items, or
+only some, each with "op": "upsert" or "op": "delete".
+
 No source can change a pinned field. With --pin or --unpin, a bare FIELD or GROUP keeps its value.
 
 ` + recordHelp,
 		Example: `  syncline edit contact crm:1 email=a@example.test address.city=Lund
   syncline edit contact crm:1 credit_limit=5000 --pin --yes
-  syncline edit contact crm:1 address --unpin`,
+  syncline edit contact crm:1 address --unpin
+  syncline edit order erp:1001 customer=crm:7 'lines=[{"op": "upsert", "product": "erp:11", "quantity": 3}]'`,
 		Args: arguments("DOMAIN", "RECORD", "FIELD=VALUE..."),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if pin && unpin {
@@ -137,7 +141,11 @@ func describeDone(e hub.Effect) string {
 func describeEffect(e hub.Effect) []string {
 	var lines []string
 	for _, c := range e.Changes {
-		lines = append(lines, fmt.Sprintf("  %s: %s -> %s", c.Field, quoted(c.Old), quoted(c.New)))
+		if len(c.Items) > 0 {
+			lines = append(lines, describeItemChanges(c, "")...)
+		} else {
+			lines = append(lines, fmt.Sprintf("  %s: %s -> %s", c.Field, quoted(c.Old), quoted(c.New)))
+		}
 	}
 	if len(e.Confirmed) > 0 {
 		lines = append(lines, "  unchanged, but now a steward's value: "+strings.Join(e.Confirmed, ", "))

@@ -101,7 +101,7 @@ func (a *app) showCaseCommand() *cobra.Command {
 }
 
 func (a *app) printCase(c query.Case) {
-	a.out.linef("%s  %s  %s", c.ID, c.Cause, c.Row(c.Key))
+	a.out.linef("%s  %s  %s%s", c.ID, c.Cause, c.Row(c.Key), inRowsOf(c.InRowsOf))
 	a.out.linef("  %s", c.Reason)
 	a.out.detail("data", describeCells(c.Data, c.Was))
 	a.out.detail("record", c.Record)
@@ -118,8 +118,8 @@ func describeCells(cells, was query.Fields) string {
 	for i, cell := range cells {
 		parts[i] = cell.Name + "=" + quoted(cell.Value)
 		known := slices.ContainsFunc(was, func(old query.Field) bool { return old.Name == cell.Name })
-		if old := quoted(was.Get(cell.Name)); known && old != quoted(cell.Value) {
-			parts[i] += " (was " + old + ")"
+		if old := was.Get(cell.Name); known && (old.String() != cell.Value.String() || quoted(old) != quoted(cell.Value)) {
+			parts[i] = cell.Name + "=" + describeEdit(cell.Value, old)
 		}
 	}
 	return strings.Join(parts, ", ")

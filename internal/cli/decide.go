@@ -48,11 +48,14 @@ func (a *app) decide(ctx context.Context, h *hub.Hub, ids []string, order hub.Or
 }
 
 func (a *app) printDecided(o hub.Outcome) {
-	if o.Outcome == "" {
+	switch {
+	case o.Outcome != "":
+		a.out.linef("%s is %s", o.ID, closedBy(o.Outcome))
+	case o.InRowsOf != "":
+		a.out.linef("%s has been tried again, and stays open: %s", o.ID, o.Reason)
+	default:
 		a.out.linef("%s stays open until %s has been read again", o.ID, o.Row(o.Key))
-		return
 	}
-	a.out.linef("%s is %s", o.ID, closedBy(o.Outcome))
 }
 
 // decideByFilter carries out an order on the cases that a filter picks now. Those that it skips are no error.
@@ -181,7 +184,9 @@ func (a *app) noteDelivery(order hub.Order) {
 
 // closedBy words an action as what became of a case.
 func closedBy(action golden.Action) string {
-	words := map[golden.Action]string{golden.Approve: "approved", golden.Reject: "rejected", golden.Dismiss: "dismissed"}
+	words := map[golden.Action]string{
+		golden.Approve: "approved", golden.Reject: "rejected", golden.Dismiss: "dismissed", golden.CauseGone: "closed, since its cause is gone",
+	}
 	return cmp.Or(words[action], "closed by "+string(action))
 }
 

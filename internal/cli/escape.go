@@ -52,6 +52,10 @@ func quoted(v query.Value) string {
 	switch {
 	case v.IsZero():
 		return "empty"
+	case v.IsCollection():
+		return brief(v)
+	case v.IsText() && v.IsBulky():
+		return strconv.Quote(shorten(v.String()))
 	case v.IsText():
 		return strconv.Quote(v.String())
 	default:

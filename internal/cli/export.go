@@ -100,7 +100,8 @@ func (a *app) writeCSV(records iter.Seq2[query.Record, error], d *model.Domain, 
 	if ended {
 		row = append(row, "record_ended")
 	}
-	for _, f := range d.Fields {
+	fields := d.Own()
+	for _, f := range fields {
 		row = append(row, inert(f.Name))
 	}
 	if err := w.Write(row); err != nil {
@@ -115,7 +116,7 @@ func (a *app) writeCSV(records iter.Seq2[query.Record, error], d *model.Domain, 
 		if ended {
 			row = append(row, strconv.FormatBool(rec.Ended))
 		}
-		for _, f := range d.Fields {
+		for _, f := range fields {
 			row = append(row, a.cell(rec.Fields.Get(f.Name)))
 		}
 		if err := w.Write(row); err != nil {

@@ -52,7 +52,14 @@ func (a *app) printRecord(rec query.Record) {
 	a.out.linef("%s %s, version %d, %s %s", rec.Domain, rec.ID, rec.Version, state, rec.UpdatedAt.Format(exactTime))
 	t := a.out.table()
 	for _, f := range rec.Fields {
-		t.row("  "+f.Name, f.Value)
+		if !f.Value.IsCollection() {
+			t.row("  "+f.Name, f.Value)
+			continue
+		}
+		t.row("  "+f.Name, count(len(f.Value.Items()), "item"))
+		for _, line := range describeItems(f.Value) {
+			t.row("", line)
+		}
 	}
 	t.flush()
 	if len(rec.Links) > 0 {
@@ -62,9 +69,17 @@ func (a *app) printRecord(rec query.Record) {
 		if l.Pending {
 			a.out.linef("  %s (pending)", l.MappingName)
 		} else {
-			a.out.linef("  %s", l.Row(l.Key))
+			a.out.linef("  %s%s", l.Row(l.Key), inRowsOf(l.InRowsOf))
 		}
 	}
+}
+
+// inRowsOf follows the name of what is no row of its own, but a part of denormalised ones.
+func inRowsOf(mapping string) string {
+	if mapping == "" {
+		return ""
+	}
+	return " (in the rows of " + mapping + ")"
 }
 
 func (a *app) historyCommand() *cobra.Command {
@@ -116,9 +131,12 @@ func (a *app) printEntry(e query.Entry) {
 		if c.From.Source != "" {
 			rule += ", from " + c.From.String()
 		}
-		if c.Old.IsZero() {
+		switch {
+		case len(c.Items) > 0:
+			a.out.lines(describeItemChanges(c, " ("+rule+")"))
+		case c.Old.IsZero():
 			a.out.linef("  %s: %s (%s)", c.Field, quoted(c.New), rule)
-		} else {
+		default:
 			a.out.linef("  %s: %s -> %s (%s)", c.Field, quoted(c.Old), quoted(c.New), rule)
 		}
 	}

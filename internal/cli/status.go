@@ -28,8 +28,9 @@ func (a *app) statusCommand() *cobra.Command {
   PARKED      records whose write the source has refused
   CASES       open cases
   UNAPPROVED  records whose write waits for a steward
+  WAITING     records with a pending reference, or whose write waits for another record
 
-With --owed, list each request that is owed, parked or unapproved, and what it waits for.`,
+With --owed, list each request that is owed, parked, unapproved or waiting, and what it waits for.`,
 		Example: `  syncline status
   syncline status --json | jq 'select(.state != "ok")'
   syncline status --owed`,
@@ -64,13 +65,13 @@ func (a *app) printOwed(ctx context.Context, q *query.Reader) error {
 }
 
 func (a *app) printStatus(statuses []query.Status) error {
-	t := a.out.table("MAPPING", "STATE", "LAG", "LINKED", "OWED", "PARKED", "CASES", "UNAPPROVED")
+	t := a.out.table("MAPPING", "STATE", "LAG", "LINKED", "OWED", "PARKED", "CASES", "UNAPPROVED", "WAITING")
 	err := printAll(a, statuses, func(s query.Status) {
 		lag := "-"
 		if s.LagSeconds != nil {
 			lag = (time.Duration(*s.LagSeconds) * time.Second).String()
 		}
-		t.row(s.MappingName, s.State, lag, s.Linked, s.Owed, s.Parked, s.Cases, s.Unapproved)
+		t.row(s.MappingName, s.State, lag, s.Linked, s.Owed, s.Parked, s.Cases, s.Unapproved, s.Waiting)
 	})
 	t.flush()
 	return errors.Join(a.noteTroubles(statuses), err)
@@ -80,9 +81,15 @@ func (a *app) printStatus(statuses []query.Status) error {
 func (a *app) noteTroubles(statuses []query.Status) error {
 	var problems []query.Problem
 	cases := 0
+	var waiting []string
 	for _, s := range statuses {
 		problems = append(problems, s.Problems...)
-		cases += s.Cases
+		if cases += s.Cases; s.Waiting > 0 {
+			waiting = append(waiting, fmt.Sprintf("%d in %s", s.Waiting, s.MappingName))
+		}
+	}
+	if len(waiting) > 0 && !a.json {
+		a.note("\nrecords that wait for another record: " + strings.Join(waiting, ", ") + "; see `syncline status --owed`")
 	}
 	if len(problems) > 0 {
 		a.note("\n" + describeProblems(problems))

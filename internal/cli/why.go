@@ -149,6 +149,9 @@ func describeHolding(v query.Voice) string {
 }
 
 func describeDebt(d query.Debt) string {
+	if d.Op == query.Resolve {
+		return fmt.Sprintf("%s: %s", d.Row(d.Key), describeWait(d))
+	}
 	what := d.Op
 	if len(d.Fields) > 0 {
 		what += " of " + strings.Join(d.Fields, ", ")

@@ -38,12 +38,6 @@ type Config struct {
 	origins map[string]origin
 }
 
-// An origin remembers where a mapping was written down.
-type origin struct {
-	mapping, source value
-	columns         []columnUse
-}
-
 // Parts are what a binary offers a config.
 type Parts struct {
 	// Connectors are those that a source can name.
@@ -81,34 +75,6 @@ func (c *Config) Close() error {
 
 // StoreIsURL reports whether the store is in PostgreSQL.
 func (c *Config) StoreIsURL() bool { return isPostgresURL(c.Store) }
-
-// Locate returns the place of a setting in a mapping, else in its source, else of the mapping itself.
-func (c *Config) Locate(m *model.Mapping, setting string) Place {
-	o := c.origins[m.String()]
-	return Place{File: c.Path, Line: lineOf(setting, o.mapping, o.source)}
-}
-
-// LocateColumn returns the first place where a mapping names a column, else that of the mapping itself.
-// A column of a collection's items goes by the Column of its entry, a dot, and its own name.
-func (c *Config) LocateColumn(m *model.Mapping, column string) Place {
-	o := c.origins[m.String()]
-	for _, use := range o.columns {
-		if use.column == column {
-			return Place{File: c.Path, Line: use.at.line}
-		}
-	}
-	return Place{File: c.Path, Line: o.mapping.line}
-}
-
-// lineOf returns the line of a setting in the first block that has it, or else the first block's own.
-func lineOf(setting string, blocks ...value) int {
-	for _, b := range blocks {
-		if v := b.child(setting); v.given() {
-			return v.line
-		}
-	}
-	return blocks[0].line
-}
 
 // A loader fills a Config. It goes on after a mistake, with a default in its place, to find the others.
 type loader struct {

@@ -49,7 +49,7 @@ func (l *loader) mapping(v value, src source) *model.Mapping {
 
 	// The hub has asked for all its keys by now, so the others are the connector's.
 	m.Address = spell(b.unknown(), expanded)
-	l.cfg.origins[m.String()] = origin{mapping: v, source: src.at, columns: m.columns}
+	l.cfg.origins[m.String()] = origin{mapping: v, source: src.at, columns: m.columns, children: m.children}
 	if src.system == nil || !v.is(shapeBlock) {
 		b.rejectSlips()
 		for _, c := range m.children {

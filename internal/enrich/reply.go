@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"reflect"
 	"slices"
 	"strconv"
 	"unicode/utf8"
@@ -14,6 +15,7 @@ import (
 	"github.com/syncline/syncline/internal/golden"
 	"github.com/syncline/syncline/internal/model"
 	"github.com/syncline/syncline/internal/post"
+	"github.com/syncline/syncline/internal/query"
 	"github.com/syncline/syncline/internal/suggest"
 )
 
@@ -25,7 +27,7 @@ func read(call golden.Call, reply post.Reply, quote func(string) string) ([]gold
 		return nil, nil
 	}
 	fields, err := fieldsOf(reply, call.Service().MaxReply)
-	r := &reading{domain: call.Domain, quote: quote}
+	r := &reading{domain: call.Domain, sent: query.FieldsOf(call.Domain, call.Values), quote: quote}
 	if err == nil {
 		err = r.group("", fields)
 	}
@@ -68,6 +70,7 @@ func fieldsOf(reply post.Reply, limit int) (map[string]any, error) {
 // A reading gathers the values of one reply.
 type reading struct {
 	domain *model.Domain
+	sent   query.RecordFields
 	quote  func(string) string
 	values []golden.Statement
 }
@@ -83,10 +86,10 @@ func (r *reading) group(prefix string, members map[string]any) error {
 }
 
 func (r *reading) member(name string, value any) error {
-	if f := r.domain.Field(name); f != nil {
+	if f := r.domain.Field(name); f != nil && !f.IsMirror() {
 		return r.set(f, value)
 	}
-	fields := r.domain.Named(name)
+	fields := slices.DeleteFunc(r.domain.Named(name), (*model.Field).IsMirror)
 	switch members, isObject := value.(map[string]any); {
 	case len(fields) == 0:
 		return r.unknown(r.quote(name))
@@ -108,6 +111,12 @@ func (r *reading) set(f *model.Field, value any) error {
 	if slices.ContainsFunc(r.values, func(s golden.Statement) bool { return s.Field == f.ID }) {
 		return fmt.Errorf("sets %s twice", f.Name)
 	}
+	if f.Type == model.TypeRef || f.Type == model.TypeCollection {
+		if !echoes(value, r.sent.Get(f.Name)) {
+			return fmt.Errorf("changes %s, but a service cannot set a reference or a collection; leave it out, or as it was sent", f.Name)
+		}
+		return nil
+	}
 	var text string
 	switch v := value.(type) {
 	case nil:
@@ -124,10 +133,22 @@ func (r *reading) set(f *model.Field, value any) error {
 	return nil
 }
 
+// echoes reports whether a value is the one that was sent. Numbers are compared as floats, which is what many
+// a service makes of them; none of its digits are taken.
+func echoes(value any, sent query.Value) bool {
+	if sent.IsZero() {
+		items, isList := value.([]any)
+		return value == nil || value == "" || isList && len(items) == 0
+	}
+	var pair [2]any
+	text, err := json.Marshal([]any{value, sent})
+	return err == nil && json.Unmarshal(text, &pair) == nil && reflect.DeepEqual(pair[0], pair[1])
+}
+
 func (r *reading) unknown(name string) error {
-	known := make([]string, len(r.domain.Fields))
-	for i, f := range r.domain.Fields {
-		known[i] = f.Name
+	var known []string
+	for _, f := range r.domain.Own() {
+		known = append(known, f.Name)
 	}
 	return fmt.Errorf("sets %q, which is no field of %s (%s)", name, r.domain.Name, suggest.Remedy(name, known))
 }

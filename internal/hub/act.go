@@ -112,7 +112,7 @@ func (h *Hub) Act(ctx context.Context, a Act, by string) (Effect, error) {
 		return Effect{}, err
 	}
 	if a.stands != nil && !a.stands(rec) {
-		return Effect{}, fmt.Errorf("nothing was done: record %s has changed meanwhile\n  look at it, and run the command again", a.ID)
+		return Effect{}, changedMeanwhile(a.ID)
 	}
 	if err := a.do(ctx, by); err != nil {
 		return Effect{}, a.explain(err)
@@ -122,6 +122,10 @@ func (h *Hub) Act(ctx context.Context, a Act, by string) (Effect, error) {
 	}
 	a.Version = rec.Version
 	return a.Effect, nil
+}
+
+func changedMeanwhile(id string) error {
+	return fmt.Errorf("nothing was done: record %s has changed meanwhile\n  look at it, and run the command again", id)
 }
 
 // explain gives the core's reasons for refusing an act their place and remedy.

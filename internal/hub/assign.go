@@ -1,6 +1,7 @@
 package hub
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -18,29 +19,93 @@ type Assignment struct {
 	Field, Value string
 }
 
+// A reading turns a steward's text into values for a record, which is nil for a row that has none yet.
+type reading struct {
+	q   *query.Reader
+	rec *golden.Record
+}
+
 // statements reads each value by the type of its field. A time without a zone is in UTC.
-func statements(d *model.Domain, assignments []Assignment) ([]golden.Statement, error) {
+func (r reading) statements(ctx context.Context, d *model.Domain, assignments []Assignment) ([]golden.Statement, error) {
 	var values []golden.Statement
 	for _, a := range assignments {
-		fields, err := query.FieldsNamed(d, a.Field)
+		fields, err := r.editable(d, a.Field)
 		if err != nil {
 			return nil, err
 		}
 		if a.Value != "" && fields[0].Name != a.Field {
-			return nil, &query.Error{What: a.Field + " is a group, and takes no value of its own", Remedy: "name its fields, such as " + fields[0].Name}
+			return nil, groupGivenValue(a.Field, fields)
 		}
 		for _, f := range fields {
 			if slices.ContainsFunc(values, func(v golden.Statement) bool { return v.Field == f.ID }) {
-				return nil, &query.Error{What: f.Name + " is given twice", Remedy: "give each field one value"}
+				return nil, givenTwice(f)
 			}
-			v, err := f.Convert(model.Text(a.Value), time.UTC)
+			var v model.Value
+			if f.Type == model.TypeCollection && a.Value != "" {
+				v, err = r.collection(ctx, f, a.Value)
+			} else {
+				v, err = r.single(ctx, f, r.current(f), a.Value)
+			}
 			if err != nil {
-				return nil, &query.Error{What: fmt.Sprintf("%s cannot be %q: that is %v", f.Name, a.Value, err), Remedy: howToWrite(f, a.Value)}
+				return nil, err
 			}
 			values = append(values, golden.Statement{Field: f.ID, Value: v})
 		}
 	}
 	return values, nil
+}
+
+// editable is query.FieldsNamed, but for the copies of another record's fields.
+func (r reading) editable(d *model.Domain, name string) ([]*model.Field, error) {
+	fields, err := query.FieldsNamed(d, name)
+	if err != nil || !fields[0].IsMirror() {
+		return fields, err
+	}
+	follows, parent := fields[0].Follows, "RECORD"
+	ref := d.Field(follows.Ref)
+	if id := r.current(ref).Ref().Record; id != 0 {
+		parent = id.String()
+	}
+	return nil, &query.Error{
+		What:   fmt.Sprintf("%s is a field of the %s that the record refers to", name, ref.To),
+		Remedy: fmt.Sprintf("edit it there: `syncline edit %s %s %s=VALUE`", ref.To, parent, follows.Field),
+	}
+}
+
+func (r reading) current(f *model.Field) model.Value {
+	if r.rec == nil {
+		return model.Value{}
+	}
+	return r.rec.Field(f.ID).Value
+}
+
+// single reads the text of a field, which may be an item's. Present is what the field or its collection has now.
+func (r reading) single(ctx context.Context, f *model.Field, present model.Value, text string) (model.Value, error) {
+	if text != "" && f.Type == model.TypeRef {
+		v, err := r.q.Referent(ctx, f, present, text)
+		return v, within(f.Name, err)
+	}
+	v, err := f.Convert(model.Text(text), time.UTC)
+	if err != nil {
+		return v, &query.Error{What: fmt.Sprintf("%s cannot be %q: that is %v", f.Name, text, err), Remedy: howToWrite(f, text)}
+	}
+	return v, nil
+}
+
+// within says where in a steward's values a mistake is.
+func within(place string, err error) error {
+	if mistake, ok := errors.AsType[*query.Error](err); ok {
+		return &query.Error{What: place + ": " + mistake.What, Remedy: mistake.Remedy, NotFound: mistake.NotFound}
+	}
+	return err
+}
+
+func groupGivenValue(name string, fields []*model.Field) error {
+	return &query.Error{What: name + " is a group, and takes no value of its own", Remedy: "name its fields, such as " + fields[0].Name}
+}
+
+func givenTwice(f *model.Field) error {
+	return &query.Error{What: f.Name + " is given twice", Remedy: "give each field one value"}
 }
 
 func howToWrite(f *model.Field, typed string) string {
@@ -55,9 +120,9 @@ func howToWrite(f *model.Field, typed string) string {
 	case f.Type == model.TypeEnum:
 		return suggest.Remedy(typed, f.Values)
 	case f.Type == model.TypeText:
-		return "give it in UTF-8"
+		return "give it as text, in UTF-8"
 	default:
-		return "edit it in a source"
+		return "give a record of domain " + f.To
 	}
 }
 
@@ -70,5 +135,9 @@ func explainBadValue(err error) error {
 	if bad.Reason == "required" {
 		return &query.Error{What: bad.Field + " is required, and cannot be cleared", Remedy: "give it a value"}
 	}
-	return &query.Error{What: fmt.Sprintf("the value of %s is %s", bad.Field, bad.Reason), Remedy: "give another value, or change the field in the config"}
+	return badValue(bad.Field, bad.Reason)
+}
+
+func badValue(field, reason string) error {
+	return &query.Error{What: fmt.Sprintf("the value of %s is %s", field, reason), Remedy: "give another value, or change the field in the config"}
 }

@@ -29,6 +29,10 @@ type Outcome struct {
 // or from a running serve.
 func (h *Hub) Decide(ctx context.Context, d Decision, by string) iter.Seq2[Outcome, error] {
 	return func(yield func(Outcome, error) bool) {
+		if err := h.checkBases(ctx, d); err != nil {
+			yield(Outcome{}, err)
+			return
+		}
 		run := &engine.Run{Kind: store.StewardRun, Mapping: d.mapping}
 		d.verdict.By = by
 		for batch := range slices.Chunk(d.cases, engine.BatchSize) {
@@ -44,6 +48,20 @@ func (h *Hub) Decide(ctx context.Context, d Decision, by string) iter.Seq2[Outco
 			}
 		}
 	}
+}
+
+// checkBases keeps a collection that was made before the steward was asked from undoing a later edit.
+func (h *Hub) checkBases(ctx context.Context, d Decision) error {
+	for _, base := range d.bases {
+		_, now, _, err := h.beginAct(ctx, "edit", d.domain, base.ID.String())
+		if err != nil {
+			return err
+		}
+		if now.Version != base.Version {
+			return changedMeanwhile(base.ID.String())
+		}
+	}
+	return nil
 }
 
 func (h *Hub) decideBatch(ctx context.Context, run *engine.Run, batch []engine.SeenCase, v golden.Verdict) ([]Outcome, error) {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/syncline/syncline/internal/golden"
 	"github.com/syncline/syncline/internal/model"
-	"github.com/syncline/syncline/internal/query"
 )
 
 // An Edit gives a record a steward's values. Pin and Unpin name fields or groups.
@@ -23,13 +22,14 @@ func (h *Hub) PlanEdit(ctx context.Context, domain, record string, edit Edit) (A
 	}
 	d, _ := q.Domain(domain)
 	var c golden.Correction
-	if c.Values, err = statements(d, edit.Values); err != nil {
+	r := reading{q, rec}
+	if c.Values, err = r.statements(ctx, d, edit.Values); err != nil {
 		return Act{}, err
 	}
-	if c.Pin, a.Pinned, err = repin(d, rec, edit.Pin, true); err != nil {
+	if c.Pin, a.Pinned, err = r.repin(d, edit.Pin, true); err != nil {
 		return Act{}, err
 	}
-	if c.Unpin, a.Unpinned, err = repin(d, rec, edit.Unpin, false); err != nil {
+	if c.Unpin, a.Unpinned, err = r.repin(d, edit.Unpin, false); err != nil {
 		return Act{}, err
 	}
 	if a.Changes = q.Changes(rec, c.Values); len(a.Changes) > 0 {
@@ -56,9 +56,9 @@ func (h *Hub) PlanEdit(ctx context.Context, domain, record string, edit Edit) (A
 
 // repin returns some fields with all those that survive as one with them, since a pin on one holds them all,
 // and the names of those whose pin would change.
-func repin(d *model.Domain, rec *golden.Record, names []string, pin bool) (ids []model.FieldID, changed []string, err error) {
+func (r reading) repin(d *model.Domain, names []string, pin bool) (ids []model.FieldID, changed []string, err error) {
 	for _, name := range names {
-		fields, err := query.FieldsNamed(d, name)
+		fields, err := r.editable(d, name)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -67,7 +67,7 @@ func repin(d *model.Domain, rec *golden.Record, names []string, pin bool) (ids [
 				if slices.Contains(ids, member.ID) {
 					continue
 				}
-				if ids = append(ids, member.ID); rec.Field(member.ID).Pinned != pin {
+				if ids = append(ids, member.ID); r.rec.Field(member.ID).Pinned != pin {
 					changed = append(changed, member.Name)
 				}
 			}

@@ -14,6 +14,12 @@ func harm(m *model.Mapping, c query.Case, action golden.Action, row string) stri
 	// An approval without data is that of a delete.
 	deletes := c.Record != "" && len(c.Data) == 0
 	switch approve, reject := action == golden.Approve, action == golden.Reject; {
+	case action == golden.EditAndRetry && c.Cause == golden.Unresolved:
+		return fmt.Sprintf("This gives the record your values, and sends them to the sources. What %s refers to is no longer waited for, if they replace it.", row)
+	case c.Cause == golden.BadItems && reject && writesField(m, c.Field):
+		return fmt.Sprintf("This overwrites the %s of %s with the golden ones, and deletes the items there that the record lacks.", c.Field, row)
+	case c.Cause == golden.BadItems:
+		return ""
 	case action == golden.EditAndRetry:
 		return fmt.Sprintf("This puts your values in the golden record instead of those of %s, and sends them to the sources.", row)
 	case c.Cause == golden.Brake && approve:
@@ -31,6 +37,10 @@ func harm(m *model.Mapping, c query.Case, action golden.Action, row string) stri
 	default:
 		return ""
 	}
+}
+
+func writesField(m *model.Mapping, name string) bool {
+	return m != nil && m.Sends(model.Updates) && slices.ContainsFunc(m.Entries, func(e *model.Entry) bool { return e.Field.Name == name && e.Direction.Writes() })
 }
 
 // endHarm says what is lost by ending a record that then owes these debts.

@@ -75,10 +75,20 @@ func inspect(ctx context.Context, table connector.Table, m *model.Mapping, v eng
 	// A connector may trip over a missing column too, but does not know its line or its nearest name.
 	obstacles = slices.DeleteFunc(obstacles, func(o model.Finding) bool {
 		return slices.ContainsFunc(misfits, func(f model.Finding) bool {
-			return !o.Warning && !f.Warning && strings.Contains(o.What, "no column "+strconv.Quote(f.Column))
+			return !o.Warning && !f.Warning && strings.Contains(o.What, "no column "+strconv.Quote(ownName(m, f.Column)))
 		})
 	})
 	return append(obstacles, misfits...)
+}
+
+// ownName returns the name that the column of a finding has in its table, which may be a child's.
+func ownName(m *model.Mapping, column string) string {
+	for _, e := range m.Entries {
+		if name, ok := strings.CutPrefix(column, e.Column+"."); ok && e.HasChildRows {
+			return name
+		}
+	}
+	return column
 }
 
 // findObstacles returns what would keep the hub from reading or writing a table at all.

@@ -3,6 +3,7 @@ package ops
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"unicode/utf8"
 
@@ -16,26 +17,61 @@ func writeHazards(m *model.Mapping, schema connector.Schema) []model.Finding {
 	// The notice column has its own findings here, and a mapping that sends no values can harm none.
 	plain := *m
 	if plain.NoticeColumn = ""; !sendsValues {
-		plain.Direction = model.ReadOnly
+		plain.Direction, schema.Children = model.ReadOnly, nil
 	}
-	found := plain.WriteHazards(schema)
-	for _, c := range schema.Columns {
-		note := func(p connector.Problem) {
+	found := plain.WriteHazards(withSureValues(m, schema))
+	note := func(table connector.Schema, prefix string, c connector.Column, problems ...connector.Problem) {
+		for _, p := range problems {
 			if p.What != "" {
-				p.What = fmt.Sprintf("column %q of table %q in source %s %s", c.Name, schema.Name, m.Source.Name, p.What)
-				found = append(found, model.Finding{Column: c.Name, Problem: p})
+				p.What = fmt.Sprintf("column %q of table %q in source %s %s", c.Name, table.Name, m.Source.Name, p.What)
+				found = append(found, model.Finding{Column: prefix + c.Name, Problem: p})
 			}
 		}
+	}
+	for _, c := range schema.Columns {
 		if c.Name == m.NoticeColumn {
-			note(noticeHazard(c))
+			note(schema, "", c, noticeHazard(c))
 		}
-		// Every entry of a bundle may compute the column, but they all do it alike.
-		if i := slices.IndexFunc(m.Entries, func(e *model.Entry) bool { return writes(e, c.Name) }); i >= 0 && sendsValues {
-			note(codeHazard(m.Entries[i], c))
-			note(computedHazard(m.Domain, m.Entries[i], c))
+		if sendsValues {
+			note(schema, "", c, valueHazards(m.Domain, m.Entries, c)...)
+		}
+	}
+	for _, e := range m.Entries {
+		for _, c := range schema.Children[e.Column].Columns {
+			note(schema.Children[e.Column], e.Column+".", c, valueHazards(e.Field.ItemDomain(), e.Items, c)...)
 		}
 	}
 	return found
+}
+
+// withSureValues returns a schema in which the columns have a default that a create never leaves empty, although
+// their fields are not required: those of an item's key, and the copies of what a required parent must have.
+func withSureValues(m *model.Mapping, schema connector.Schema) connector.Schema {
+	fill := func(table connector.Schema, entries []*model.Entry, sure func(*model.Field) bool) connector.Schema {
+		table.Columns = slices.Clone(table.Columns)
+		for i, c := range table.Columns {
+			table.Columns[i].HasDefault = c.HasDefault || slices.ContainsFunc(entries, func(e *model.Entry) bool { return writes(e, c.Name) && sure(e.Field) })
+		}
+		return table
+	}
+	schema.Children = maps.Clone(schema.Children)
+	for _, e := range m.Entries {
+		if child, described := schema.Children[e.Column]; described && !e.Field.WholeKey {
+			schema.Children[e.Column] = fill(child, e.Items, func(f *model.Field) bool { return slices.Contains(e.Field.ItemKey, f.Name) })
+		}
+	}
+	return fill(schema, m.Entries, func(f *model.Field) bool {
+		return f.IsMirror() && f.Target().Required && m.Domain.Field(f.Follows.Ref).Required
+	})
+}
+
+func valueHazards(d *model.Domain, entries []*model.Entry, c connector.Column) []connector.Problem {
+	// Every entry of a bundle may compute the column, but they all do it alike.
+	i := slices.IndexFunc(entries, func(e *model.Entry) bool { return writes(e, c.Name) })
+	if i < 0 {
+		return nil
+	}
+	return []connector.Problem{codeHazard(entries[i], c), computedHazard(d, entries[i], c)}
 }
 
 func writes(e *model.Entry, column string) bool {

@@ -44,7 +44,7 @@ func (r *Reader) picker(f CaseFilter) (func(*golden.Case) bool, error) {
 		}
 	}
 	if f.Source != "" {
-		if mappings, err = r.Mappings(f.Source); err != nil {
+		if mappings, err = r.feeds(f.Source); err != nil {
 			return nil, err
 		}
 	}

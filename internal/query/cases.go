@@ -19,6 +19,8 @@ type Case struct {
 	Reason string       `json:"reason"`
 	Domain string       `json:"domain"`
 	MappingName
+	// InRowsOf is as in a Link.
+	InRowsOf string `json:"in_rows_of,omitempty"`
 	// Key is empty in a case that is about no single row.
 	Key    connector.Key `json:"key"`
 	Record string        `json:"record,omitempty"`
@@ -121,12 +123,16 @@ func (r *Reader) ShowCase(c *golden.Case) Case {
 		MappingName: r.mappingName(c.Mapping), Key: c.Key, Record: optionalID(c.Record), Field: r.field(c.Domain, c.Field).Name,
 		Candidates: namesOf(c.Candidates, model.RecordID.String), OpenedAt: c.Opened.UTC(),
 	}
-	for _, cell := range c.Data {
-		if !cell.Value.IsAbsent() {
-			shown.Data = append(shown.Data, Field{cell.Column, rawValue(cell.Value)})
+	var entries []*model.Entry
+	if m := r.view.Model.MappingByID(c.Mapping); m != nil {
+		entries, shown.InRowsOf = m.Entries, inRowsOf(m)
+	}
+	for _, x := range c.Data {
+		if !x.Value.IsAbsent() {
+			shown.Data = append(shown.Data, cell(entries, x.Column, x.Value))
 		}
-		if !cell.Was.IsAbsent() {
-			shown.Was = append(shown.Was, Field{cell.Column, rawValue(cell.Was)})
+		if !x.Was.IsAbsent() {
+			shown.Was = append(shown.Was, cell(entries, x.Column, x.Was))
 		}
 	}
 	if c.Outcome == "" {

@@ -3,10 +3,8 @@ package query
 import (
 	"cmp"
 	"context"
-	"errors"
 	"iter"
 	"slices"
-	"time"
 
 	"github.com/syncline/syncline/connector"
 	"github.com/syncline/syncline/internal/golden"
@@ -20,7 +18,7 @@ type Debt struct {
 	Record string `json:"record"`
 	// Key is empty for a row that is yet to be created.
 	Key connector.Key `json:"key,omitempty"`
-	// Op is create, update, delete, restore, cleanup or notice. Only an update names Fields.
+	// Op is create, update, delete, restore, cleanup or notice, or [Resolve]. Only that and an update name Fields.
 	Op     string   `json:"op"`
 	Fields []string `json:"fields,omitempty"`
 	// Flag is the deleted_flag column, if a delete only sets that.
@@ -28,17 +26,22 @@ type Debt struct {
 	// Why is a [golden.Hold], a [State] of the mapping, or next_sync. Reason says the same in words.
 	Why    string `json:"why"`
 	Reason string `json:"reason"`
+	// Awaits is the golden id, or the row of a pending reference, for which the source has no key.
+	Awaits string `json:"awaits,omitempty"`
 	// Withheld says that the source is meant to go without.
 	Withheld bool `json:"withheld,omitempty"`
 	// Case is the open case that must be decided first.
 	Case string `json:"case,omitempty"`
 }
 
+// Resolve is the Op of a reference that the source has given, and whose target is not known.
+const Resolve = "resolve"
+
 // Owed yields each request that waits, mapping by mapping. It leaves out what is withheld.
 func (r *Reader) Owed(ctx context.Context) iter.Seq2[Debt, error] {
 	return func(yield func(Debt, error) bool) {
 		for _, m := range r.view.Model.Mappings() {
-			for state := golden.Creating; state >= golden.Unapproved; state-- {
+			for state := golden.Creating; state >= golden.Waiting; state-- {
 				if !r.yieldMarked(ctx, golden.Mark{Mapping: m.ID, State: state}, yield) {
 					return
 				}
@@ -56,7 +59,7 @@ func (r *Reader) yieldMarked(ctx context.Context, mark golden.Mark, yield func(D
 				page = nil
 				cases := casesByRecord(facts)
 				for _, id := range ids {
-					page = append(page, r.debts(id, cases[id], slices.DeleteFunc(s.Debts(id), func(d golden.Debt) bool {
+					page = append(page, r.debts(id, facts.Records, cases[id], slices.DeleteFunc(s.Debts(id), func(d golden.Debt) bool {
 						return d.Mapping.ID != mark.Mapping || d.Hold.Lasts()
 					}))...)
 				}
@@ -78,24 +81,6 @@ func (r *Reader) yieldMarked(ctx context.Context, mark golden.Mark, yield func(D
 	}
 }
 
-// suppose calls do until it lacks no facts, and saves nothing. It asks no service either: those have failed.
-func (r *Reader) suppose(ctx context.Context, facts *golden.Facts, do func(*golden.Set, *golden.Facts)) error {
-	now, head := time.Now().UTC(), r.view.Head
-	moment := golden.Moment{Time: now, Began: now, Tick: head.Tick, NextID: head.NextID, NextPosition: head.NextPosition}
-	for facts.Answers = map[golden.CallKey]golden.Answer{}; ; {
-		_, needs := golden.Decide(r.view.Model, facts, moment, func(s *golden.Set) { do(s, facts) })
-		if needs.Empty() {
-			return nil
-		}
-		for _, c := range needs.Calls {
-			facts.Answers[c.Key()] = golden.Answer{Err: errors.New("not asked")}
-		}
-		if err := r.store.Load(ctx, facts, needs); err != nil {
-			return err
-		}
-	}
-}
-
 func casesByRecord(facts *golden.Facts) map[model.RecordID][]*golden.Case {
 	cases := map[model.RecordID][]*golden.Case{}
 	for _, c := range facts.Cases {
@@ -106,13 +91,22 @@ func casesByRecord(facts *golden.Facts) map[model.RecordID][]*golden.Case {
 	return cases
 }
 
-// debts shows those of one record, given its open cases. The fields of a row that wait for one reason are one debt.
-func (r *Reader) debts(id model.RecordID, cases []*golden.Case, debts []golden.Debt) []Debt {
+// debts shows those of one record, given those that it refers to and its open cases.
+// The fields of a row that wait for one reason are one debt.
+func (r *Reader) debts(id model.RecordID, records map[model.RecordID]*golden.Record, cases []*golden.Case, debts []golden.Debt) []Debt {
 	shown := []Debt{}
 	for _, d := range debts {
 		x := Debt{MappingName: NameOf(d.Mapping), Domain: d.Mapping.Domain.Name, Record: id.String(), Op: d.Purpose.String(), Withheld: d.Hold.Lasts()}
 		if x.Why, x.Reason = r.explain(d); d.Link != nil {
 			x.Key = d.Link.Key
+		}
+		switch d.Hold {
+		case golden.AwaitsTarget:
+			x.Op = Resolve
+		case golden.AwaitsParent, golden.NoKey:
+			if g, ok := firstGap(d, records[id], records); ok {
+				x.Awaits, x.Reason = r.describeGap(d, g)
+			}
 		}
 		if flag := d.Mapping.DeletedFlag; flag != nil && d.Purpose == golden.ToDelete {
 			x.Flag = flag.Column
@@ -142,6 +136,8 @@ func holdsUp(c *golden.Case, d golden.Debt) bool {
 		return d.Hold == golden.AwaitsApproval
 	case golden.WriteRefused:
 		return d.Hold == golden.IsParked
+	case golden.Unresolved:
+		return d.Hold == golden.AwaitsTarget || d.Hold == golden.EditWaits
 	default:
 		return d.Hold == golden.HasCase || d.Hold == golden.EditWaits
 	}
@@ -159,6 +155,9 @@ func (r *Reader) explain(d golden.Debt) (why, reason string) {
 	if d.Hold == golden.NoHold {
 		return r.whyNotYet(d.Mapping)
 	}
+	if d.Hold == golden.AwaitsChildren {
+		return string(d.Hold), describeChildren(d.Mapping)
+	}
 	return string(d.Hold), map[golden.Hold]string{
 		golden.NotSent:        "the mapping's direction or sends leave it out",
 		golden.FilteredOut:    "the record does not meet send_when",
@@ -171,6 +170,8 @@ func (r *Reader) explain(d golden.Debt) (why, reason string) {
 		golden.EditWaits:      "a change made in the row must be judged first",
 		golden.AwaitsReceipt:  "it has gone out, and the outcome is not known yet",
 		golden.AwaitsParent:   "a record that it refers to must be created first",
+		golden.NoKey:          "the record that it refers to has no key there",
+		golden.AwaitsTarget:   d.Reason,
 	}[d.Hold]
 }
 

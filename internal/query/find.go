@@ -55,7 +55,7 @@ func (r *Reader) findByID(ctx context.Context, d *model.Domain, name string) (mo
 	id, ok := model.ParseRecordID(name)
 	if !ok {
 		remedy := "give a golden id, SOURCE:KEY or SOURCE/MAPPING:KEY"
-		if len(d.Mappings) > 0 {
+		if len(d.Mappings) > 0 && !d.Mappings[0].IsImplied {
 			remedy += ", such as " + d.Mappings[0].Source.Name + ":" + name
 		}
 		return 0, &Error{What: fmt.Sprintf("%q does not name a record", name), Remedy: remedy}
@@ -95,4 +95,26 @@ func (r *Reader) findByKey(ctx context.Context, d *model.Domain, source, key str
 		return 0, r.severalRows(source, key, hits)
 	}
 	return id, nil
+}
+
+// Referent returns the reference to a RECORD that a steward gives a field. It is to a live record, or else is one that
+// the field's present value has, so that they can keep or delete an item whose target is pending or has ended.
+func (r *Reader) Referent(ctx context.Context, f *model.Field, present model.Value, name string) (model.Value, error) {
+	for ref := range present.Refs {
+		if ref.Record == 0 && r.value(f, model.RefTo(ref)).text == name && r.view.Catalog.Mapping(ref.Mapping).Domain == f.To {
+			return model.RefTo(ref), nil
+		}
+	}
+	target, err := r.find(ctx, f.To, name)
+	if err != nil {
+		return model.Value{}, err
+	}
+	ref := model.Ref{Record: target.ID}
+	if target.Ended && !slices.Contains(slices.Collect(present.Refs), ref) {
+		return model.Value{}, &Error{
+			What:   fmt.Sprintf("%s %s has ended", f.To, target.ID),
+			Remedy: fmt.Sprintf("name a live one, or run `syncline restore %s %s` first", f.To, target.ID),
+		}
+	}
+	return model.RefTo(ref), nil
 }

@@ -1,8 +1,11 @@
 package query
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
+	"time"
 
 	"github.com/syncline/syncline/internal/golden"
 	"github.com/syncline/syncline/internal/model"
@@ -11,22 +14,49 @@ import (
 // Foresee returns what the sources would lack of a record after an action on it, as far as that is new or
 // carries one of some fields. If the action is refused, that is the error. Nothing is saved.
 func (r *Reader) Foresee(ctx context.Context, id model.RecordID, fields []*model.Field, act func(*golden.Set) error) ([]Debt, error) {
-	var debts []Debt
+	var debts []golden.Debt
 	var refusal error
-	err := r.suppose(ctx, golden.NewFacts(), func(s *golden.Set, _ *golden.Facts) {
+	facts := golden.NewFacts()
+	decision, err := r.decide(ctx, facts, func(s *golden.Set) {
 		before := s.Debts(id)
-		if refusal = act(s); refusal != nil {
-			return
+		if refusal = act(s); refusal == nil {
+			debts = slices.DeleteFunc(s.Debts(id), func(d golden.Debt) bool {
+				return !carries(d, fields) && slices.ContainsFunc(before, func(old golden.Debt) bool { return sameDebt(old, d) })
+			})
 		}
-		// The cases that would hold these up are not open yet.
-		debts = r.debts(id, nil, slices.DeleteFunc(s.Debts(id), func(d golden.Debt) bool {
-			return !carries(d, fields) && slices.ContainsFunc(before, func(old golden.Debt) bool { return sameDebt(old, d) })
-		}))
 	})
-	if err != nil {
+	if err = cmp.Or(err, refusal); err != nil {
 		return nil, err
 	}
-	return debts, refusal
+	for _, revision := range decision.Records {
+		facts.Records[revision.After.ID] = revision.After
+	}
+	// The cases that would hold these up are not open yet.
+	return r.debts(id, facts.Records, nil, debts), nil
+}
+
+// suppose is decide for a caller that only looks.
+func (r *Reader) suppose(ctx context.Context, facts *golden.Facts, do func(*golden.Set, *golden.Facts)) error {
+	_, err := r.decide(ctx, facts, func(s *golden.Set) { do(s, facts) })
+	return err
+}
+
+// decide calls do until it lacks no facts, and saves nothing. It asks no service either: those have failed.
+func (r *Reader) decide(ctx context.Context, facts *golden.Facts, do func(*golden.Set)) (golden.Decision, error) {
+	now, head := time.Now().UTC(), r.view.Head
+	moment := golden.Moment{Time: now, Began: now, Tick: head.Tick, NextID: head.NextID, NextPosition: head.NextPosition}
+	for facts.Answers = map[golden.CallKey]golden.Answer{}; ; {
+		decision, needs := golden.Decide(r.view.Model, facts, moment, do)
+		if needs.Empty() {
+			return decision, nil
+		}
+		for _, c := range needs.Calls {
+			facts.Answers[c.Key()] = golden.Answer{Err: errors.New("not asked")}
+		}
+		if err := r.store.Load(ctx, facts, needs); err != nil {
+			return golden.Decision{}, err
+		}
+	}
 }
 
 func sameDebt(a, b golden.Debt) bool {
@@ -44,7 +74,7 @@ func (r *Reader) Changes(rec *golden.Record, values []golden.Statement) []Change
 	var changes []Change
 	for _, v := range values {
 		if f, old := r.field(rec.Domain, v.Field), rec.Field(v.Field).Value; !old.Equal(v.Value) {
-			changes = append(changes, Change{Field: f.Name, Old: r.value(f, old), New: r.value(f, v.Value), Rule: golden.Steward.String()})
+			changes = append(changes, r.change(f, old, v.Value, golden.Steward))
 		}
 	}
 	return changes

@@ -14,7 +14,7 @@ type RecordFields []Field
 func FieldsOf(d *model.Domain, values []model.Value) RecordFields {
 	var shown RecordFields
 	for i, f := range d.Fields {
-		if v := goldenValue(f, values[i], func(id model.MappingID) MappingName { return targetName(d, id) }); !v.IsZero() {
+		if v := goldenValue(f, values[i], func(id model.MappingID) MappingName { return targetName(d, id) }); !v.IsZero() && !f.IsMirror() {
 			shown = append(shown, Field{f.Name, v})
 		}
 	}
@@ -25,8 +25,10 @@ func FieldsOf(d *model.Domain, values []model.Value) RecordFields {
 func targetName(d *model.Domain, id model.MappingID) MappingName {
 	for _, m := range d.Mappings {
 		for _, e := range m.Entries {
-			if target := e.Targets(); target != nil && target.ID == id {
-				return NameOf(target)
+			for _, ref := range e.Refs() {
+				if target := ref.Targets(); target != nil && target.ID == id {
+					return NameOf(target)
+				}
 			}
 		}
 	}

@@ -36,16 +36,6 @@ type Entry struct {
 	Unpinned []string `json:"unpinned,omitempty"`
 }
 
-// A Change gave a field a new golden value.
-type Change struct {
-	Field string `json:"field"`
-	Old   Value  `json:"old"`
-	New   Value  `json:"new"`
-	Rule  string `json:"rule"`
-	// From is the mapping whose value it is, where that is not the entry's own.
-	From MappingName `json:"from,omitzero"`
-}
-
 // A Refusal is a value that was refused or overruled, in its source's form. Field is empty for a whole row.
 type Refusal struct {
 	Field  string `json:"field,omitempty"`
@@ -82,10 +72,9 @@ func (r *Reader) entry(d model.DomainID, e *golden.Entry) Entry {
 		shown.Link = linkState(e.LinkIs)
 	}
 	for _, c := range e.Changes {
-		f := r.field(d, c.Field)
-		shown.Changes = append(shown.Changes, Change{
-			Field: f.Name, Old: r.value(f, c.Old), New: r.value(f, c.New), Rule: c.Rule.String(), From: r.mappingName(c.From),
-		})
+		change := r.change(r.field(d, c.Field), c.Old, c.New, c.Rule)
+		change.From = r.mappingName(c.From)
+		shown.Changes = append(shown.Changes, change)
 	}
 	for _, x := range e.Refusals {
 		shown.Refused = append(shown.Refused, r.showRefusal(d, e.Mapping, x))
@@ -103,15 +92,6 @@ func (r *Reader) entry(d model.DomainID, e *golden.Entry) Entry {
 func (r *Reader) showRefusal(d model.DomainID, m model.MappingID, x golden.Refusal) Refusal {
 	f := r.field(d, x.Field)
 	return Refusal{Field: f.Name, Value: r.content(m, f, x.Value), Rule: x.Rule.String(), Reason: x.Reason, User: x.User}
-}
-
-// cells shows the content of an entry by column.
-func cells(e *model.Entry, content connector.Value) Fields {
-	shown := make(Fields, len(e.Columns))
-	for i, c := range e.Columns {
-		shown[i] = Field{c.Name, rawValue(e.Cell(content, i))}
-	}
-	return shown
 }
 
 func linkState(s golden.LinkState) string {

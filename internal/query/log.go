@@ -106,7 +106,7 @@ func (r *Reader) refusalFilter(f LogFilter) (filter store.RefusalFilter, _ error
 	if f.Source == "" {
 		return filter, nil
 	}
-	mappings, err := r.Mappings(f.Source)
+	mappings, err := r.feeds(f.Source)
 	for _, m := range mappings {
 		filter.Mappings = append(filter.Mappings, m.ID)
 	}

@@ -57,13 +57,21 @@ func FieldsNamed(d *model.Domain, name string) ([]*model.Field, error) {
 	if i := slices.IndexFunc(names, func(known string) bool { return strings.HasSuffix(known, "."+name) }); i >= 0 {
 		remedy = fmt.Sprintf("did you mean %q?", names[i])
 	}
+	for _, f := range d.Fields {
+		switch rest, inside := strings.CutPrefix(name, f.Name+"."); {
+		case inside && f.Type == model.TypeRef:
+			remedy = fmt.Sprintf("%s refers to a record of domain %s: name that record, and its field %s", f.Name, f.To, rest)
+		case inside && f.Type == model.TypeCollection:
+			remedy = f.Name + " is a collection: name it as a whole"
+		}
+	}
 	return nil, &Error{What: fmt.Sprintf("domain %s has no field %q", d.Name, name), Remedy: remedy}
 }
 
 // fieldNames lists those of a domain's fields and groups.
 func fieldNames(d *model.Domain) []string {
 	var names []string
-	for _, f := range d.Fields {
+	for _, f := range d.Own() {
 		for end, r := range f.Name + "." {
 			if r == '.' && !slices.Contains(names, f.Name[:end]) {
 				names = append(names, f.Name[:end])
@@ -97,6 +105,9 @@ func (r *Reader) Mappings(name string) ([]*model.Mapping, error) {
 
 // ParseKey returns a key of a mapping as the store spells it, however a composite one was spaced.
 func ParseKey(m *model.Mapping, text string) (connector.Key, error) {
+	if m.IsImplied {
+		return connector.Key(text), nil // It is whatever the column of a reference holds.
+	}
 	if parts, ok := connector.Key(text).Split(len(m.Key)); ok && text != "" {
 		return connector.JoinKey(parts...), nil
 	}
@@ -124,6 +135,9 @@ func (r *Reader) field(domain model.DomainID, id model.FieldID) *model.Field {
 	former := &model.Field{ID: id, Type: model.TypeText}
 	if names := r.knownDomain(domain).Fields; id >= 1 && int(id) <= len(names) {
 		former.Name = names[id-1]
+	}
+	for i, name := range r.knownDomain(domain).Items[former.Name] {
+		former.Items = append(former.Items, &model.Field{ID: model.FieldID(i + 1), Name: name, Type: model.TypeText})
 	}
 	return former
 }

@@ -1,8 +1,6 @@
 package query
 
 import (
-	"cmp"
-
 	"github.com/syncline/syncline/internal/config"
 	"github.com/syncline/syncline/internal/model"
 )
@@ -19,8 +17,7 @@ type Problem struct {
 
 // Locate gives a finding about a mapping its place in the config.
 func Locate(cfg *config.Config, m *model.Mapping, f model.Finding) Problem {
-	// What blames no setting is the connection's, which all mappings of the source share.
-	place := cfg.Locate(m, cmp.Or(f.Setting, "connector"))
+	place := cfg.LocateProblem(m, f.Problem)
 	if f.Column != "" {
 		place = cfg.LocateColumn(m, f.Column)
 	}

@@ -34,6 +34,9 @@ type Link struct {
 	MappingName
 	Key     connector.Key `json:"key,omitempty"`
 	Pending bool          `json:"pending,omitempty"`
+	// InRowsOf names the mapping whose denormalised rows hold the record. One link stands for all of them,
+	// and has a key only if they have one for the record.
+	InRowsOf string `json:"in_rows_of,omitempty"`
 }
 
 // Record returns the record that a golden id, SOURCE:KEY or SOURCE/MAPPING:KEY names,
@@ -82,7 +85,7 @@ func (r *Reader) record(rec *golden.Record) Record {
 		Fields: make(RecordFields, 0, len(d.Fields)),
 	}
 	for _, f := range d.Fields {
-		if v := r.value(f, rec.Field(f.ID).Value); !v.IsZero() {
+		if v := r.value(f, rec.Field(f.ID).Value); !v.IsZero() && !f.IsMirror() {
 			shown.Fields = append(shown.Fields, Field{f.Name, v})
 		}
 	}
@@ -107,7 +110,7 @@ func (r *Reader) linkedRecord(rec *golden.Record, withheld map[absentRow]bool) R
 		pending := rec.Lacks(m) && !withheld[absentRow{rec.ID, m.ID}]
 		for _, l := range rec.Links {
 			if l.Mapping == m.ID && l.State == golden.Linked {
-				shown.Links = append(shown.Links, Link{MappingName: NameOf(m), Key: l.Key})
+				shown.Links = append(shown.Links, Link{MappingName: NameOf(m), Key: l.Key, InRowsOf: inRowsOf(m)})
 			}
 			pending = pending || l.Mapping == m.ID && l.State == golden.Pending
 		}

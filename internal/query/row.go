@@ -29,6 +29,9 @@ func (r *Reader) Row(ctx context.Context, domain, name string) (golden.RowKey, e
 	if len(hits) > 1 {
 		return golden.RowKey{}, r.severalRows(source, key, hits)
 	}
+	if host := inRowsOf(r.view.Model.MappingByID(hits[0].Mapping)); host != "" {
+		return golden.RowKey{}, &Error{What: fmt.Sprintf("%s is no row, but a key that rows of %s refer to", name, host), Remedy: "name one of those rows, in its own domain"}
+	}
 	return hits[0], nil
 }
 
@@ -58,17 +61,20 @@ func (r *Reader) severalRows(source, key string, rows []golden.RowKey) error {
 
 // rowsOf returns the rows, at least one, that a key may mean in those of a source's mappings that feed a domain.
 func (r *Reader) rowsOf(d *model.Domain, source, text string) ([]golden.RowKey, error) {
-	mappings, err := r.Mappings(source)
+	mappings, err := r.feeds(source)
 	if err != nil {
 		return nil, err
 	}
 	var rows []golden.RowKey
 	var misfits []error
+	var keyless *model.Mapping
 	for _, m := range mappings {
 		if m.Domain != d {
 			continue
 		}
-		if key, err := ParseKey(m, text); err != nil {
+		if host, ref := hostOf(m); host != nil && ref == nil {
+			keyless = host
+		} else if key, err := ParseKey(m, text); err != nil {
 			misfits = append(misfits, err)
 		} else {
 			rows = append(rows, golden.RowKey{Mapping: m.ID, Key: key})
@@ -79,6 +85,11 @@ func (r *Reader) rowsOf(d *model.Domain, source, text string) ([]golden.RowKey, 
 		return rows, nil
 	case len(misfits) > 0:
 		return nil, errors.Join(misfits...)
+	case keyless != nil:
+		return nil, &Error{
+			What:   fmt.Sprintf("%s has no keys of its own for domain %s, which it holds in the rows of %s", source, d.Name, keyless),
+			Remedy: fmt.Sprintf("give a golden id; `syncline get %s %s:KEY` shows the one that a row refers to", keyless.Domain.Name, keyless),
+		}
 	default:
 		return nil, &Error{
 			What:   fmt.Sprintf("%s does not feed domain %s", source, d.Name),

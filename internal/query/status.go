@@ -29,6 +29,8 @@ type Status struct {
 	Cases  int `json:"open_cases"`
 	// Unapproved counts the records of which all that waits here waits for a steward's approval.
 	Unapproved int `json:"unapproved"`
+	// Waiting counts those of which all that waits here waits for another record: a write, or a pending reference.
+	Waiting int `json:"waiting"`
 	// Problems are what holds the mapping up. The failure of something that is paused is not among them.
 	Problems []Problem `json:"problems,omitempty"`
 }
@@ -66,8 +68,12 @@ func (r *Reader) Status(ctx context.Context, now time.Time) ([]Status, error) {
 	for _, m := range r.view.Model.Mappings() {
 		s := Status{
 			MappingName: NameOf(m), Domain: m.Domain.Name, State: r.state(m),
-			Parked: marks[golden.Mark{Mapping: m.ID, State: golden.Parked}], Cases: cases[m.ID],
+			Parked:     marks[golden.Mark{Mapping: m.ID, State: golden.Parked}],
 			Unapproved: marks[golden.Mark{Mapping: m.ID, State: golden.Unapproved}],
+			Waiting:    marks[golden.Mark{Mapping: m.ID, State: golden.Waiting}],
+		}
+		for _, part := range withImplied(m) {
+			s.Cases += cases[part.ID]
 		}
 		for _, state := range []golden.MarkState{golden.Due, golden.Disputed, golden.InDoubt, golden.Writing, golden.Creating} {
 			s.Owed += marks[golden.Mark{Mapping: m.ID, State: state}]

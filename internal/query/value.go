@@ -3,7 +3,6 @@ package query
 import (
 	"bytes"
 	"encoding/json"
-	"strconv"
 	"strings"
 
 	"github.com/syncline/syncline/connector"
@@ -13,9 +12,11 @@ import (
 // A Value is the content of a field or column. It keeps numbers as their digits, so none is ever rounded.
 // The zero Value is empty, and null in JSON.
 type Value struct {
-	form  form
-	text  string
-	items []Fields
+	form   form
+	text   string
+	items  []Value
+	fields Fields
+	bulky  bool
 }
 
 // A form is how a Value is written.
@@ -29,9 +30,16 @@ const (
 	// formLiteral is a JSON number or boolean.
 	formLiteral
 	formItems
-	// formTuple is the content of several columns, as the only item.
-	formTuple
+	// formItem is one item of a golden collection, in which groups are nested.
+	formItem
+	// formColumns is the content of several columns, or of a child row.
+	formColumns
+	// formPending is a reference to the row that its text names, which is not linked to any record.
+	formPending
 )
+
+// PendingMember is the only member of a pending reference in JSON. One that is resolved is a string.
+const PendingMember = "pending"
 
 // IsZero reports whether v is empty.
 func (v Value) IsZero() bool { return v.form == formNull }
@@ -39,12 +47,43 @@ func (v Value) IsZero() bool { return v.form == formNull }
 // IsText reports whether v is text, as opposed to a number, a boolean, a collection or nothing.
 func (v Value) IsText() bool { return v.form == formText }
 
-// String returns a scalar as it is, a collection or several columns as JSON, and "" for nothing.
-func (v Value) String() string {
-	if v.form == formItems || v.form == formTuple {
-		return string(v.appendJSON(nil))
+// IsCollection reports whether v is a list of items, or of a source's child rows.
+func (v Value) IsCollection() bool { return v.form == formItems }
+
+// IsBulky reports whether v is what a source held in the place of a collection, which may be as long as one.
+func (v Value) IsBulky() bool { return v.bulky }
+
+// Items returns those of a collection.
+func (v Value) Items() []Value { return v.items }
+
+// Get returns a field of an item, by its dotted name.
+func (v Value) Get(name string) Value { return v.fields.Get(name) }
+
+// Without returns the items of a collection that another does not have.
+func (v Value) Without(other Value) Value {
+	has := map[string]int{}
+	for _, item := range other.items {
+		has[item.String()]++
 	}
-	return v.text
+	rest := Value{form: formItems}
+	for _, item := range v.items {
+		if has[item.String()]--; has[item.String()] < 0 {
+			rest.items = append(rest.items, item)
+		}
+	}
+	return rest
+}
+
+// String returns a scalar as it is, a collection, an item or several columns as JSON, and "" for nothing.
+func (v Value) String() string {
+	switch v.form {
+	case formItems, formItem, formColumns:
+		return string(v.appendJSON(nil))
+	case formPending:
+		return v.text + " (pending)"
+	default:
+		return v.text
+	}
 }
 
 // MarshalJSON implements [json.Marshaler].
@@ -56,8 +95,12 @@ func (v Value) appendJSON(b []byte) []byte {
 		return append(b, "null"...)
 	case formLiteral:
 		return append(b, v.text...)
-	case formTuple:
-		return v.items[0].appendJSON(b)
+	case formPending:
+		return Fields{{PendingMember, Value{form: formText, text: v.text}}}.appendJSON(b)
+	case formColumns:
+		return v.fields.appendJSON(b)
+	case formItem:
+		return RecordFields(v.fields).appendGroup(b, "")
 	case formItems:
 		b = append(b, '[')
 		for i, item := range v.items {
@@ -124,9 +167,13 @@ func goldenValue(f *model.Field, v model.Value, name func(model.MappingID) Mappi
 	case kind == model.KindRef && v.Ref().Record != 0:
 		return Value{form: formText, text: v.Ref().Record.String()}
 	case kind == model.KindRef:
-		return Value{form: formText, text: name(v.Ref().Mapping).Row(connector.Key(v.Ref().Key))}
+		return Value{form: formPending, text: name(v.Ref().Mapping).Row(connector.Key(v.Ref().Key))}
 	case kind == model.KindItems:
-		return goldenItems(f, v.Items(), name)
+		items := make([]Value, len(v.Items()))
+		for i, item := range v.Items() {
+			items[i] = goldenItem(f.Items, item, name)
+		}
+		return Value{form: formItems, items: items}
 	case kind == model.KindNumber && f.Type == model.TypeDecimal:
 		return Value{form: formDecimal, text: v.Text()}
 	case kind == model.KindNumber && f.Type == model.TypeFloat,
@@ -138,50 +185,12 @@ func goldenValue(f *model.Field, v model.Value, name func(model.MappingID) Mappi
 	}
 }
 
-func goldenItems(f *model.Field, items []model.Item, name func(model.MappingID) MappingName) Value {
-	shown := make([]Fields, len(items))
-	for i, item := range items {
-		for j, part := range f.Items[:min(len(f.Items), len(item.Values))] {
-			if v := goldenValue(part, item.Values[j], name); !v.IsZero() {
-				shown[i] = append(shown[i], Field{part.Name, v})
-			}
+func goldenItem(fields []*model.Field, item model.Item, name func(model.MappingID) MappingName) Value {
+	shown := Value{form: formItem}
+	for _, f := range fields {
+		if v := goldenValue(f, item.Value(f), name); !v.IsZero() {
+			shown.fields = append(shown.fields, Field{f.Name, v})
 		}
 	}
-	return Value{form: formItems, items: shown}
-}
-
-// content shows what a mapping's columns held of a field. Several columns make an object, by their
-// names if the config still has as many, and otherwise by their numbers.
-func (r *Reader) content(mapping model.MappingID, f *model.Field, v connector.Value) Value {
-	if len(v.Rows()) != 1 || f.Type == model.TypeCollection {
-		return rawValue(v)
-	}
-	var columns []*model.Column
-	if m := r.view.Model.MappingByID(mapping); m != nil && m.Entry(f.ID) != nil {
-		columns = m.Entry(f.ID).Columns
-	}
-	cells := v.Rows()[0].Values
-	tuple := make(Fields, len(cells))
-	for i, cell := range cells {
-		if tuple[i] = (Field{strconv.Itoa(i + 1), rawValue(cell)}); len(columns) == len(cells) {
-			tuple[i].Name = columns[i].Name
-		}
-	}
-	return Value{form: formTuple, items: []Fields{tuple}}
-}
-
-// rawValue shows what a source held. No field vouches for it, so a number is kept as a decimal is.
-func rawValue(v connector.Value) Value {
-	switch v.Kind() {
-	case connector.KindAbsent, connector.KindNull:
-		return Value{}
-	case connector.KindBool:
-		return Value{form: formLiteral, text: v.Text()}
-	case connector.KindNumber:
-		return Value{form: formDecimal, text: v.Text()}
-	case connector.KindText:
-		return Value{form: formText, text: v.Text()}
-	default:
-		return Value{form: formText, text: v.String()}
-	}
+	return shown
 }

@@ -100,7 +100,7 @@ func (r *Reader) Why(ctx context.Context, domain, record, name string) ([]Why, e
 	all := make([]Why, len(fields))
 	for i, f := range fields {
 		all[i] = p.why(d, f, voices[f])
-		all[i].Owed = r.debts(rec.ID, casesByRecord(facts)[rec.ID], slices.DeleteFunc(slices.Clone(debts), func(d golden.Debt) bool {
+		all[i].Owed = r.debts(rec.ID, facts.Records, casesByRecord(facts)[rec.ID], slices.DeleteFunc(slices.Clone(debts), func(d golden.Debt) bool {
 			return !carries(d, []*model.Field{f})
 		}))
 	}
