@@ -17,13 +17,21 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"syncline": m
 
 func TestScripts(t *testing.T) { testscript.Run(t, scripts("script")) }
 
+// These start with the config and the databases of testdata/orders instead: a shop that has one order with
+// two lines, books that are empty, and a flat list of people with their companies.
+func TestScriptsOfRelatedData(t *testing.T) {
+	params := scripts("related")
+	params.Setup = setUp(filepath.Join("testdata", "orders"), "shop", "books", "flat")
+	testscript.Run(t, params)
+}
+
 // scripts run the program as a user would. Each starts with the config and the two databases of
 // testdata, in which Bob is in both, Ann only in the CRM, and Cleo only in the ERP.
 func scripts(dir string) testscript.Params {
 	return testscript.Params{
 		Dir:                 filepath.Join("testdata", dir),
 		RequireExplicitExec: true,
-		Setup:               setUp,
+		Setup:               setUp("testdata", "crm", "erp"),
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"await":   positive(await),
 			"capture": positive(capture),
@@ -50,12 +58,16 @@ type stageKey struct{}
 
 func stageOf(ts *testscript.TestScript) *stage { return ts.Value(stageKey{}).(*stage) }
 
-func setUp(env *testscript.Env) error {
+func setUp(dir string, databases ...string) func(*testscript.Env) error {
+	return func(env *testscript.Env) error { return copyFixture(env, dir, databases) }
+}
+
+func copyFixture(env *testscript.Env, dir string, databases []string) error {
 	env.Values[stageKey{}] = &stage{}
 	// The race detector otherwise sleeps for a second at each exit.
 	env.Setenv("GORACE", "atexit_sleep_ms=0")
-	for _, name := range []string{"crm", "erp"} {
-		schema, err := os.ReadFile(filepath.Join("testdata", name+".sql"))
+	for _, name := range databases {
+		schema, err := os.ReadFile(filepath.Join(dir, name+".sql"))
 		if err != nil {
 			return err
 		}
@@ -63,7 +75,7 @@ func setUp(env *testscript.Env) error {
 			return err
 		}
 	}
-	config, err := os.ReadFile(filepath.Join("testdata", "syncline.yaml"))
+	config, err := os.ReadFile(filepath.Join(dir, "syncline.yaml"))
 	if err != nil {
 		return err
 	}

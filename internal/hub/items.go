@@ -60,7 +60,8 @@ func parseArray(text string) (objects []map[string]any, ok bool) {
 	}
 	dec := json.NewDecoder(strings.NewReader(text))
 	dec.UseNumber()
-	return objects, dec.Decode(&objects) == nil
+	err := dec.Decode(&objects)
+	return objects, err == nil && objects != nil
 }
 
 func howToWriteItems(f *model.Field) string {

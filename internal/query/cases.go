@@ -19,7 +19,7 @@ type Case struct {
 	Reason string       `json:"reason"`
 	Domain string       `json:"domain"`
 	MappingName
-	// InRowsOf is as in a Link.
+	// InRowsOf names the mapping whose denormalised rows have given the record the values that the case is about.
 	InRowsOf string `json:"in_rows_of,omitempty"`
 	// Key is empty in a case that is about no single row.
 	Key    connector.Key `json:"key"`

@@ -34,8 +34,7 @@ type Link struct {
 	MappingName
 	Key     connector.Key `json:"key,omitempty"`
 	Pending bool          `json:"pending,omitempty"`
-	// InRowsOf names the mapping whose denormalised rows hold the record. One link stands for all of them,
-	// and has a key only if they have one for the record.
+	// InRowsOf names the mapping whose denormalised rows know the record by this key, which is that of no row.
 	InRowsOf string `json:"in_rows_of,omitempty"`
 }
 
@@ -109,7 +108,7 @@ func (r *Reader) linkedRecord(rec *golden.Record, withheld map[absentRow]bool) R
 	for _, m := range r.view.Model.DomainByID(rec.Domain).Mappings {
 		pending := rec.Lacks(m) && !withheld[absentRow{rec.ID, m.ID}]
 		for _, l := range rec.Links {
-			if l.Mapping == m.ID && l.State == golden.Linked {
+			if l.Mapping == m.ID && l.State == golden.Linked && (l.Key != "" || !m.IsImplied) {
 				shown.Links = append(shown.Links, Link{MappingName: NameOf(m), Key: l.Key, InRowsOf: inRowsOf(m)})
 			}
 			pending = pending || l.Mapping == m.ID && l.State == golden.Pending
