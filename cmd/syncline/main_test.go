@@ -21,7 +21,9 @@ func TestScripts(t *testing.T) { testscript.Run(t, scripts("script")) }
 // two lines, books that are empty, and a flat list of people with their companies.
 func TestScriptsOfRelatedData(t *testing.T) {
 	params := scripts("related")
-	params.Setup = setUp(filepath.Join("testdata", "orders"), "shop", "books", "flat")
+	params.Setup = func(env *testscript.Env) error {
+		return copyFixture(env, filepath.Join("testdata", "orders"), "shop", "books", "flat")
+	}
 	testscript.Run(t, params)
 }
 
@@ -31,7 +33,7 @@ func scripts(dir string) testscript.Params {
 	return testscript.Params{
 		Dir:                 filepath.Join("testdata", dir),
 		RequireExplicitExec: true,
-		Setup:               setUp("testdata", "crm", "erp"),
+		Setup:               setUp,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"await":   positive(await),
 			"capture": positive(capture),
@@ -58,11 +60,9 @@ type stageKey struct{}
 
 func stageOf(ts *testscript.TestScript) *stage { return ts.Value(stageKey{}).(*stage) }
 
-func setUp(dir string, databases ...string) func(*testscript.Env) error {
-	return func(env *testscript.Env) error { return copyFixture(env, dir, databases) }
-}
+func setUp(env *testscript.Env) error { return copyFixture(env, "testdata", "crm", "erp") }
 
-func copyFixture(env *testscript.Env, dir string, databases []string) error {
+func copyFixture(env *testscript.Env, dir string, databases ...string) error {
 	env.Values[stageKey{}] = &stage{}
 	// The race detector otherwise sleeps for a second at each exit.
 	env.Setenv("GORACE", "atexit_sleep_ms=0")

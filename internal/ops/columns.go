@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/syncline/syncline/connector"
@@ -20,6 +21,11 @@ func writeHazards(m *model.Mapping, schema connector.Schema) []model.Finding {
 		plain.Direction, schema.Children = model.ReadOnly, nil
 	}
 	found := plain.WriteHazards(withSureValues(m, schema))
+	for i, f := range found {
+		if ownName(m, f.Column) != f.Column && strings.Contains(f.Remedy, "on_create") { // Child rows have no such setting.
+			found[i].Remedy = "map a field of the items to it, or give the column a default"
+		}
+	}
 	note := func(table connector.Schema, prefix string, c connector.Column, problems ...connector.Problem) {
 		for _, p := range problems {
 			if p.What != "" {
