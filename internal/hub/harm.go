@@ -15,7 +15,7 @@ func harm(m *model.Mapping, c query.Case, action golden.Action, row string) stri
 	deletes := c.Record != "" && len(c.Data) == 0
 	switch approve, reject := action == golden.Approve, action == golden.Reject; {
 	case action == golden.EditAndRetry && c.Cause == golden.Unresolved:
-		return fmt.Sprintf("This gives the record your values, and sends them to the sources. What %s refers to is no longer waited for, if they replace it.", row)
+		return fmt.Sprintf("This puts your values in the golden record and sends them to the sources. A reference among them replaces the unknown one of %s.", row)
 	case c.Cause == golden.BadItems && reject && writesField(m, c.Field):
 		return fmt.Sprintf("This overwrites the %s of %s with the golden ones, and deletes the items there that the record lacks.", c.Field, row)
 	case c.Cause == golden.BadItems:
