@@ -29,14 +29,12 @@ func (c *Config) LocateProblem(m *model.Mapping, p connector.Problem) Place {
 		// What blames no setting is the connection's, which all mappings of the source share.
 		return c.Locate(m, "connector")
 	}
-	blocks := []value{o.mapping, o.source}
 	for _, child := range o.children {
 		if !o.source.child(p.Setting).given() && namesTable(p.What, child.block.child("table")) {
 			return Place{File: c.Path, Line: lineOf(p.Setting, child.block.value)}
 		}
-		blocks = append(blocks, child.block.value)
 	}
-	return Place{File: c.Path, Line: lineOf(p.Setting, blocks...)}
+	return c.Locate(m, p.Setting)
 }
 
 // namesTable reports whether a message has a table's name after "table", "view" or "on", with any schema and quotes.

@@ -14,7 +14,7 @@ func TestLocateProblemsOfChildRows(t *testing.T) {
 		{Setting: "table", What: `there is no table "sales.order_lines"`}:             table,
 		{Setting: "table", What: `there is no table "order_lines_old"`}:               mapping,
 		{Setting: "table", What: `table "order" has no column "order_lines"`}:         mapping,
-		{Setting: "parent", What: "the parent has no index"}:                          parent,
+		{Setting: "parent", What: `table "order_lines" has no index`}:                 parent,
 	} {
 		if got := cfg.LocateProblem(cfg.Model.Source("shop").Mapping("order"), p).Line; got != line {
 			t.Errorf("%s: got line %d, want %d", p.What, got, line)
