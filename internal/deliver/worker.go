@@ -101,7 +101,7 @@ func (w *Worker) send(ctx context.Context, v engine.View, m *model.Mapping) (boo
 	if err != nil {
 		return false, err
 	}
-	if r.after = last; last == 0 {
+	if r.after = last; last == 0 && len(reqs) == 0 {
 		// While a create is in doubt, those that are due stay so, and going round again would spin.
 		again := r.sent || !v.Mappings[m.ID].HasDoubts
 		r.sent = false

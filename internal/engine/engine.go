@@ -5,6 +5,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -30,6 +31,7 @@ type Engine struct {
 	alerts bool
 	bound  atomic.Pointer[binding]
 	viewed atomic.Pointer[View]
+	upkeep sync.Mutex
 }
 
 // A binding is the model as one revision of the store's catalog numbers and shapes it.

@@ -78,10 +78,12 @@ func (p *Port) EachMapping(ctx context.Context, attend func(context.Context, Vie
 			next = at
 		}
 	}
-	// The other jobs take turns with the workers' own work, however long they are.
-	if v, err := p.View(ctx); err != nil || !v.HasJobs {
+	// The other jobs take turns with the workers' own work, however long they are. One worker at a time
+	// does them, so that an edit never queues for the store behind several batches.
+	if v, err := p.View(ctx); err != nil || !v.HasJobs || !p.upkeep.TryLock() {
 		return next, err
 	}
+	defer p.upkeep.Unlock()
 	return p.Now(), p.RunJob(ctx)
 }
 

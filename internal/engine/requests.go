@@ -10,17 +10,21 @@ import (
 )
 
 // Claim returns the requests of the next due records after an id, once they are durable as sent.
-// It also returns the last record that it looked at, or zero if none was due.
+// It also returns the last record that it looked at, or zero if none was due. It then takes trailing ones.
 //
 // After an error the requests may be stored all the same, so the caller must Abandon them.
 func (p *Port) Claim(ctx context.Context, run *Run, after model.RecordID) (reqs []golden.Request, last model.RecordID, err error) {
 	err = p.update(ctx, func(ctx context.Context, t *txn) error {
 		m := t.model.MappingByID(run.Mapping)
 		ids, err := t.Marked(ctx, golden.Mark{Mapping: m.ID, State: golden.Due}, after, BatchSize)
+		if len(ids) > 0 {
+			last = ids[len(ids)-1]
+		} else if err == nil {
+			ids, err = t.Marked(ctx, golden.Mark{Mapping: m.ID, State: golden.Trailing}, 0, BatchSize)
+		}
 		if err != nil || len(ids) == 0 {
 			return err
 		}
-		last = ids[len(ids)-1]
 		// The scan that looks for a lost create's row cannot judge new rows while others are being made.
 		doubts, err := t.Marked(ctx, golden.Mark{Mapping: m.ID, State: golden.InDoubt}, 0, 1)
 		if err != nil {

@@ -62,9 +62,10 @@ func (ev *event) await(e *model.Entry) {
 	ev.amend(e, func(edit *Edit) { edit.Awaits, edit.Again = true, false })
 }
 
-// guards reports whether edits of an entry need approval. To name one field of a unit is to name it whole.
+// guards reports whether edits of an entry need approval. To name one field of a unit is to name it whole,
+// and to name a reference is to name its mirrors, whose edits can move it.
 func guards(m *model.Mapping, e *model.Entry) bool {
-	return slices.ContainsFunc(e.Field.Unit, m.Approve.Guards)
+	return slices.ContainsFunc(e.Field.Unit, m.Approve.Guards) || e.Field.IsMirror() && slices.Contains(m.Approve.Update, e.Field.Follows.Ref)
 }
 
 // awaits reports whether the edit of an entry still waits for approval: its own, or that of another which it

@@ -51,7 +51,7 @@ func hazardOf(m *model.Mapping, e *model.Entry, edit *Edit) (Hazard, bool) {
 		return 0, false
 	case edit.Replaces:
 		return Replacing, true
-	case clears(e, edit):
+	case clears(e, edit), e.Items != nil && e.ClearsCell(edit.Was, edit.Raw):
 		return Hazard(e.Field.ID), true
 	default:
 		return Updating, m.Brake.Updates > 0

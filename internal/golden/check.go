@@ -79,13 +79,13 @@ func (ev *event) closeUnseen(e *model.Entry) {
 // The newest value set aside that is not that one was a user's edit.
 func (ev *event) closeWrite(e *model.Entry, stored connector.Value) {
 	mem := ev.link.memory(e)
-	sent, oldBase := mem.Sent, mem.Base
+	sent, before := mem.Sent, *mem
 	mem.Sent, mem.Trouble, mem.Refused, mem.Void = nil, nil, false, false
 	mem.StandsFor, mem.Base, mem.Context = sent.Value, max(mem.Base, sent.Version), sent.Context
-	if ev.rememberParent(e); e.Items != nil {
-		ev.closeItems(e, sent, stored, oldBase)
+	if e.Items != nil {
+		ev.closeItems(e, sent, stored, before)
 	} else if newest, ok := ev.newestAside(e, sent, stored); ok {
-		mem.Edit = &Edit{Raw: newest.Raw, User: newest.User, Overwritten: true, Base: oldBase}
+		mem.Edit = &Edit{Raw: newest.Raw, User: newest.User, Overwritten: true, Base: before.Base}
 		if newest.Follows {
 			mem.Edit.Base = mem.Base
 		}

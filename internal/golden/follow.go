@@ -48,15 +48,36 @@ func (ev *event) followLoosely(d *model.Domain, f *model.Field, parent *Record) 
 			ev.carry(d, f, theirs)
 		}
 	case edit >= 0 && field.Edited && !parent.Ended && parent.ID != ev.rec.ID:
-		up := ev.begin(ev.edit(parent.ID), nil)
-		up.entry.User, up.entry.Steward = ev.entry.User, ev.entry.Steward
-		up.carry(ev.model.DomainByID(parent.Domain), f.Target(), field)
-		up.commit()
-		theirs = up.rec.Field(f.Target().ID)
+		theirs = ev.carryUp(ev.edit(parent.ID), f.Target(), field)
 	default:
 		return
 	}
 	slot(&ev.rec.Fields, int(f.ID)).Followed = &Followed{parent.ID, theirs.Value}
+}
+
+// carryUp is carry for an edit that goes to a parent, through the steps of its domain. It returns the parent's
+// field. An edit that would need approval in the parent's own row, or that a step does not pass, stays local.
+func (ev *event) carryUp(parent *Record, f *model.Field, from Field) Field {
+	d := ev.model.DomainByID(parent.Domain)
+	out := newDraft(d, parent)
+	out.put(f, from.Value.OrEmpty())
+	if ev.mapping != nil {
+		source := ev.mapping.Source
+		refined, bad, failure := ev.refine(&model.Mapping{Source: source, Domain: d}, out, nil)
+		if out = refined; len(bad) > 0 || failure != nil || slices.ContainsFunc(d.Mappings, func(m *model.Mapping) bool { return m.Source == source && m.Approve.Guards(f) }) {
+			return parent.Field(f.ID)
+		}
+	}
+	up := ev.begin(parent, nil)
+	up.entry.User, up.entry.Steward, from.Value = ev.entry.User, ev.entry.Steward, out.value(f)
+	up.carry(d, f, from)
+	for _, other := range d.Fields {
+		if len(up.entry.Changes) > 0 && other != f && out.changes(other) && other.Survive.By == model.ByLatest && !parent.Field(other.ID).Pinned {
+			up.set(other.ID, out.value(other), Origin{Version: parent.Version + 1, Mapping: from.Mapping}, Derived)
+		}
+	}
+	up.commit()
+	return parent.Field(f.ID)
 }
 
 // carry gives a field the value of one in another record, unless it is pinned or would be a bad one here.

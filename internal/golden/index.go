@@ -32,6 +32,9 @@ const (
 	Unapproved
 	// Parked is a write that the source has refused.
 	Parked
+	// Trailing is like Due for an update that only follows another record. It goes out when none is due,
+	// so that the children of one parent hold up no edit.
+	Trailing
 	// Due is a request that can go out. It may be a false alarm, since Request decides.
 	Due
 	// Disputed is a lost create for which a case names a row.
@@ -121,6 +124,8 @@ func (s *Set) markState(m *model.Mapping, rec *Record, l *Link) MarkState {
 		return Disputed
 	case creates:
 		return InDoubt
+	case s.trails(m, rec, l):
+		return Trailing
 	case s.purpose(m, rec, l) != 0:
 		return Due
 	case l.Trouble.is(WriteRefused), slices.ContainsFunc(l.Fields, func(mem Memory) bool { return mem.Trouble.is(WriteRefused) }):
@@ -128,4 +133,10 @@ func (s *Set) markState(m *model.Mapping, rec *Record, l *Link) MarkState {
 	default:
 		return 0
 	}
+}
+
+func (s *Set) trails(m *model.Mapping, rec *Record, l *Link) bool {
+	return len(m.Domain.Followers) > 0 && s.purpose(m, rec, l) == ToUpdate && !slices.ContainsFunc(s.sendable(m, rec, l), func(e *model.Entry) bool {
+		return e.Field.Follows == nil || rec.Field(e.Field.ID).Link != 0 || rec.Field(e.Field.ID).Steward
+	})
 }

@@ -1,7 +1,9 @@
 package golden
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -17,30 +19,46 @@ type itemMerge struct {
 	edit      *Edit
 	field     Field
 	conflicts func(Origin) bool
-	// items are the golden ones so far, by key, and touched the keys of those that the merge has changed.
+	// items are the golden ones so far, by key, and origins has those of what has changed in them.
 	items   map[string]model.Item
-	touched map[string]bool
+	origins map[string]Origin
+	// prior is what the source's items stood for before a write that the edit may have preceded.
+	prior   map[string]model.Item
+	changed bool
 	rule    Rule
 }
 
+// A collection has an origin for each item and item field that has changed since it was first set, which is
+// that of all else.
+const firstOrigin = ""
+
+func cellOrigin(item string, f *model.Field) string { return item + "\x01" + strconv.Itoa(int(f.ID)) }
+
 func (ev *event) mergeItems(e *model.Entry, conflicts func(Origin) bool) {
 	r := ev.items[e]
-	m := &itemMerge{event: ev, entry: e, edit: ev.link.recall(e).Edit, field: ev.rec.Field(e.Field.ID), conflicts: conflicts, touched: map[string]bool{}, rule: Latest}
+	m := &itemMerge{event: ev, entry: e, edit: ev.link.recall(e).Edit, field: ev.rec.Field(e.Field.ID), conflicts: conflicts, rule: Latest}
 	golden := ev.resolved(e.Field, m.field.Value)
-	m.items = golden.ItemsByKey()
+	m.items, m.prior, m.origins = golden.ItemsByKey(), ev.resolved(e.Field, m.edit.Prior).ItemsByKey(), maps.Clone(m.field.Items)
+	if m.origins == nil {
+		m.origins = map[string]Origin{firstOrigin: m.field.Origin}
+	}
 	if m.edit.First {
 		m.rule = FirstValue
 	}
-	now, order, ok := m.identify(r, golden)
-	if !ok {
+	olds, now, order := r.old.Items(), r.now.Items(), keysOf(slices.Concat(golden.Items(), r.now.Items()))
+	switch {
+	case len(e.Field.ItemKey) > 0:
+	case !m.edit.First:
+		olds, now, order = alignLists(e, r, golden.Items())
+	case !golden.IsEmpty() && len(golden.Items()) != len(now):
 		m.replace(r.now)
 		return
 	}
-	olds, stays := r.old.ItemsByKey(), model.Items(now).ItemsByKey()
+	before, stays := model.Items(olds).ItemsByKey(), model.Items(now).ItemsByKey()
 	for i, it := range now {
-		m.mergeItem(i+1, olds[it.Key], it)
+		m.mergeItem(i+1, before[it.Key], it)
 	}
-	for _, old := range r.old.Items() {
+	for _, old := range olds {
 		if _, ok := stays[old.Key]; !ok {
 			m.remove(old)
 		}
@@ -53,77 +71,23 @@ func (ev *event) mergeItems(e *model.Entry, conflicts func(Origin) bool) {
 			delete(m.items, key)
 		}
 	}
-	if merged := e.Field.Collect(items); len(m.touched) > 0 || !merged.Equal(golden) {
+	if merged := e.Field.Collect(items); m.changed || !merged.Equal(golden) {
 		m.commitItems(items, merged)
 	}
 }
 
-// identify returns the source's items under the keys of the golden ones that they are, and the order that
-// all should have. It reports false for a list without a key whose places no longer mean the same in both.
-func (m *itemMerge) identify(r itemReading, golden model.Value) (now []model.Item, order []string, ok bool) {
-	now = slices.Clone(r.now.Items())
-	first, second := golden.Items(), now
-	if len(m.entry.Field.ItemKey) == 0 {
-		switch {
-		case m.edit.First && !golden.IsEmpty() && len(first) != len(now):
-			return nil, nil, false
-		case m.edit.First, len(r.from) != len(now):
-		case len(first) != len(r.old.Items()) && !m.touchesOnlyUnmoved(r, first):
-			return nil, nil, false
-		default:
-			for i := range now {
-				if now[i].Key = r.from[i]; now[i].Key == "" {
-					now[i].Key = "new " + strconv.Itoa(i)
-				}
-			}
-			// The source's own order counts, and what others have added goes after what it had.
-			known := slices.IndexFunc(r.from, func(key string) bool { return key == "" })
-			if known < 0 || slices.ContainsFunc(r.from[known:], func(key string) bool { return key != "" }) {
-				known = len(now)
-			}
-			first = slices.Concat(now[:known], first)
-		}
+func keysOf(items []model.Item) []string {
+	keys := make([]string, len(items))
+	for i, it := range items {
+		keys[i] = it.Key
 	}
-	for _, it := range slices.Concat(first, second) {
-		order = append(order, it.Key)
-	}
-	return now, order, true
+	return keys
 }
 
-// touchesOnlyUnmoved reports whether each item of a list that the source has changed or removed is still
-// in its place in the golden one, to or from which others have added or taken some.
-func (m *itemMerge) touchesOnlyUnmoved(r itemReading, golden []model.Item) bool {
-	last := -1
-	for i, old := range r.old.Items() {
-		j := slices.Index(r.from, old.Key)
-		if j >= 0 && j < last {
-			return false
-		}
-		last = max(last, j)
-		touched := j < 0 || !m.agreeOn(r.now.Items()[j:j+1], []model.Item{old})
-		if touched && (i >= len(golden) || !m.agreeOn(golden[i:i+1], []model.Item{old})) {
-			return false
-		}
-	}
-	return true
-}
-
-// agreeOn reports whether two lists of items are alike in the fields that the source has.
-func (m *itemMerge) agreeOn(a, b []model.Item) bool {
-	return slices.EqualFunc(a, b, func(x, y model.Item) bool {
-		return !slices.ContainsFunc(m.entry.Items, func(part *model.Entry) bool { return !x.Value(part.Field).Equal(y.Value(part.Field)) })
-	})
-}
-
-// replace treats a list as one value.
+// replace has a list at a first link conflict with the golden one as one value.
 func (m *itemMerge) replace(now model.Value) {
-	switch {
-	case m.agreeOn(now.Items(), m.resolved(m.entry.Field, m.field.Value).Items()):
-	case !m.conflicts(m.field.Origin):
-		m.set(m.entry.Field.ID, withoutKey(now), m.originOf(m.edit), Latest)
-	case m.prevails(m.entry, m.field.Origin):
+	if m.edit.Approved || m.prevails(m.entry, m.field.Origin) {
 		m.set(m.entry.Field.ID, withoutKey(now), m.originOf(m.edit), Authority)
-		m.noteOverruled(m.entry, m.field.Origin, connector.Text("the list"), m.mapping.Source.Name+" has the higher authority")
 	}
 }
 
@@ -135,8 +99,8 @@ func (m *itemMerge) mergeItem(place int, old, now model.Item) {
 	golden, exists := m.items[now.Key]
 	switch {
 	case exists:
-	case old.Key == "", len(changed) > 0 && !m.conflicts(m.field.Origin):
-		m.items[now.Key], m.touched[now.Key] = now, true
+	case old.Key == "", len(changed) > 0 && !m.conflicts(Origin{Version: m.field.Version}):
+		m.items[now.Key], m.origins[now.Key], m.changed = now, m.originOf(m.edit), true
 		return
 	default:
 		// A delete beats an edit, or the item would be sent back to the source that deleted it.
@@ -145,21 +109,22 @@ func (m *itemMerge) mergeItem(place int, old, now model.Item) {
 		}
 		return
 	}
-	origin := m.originOfItem(now.Key)
 	for _, part := range changed {
-		v, theirs := now.Value(part.Field), golden.Value(part.Field)
+		v, theirs, origin := now.Value(part.Field), golden.Value(part.Field), m.originOfCell(now.Key, part.Field)
 		if v.Equal(theirs) {
 			continue
 		}
-		if !theirs.Equal(old.Value(part.Field)) && m.conflicts(origin) && !m.sharpensCell(origin, part, golden, now) {
-			if rule, reason := m.loses(m.entry, origin); rule != 0 {
+		prior, wasWritten := m.prior[now.Key]
+		unseen := !theirs.Equal(old.Value(part.Field)) || wasWritten && !theirs.Equal(prior.Value(part.Field))
+		if unseen && !m.edit.Approved && m.conflicts(origin) && !m.sharpensCell(origin, part, golden, now) {
+			if rule, reason := m.loses(m.entry.Field, origin); rule != 0 {
 				m.lose(place, part, now, rule, reason)
 				continue
 			}
 			m.rule = Authority
 			m.noteOverruled(m.entry, origin, cellText(theirs), fmt.Sprintf("%s of an item: %s has the higher authority", part.Field.Name, m.mapping.Source.Name))
 		}
-		m.items[now.Key], m.touched[now.Key] = m.items[now.Key].With(part.Field, v), true
+		m.items[now.Key], m.origins[cellOrigin(now.Key, part.Field)], m.changed = m.items[now.Key].With(part.Field, v), m.originOf(m.edit), true
 	}
 }
 
@@ -184,38 +149,54 @@ func (m *itemMerge) remove(old model.Item) {
 		return
 	}
 	for _, part := range m.entry.Items {
-		if origin, v := m.originOfItem(old.Key), golden.Value(part.Field); !v.Equal(old.Value(part.Field)) && m.conflicts(origin) {
+		if origin, v := m.originOfCell(old.Key, part.Field), golden.Value(part.Field); !v.Equal(old.Value(part.Field)) && m.conflicts(origin) {
 			m.noteOverruled(m.entry, origin, cellText(v), fmt.Sprintf("%s of an item that was deleted in %s meanwhile", part.Field.Name, m.mapping.Source.Name))
 		}
 	}
 	delete(m.items, old.Key)
-	m.touched[old.Key] = true
+	m.changed = true
 }
 
 func (m *itemMerge) lose(place int, part *model.Entry, now model.Item, rule Rule, reason string) {
-	m.turnDownPart(m.entry, cellText(now.Value(part.Field)), rule, fmt.Sprintf("%s of item %d: %s", part.Field.Name, place, reason))
+	m.turnDownPart(m.entry, cellText(now.Value(part.Field)), rule, fmt.Sprintf("%s of %s: %s", part.Field.Name, m.entry.Field.Label(now, place), reason))
 }
 
-func (m *itemMerge) originOfItem(key string) Origin {
-	if origin, ok := m.field.Items[key]; ok {
-		return origin
-	}
-	return m.field.Origin
+func (m *itemMerge) originOfCell(item string, f *model.Field) Origin {
+	return cmp.Or(m.origins[cellOrigin(item, f)], m.origins[item], m.origins[firstOrigin])
 }
 
 // commitItems sets the merged collection, whose items had other keys during the merge.
 func (m *itemMerge) commitItems(items []model.Item, merged model.Value) {
-	m.set(m.entry.Field.ID, withoutKey(merged), m.originOf(m.edit), m.rule)
-	f := slot(&m.rec.Fields, int(m.entry.Field.ID))
-	for i, it := range items {
-		if m.touched[it.Key] {
-			continue
-		}
-		if f.Items == nil {
-			f.Items = map[string]Origin{}
-		}
-		f.Items[merged.Items()[i].Key] = m.originOfItem(it.Key)
+	if m.set(m.entry.Field.ID, withoutKey(merged), m.originOf(m.edit), m.rule); m.field.Value.IsEmpty() {
+		return
 	}
+	origins := map[string]Origin{firstOrigin: m.origins[firstOrigin]}
+	keep := func(was, is string) {
+		if origin, ok := m.origins[was]; ok {
+			origins[is] = origin
+		}
+	}
+	for i, it := range merged.Items() {
+		keep(items[i].Key, it.Key)
+		for _, f := range m.entry.Field.Items {
+			keep(cellOrigin(items[i].Key, f), cellOrigin(it.Key, f))
+		}
+	}
+	slot(&m.rec.Fields, int(m.entry.Field.ID)).Items = origins
+}
+
+// filled returns the collection that an edit states, with the golden values in the fields that it says nothing of.
+func (ev *event) filled(e *model.Entry) model.Value {
+	r, golden := ev.items[e], ev.resolved(e.Field, ev.rec.value(e.Field))
+	items := slices.Clone(r.now.Items())
+	if len(e.Field.ItemKey) == 0 {
+		_, items, _ = alignLists(e, r, golden.Items())
+	}
+	byKey := golden.ItemsByKey()
+	for i, it := range items {
+		items[i] = it.Over(byKey[it.Key])
+	}
+	return e.Field.Collect(items)
 }
 
 func cellText(v model.Value) connector.Value {

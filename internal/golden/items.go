@@ -37,10 +37,7 @@ func (ev *event) readItems(e *model.Entry) (itemReading, error) {
 	}
 	r := itemReading{old: ev.resolved(e.Field, mem.StandsFor.OrEmpty())}
 	was, _ := e.Children(mem.Edit.Was)
-	held, errHeld := ev.in(e, mem.Edit.Was)
-	if mem.Void && errHeld == nil {
-		r.old = held
-	}
+	_, errHeld := e.In(mem.Edit.Was)
 	holders, owners := e.Holders(r.old, was), make([]model.Item, len(was))
 	for i, j := range holders {
 		if j >= 0 {
@@ -49,7 +46,7 @@ func (ev *event) readItems(e *model.Entry) (itemReading, error) {
 	}
 
 	stated, golden := make([]model.StatedItem, len(children)), ev.resolved(e.Field, ev.rec.value(e.Field)).ItemsByKey()
-	for i, j := range e.Pair(children, was) {
+	for i, j := range e.Predecessors(children, was) {
 		item := childReading{event: ev, entry: e, place: i + 1, child: children[i], golden: golden}
 		if j >= 0 && owners[j].Key != "" {
 			item.was, item.old = was[j], owners[j]
@@ -123,7 +120,7 @@ func (c *childReading) read() (model.Item, error) {
 func (c *childReading) without(it model.Item, changed *draft, faults []fault, known bool) (model.Item, error) {
 	for faults = append(faults, c.faults(changed)...); len(faults) > 0; faults = c.faults(changed) {
 		for _, b := range faults {
-			reason := fmt.Sprintf("%s of item %d is %s", b.field.Name, c.place, b.reason)
+			reason := fmt.Sprintf("%s of %s is %s", b.field.Name, c.entry.Field.Label(it, c.place), b.reason)
 			if slices.Contains(c.entry.Field.ItemKey, b.field.Name) || b.field.Required && !known {
 				return it, errors.New(reason)
 			}
@@ -136,7 +133,7 @@ func (c *childReading) without(it model.Item, changed *draft, faults []fault, kn
 	}
 	for _, f := range c.entry.Field.Items {
 		if f.Required && !known && it.Value(f).IsEmpty() && !it.IsEmpty() {
-			return it, fmt.Errorf("item %d lacks the required %s", c.place, f.Name)
+			return it, fmt.Errorf("%s lacks the required %s", c.entry.Field.Label(it, c.place), f.Name)
 		}
 	}
 	return it, nil
@@ -179,17 +176,17 @@ func hasBadCell(e *model.Entry, raw connector.Value) bool {
 
 // closeItems finds the edit in a collection whose write has just been closed: the changes in all that was
 // set aside, laid over what is stored, and the children that a trigger has added.
-func (ev *event) closeItems(e *model.Entry, sent *Sent, stored connector.Value, oldBase Version) {
+func (ev *event) closeItems(e *model.Entry, sent *Sent, stored connector.Value, before Memory) {
 	mem := ev.link.memory(e)
 	edit := &Edit{Raw: stored, Was: stored, Base: mem.Base}
 	for _, a := range sent.Aside {
-		before := sent.Before
+		held := sent.Before
 		if a.Follows {
-			before = connector.Value{}
+			held = connector.Value{}
 		}
-		if raw := e.Rebase(edit.Raw, stored, before, a.Raw); !e.Same(raw, edit.Raw) {
+		if raw := e.Rebase(edit.Raw, stored, held, a.Raw); !e.Same(raw, edit.Raw) {
 			if edit.Raw, edit.User, edit.Overwritten = raw, a.User, true; !a.Follows {
-				edit.Base = oldBase
+				edit.Base, edit.Prior = before.Base, before.StandsFor
 			}
 		}
 	}

@@ -37,7 +37,7 @@ func (ev *event) mergeLatest(e *model.Entry, read, out *draft) {
 	case field.Pinned:
 		ev.overrule(e, Pinned, "a steward has pinned the field")
 	case e.Items != nil:
-		ev.mergeItems(e, func(o Origin) bool { return !edit.Approved && conflicts(o) })
+		ev.mergeItems(e, conflicts)
 	case edit.First && field.Value.IsEmpty():
 		set(FirstValue)
 	case edit.First && ev.sharpens(e.Field, out.value):
@@ -80,7 +80,8 @@ func (ev *event) take(e *model.Entry, v model.Value) {
 		ev.refuseCells(e, before)
 	}
 	if !mem.Edit.Overwritten {
-		mem.StandsFor, mem.Void = v, false
+		// An edit says nothing of the children that it leaves as they were, which may still be owed.
+		mem.StandsFor, mem.Void = v, mem.Void && e.Items != nil
 	}
 }
 
@@ -116,7 +117,7 @@ func (ev *event) catchUp(e *model.Entry) {
 
 // prevails decides a conflict between the link's edit and the golden value, and logs it if it loses.
 func (ev *event) prevails(e *model.Entry, golden Origin) bool {
-	rule, reason := ev.loses(e, golden)
+	rule, reason := ev.loses(e.Field, golden)
 	if rule != 0 {
 		ev.turnDown(e, rule, reason)
 	}
@@ -124,13 +125,13 @@ func (ev *event) prevails(e *model.Entry, golden Origin) bool {
 }
 
 // loses returns the rule by which the link loses a conflict with a golden value, or zero if it wins.
-func (ev *event) loses(e *model.Entry, golden Origin) (Rule, string) {
+func (ev *event) loses(f *model.Field, golden Origin) (Rule, string) {
 	switch rival := ev.model.MappingByID(golden.Mapping); {
 	case golden.Steward:
 		return Steward, "a steward has set the field"
-	case rival == nil || e.Field.AuthorityOf(ev.mapping.Source) > e.Field.AuthorityOf(rival.Source):
+	case rival == nil || f.AuthorityOf(ev.mapping.Source) > f.AuthorityOf(rival.Source):
 		return 0, ""
-	case e.Field.AuthorityOf(ev.mapping.Source) < e.Field.AuthorityOf(rival.Source):
+	case f.AuthorityOf(ev.mapping.Source) < f.AuthorityOf(rival.Source):
 		return Authority, rival.Source.Name + " has the higher authority"
 	default:
 		return AcceptedFirst, "the value from " + rival.Source.Name + " was accepted first"

@@ -186,6 +186,7 @@ func (s *Set) noteStanding(rec *Record) {
 		if m.NoticeColumn == "" {
 			l.Notice = ""
 		}
+		rememberParents(m, rec, l)
 		l.Qualified = m.DeletesLeavers && (l.Qualified || s.meets(m.Domain, m.SendWhen, rec))
 		for _, e := range m.Entries {
 			if mem, field := l.recall(e), rec.Field(e.Field.ID); mem.Local && !mem.Void && mem.StandsFor.Equal(field.Value) {

@@ -88,6 +88,8 @@ type Edit struct {
 	// set aside. It is then judged against Base.
 	Overwritten bool
 	Base        Version
+	// Prior is what the children of a collection stood for at that base.
+	Prior model.Value
 	// Replaces says that it came with a row that has nothing to do with the one held before.
 	Replaces bool
 	// Chain is the Origin.Chain that the value would have.

@@ -19,7 +19,7 @@ func (ev *event) tell(e *model.Entry, r Refusal) {
 	r.Notice = true
 	ev.entry.Refusals = append(ev.entry.Refusals, r)
 	// What a trigger makes of one notice must not lead to the next.
-	if flight := ev.link.Flight; ev.mapping.NoticeColumn == "" || flight != nil && flight.Purpose == ToNotify && ev.reads {
+	if flight := ev.link.Flight; ev.mapping.NoticeColumn == "" || flight != nil && ev.reads && strings.Contains(flight.Notice, e.Field.Name+": ") {
 		return
 	}
 	cells := make([]string, len(e.Columns))

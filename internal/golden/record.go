@@ -42,7 +42,7 @@ type Field struct {
 	// Ruled is when a steward last set it. What the sources had said before no longer counts.
 	Ruled    Position
 	Followed *Followed
-	// Items has the origin of each item of a collection that is older than the last change to it.
+	// Items has the origins of the parts of a collection, once they differ.
 	Items map[string]Origin
 }
 

@@ -59,6 +59,12 @@ func (ev *event) setBack(e *model.Entry, rule Rule, reason string) {
 	if !mem.Edit.Overwritten && (rule != Invalid || !mem.Trouble.is(BadValue)) {
 		mem.accept()
 		mem.Void = true
+		// Children that can be read stand for what they say, so that the next edit is told from this one.
+		if e.Items != nil && !ev.rec.value(e.Field).IsNone() {
+			if r, err := ev.readItems(e); err == nil {
+				mem.StandsFor, mem.Void = r.now, false
+			}
+		}
 	}
 	mem.Edit = nil
 }

@@ -40,7 +40,7 @@ func (ev *event) mergeUnit(unit []*model.Field, read, out *draft) {
 
 	rule, reason := whyWon(unit[0].Survive.By, ev.elect(unit, edited))
 	for _, e := range edited {
-		if !out.value(e.Field).Equal(ev.rec.value(e.Field)) {
+		if !said[slices.Index(unit, e.Field)].Equal(ev.rec.value(e.Field)) {
 			ev.overrule(e, rule, reason)
 		}
 		ev.link.memory(e).Edit = nil
@@ -71,6 +71,8 @@ func (ev *event) statement(unit []*model.Field, out *draft) []model.Value {
 	values, agrees := make([]model.Value, len(unit)), true
 	for i, f := range unit {
 		switch e := ev.mapping.Entry(f.ID); {
+		case out.has(f) && e != nil && e.Items != nil:
+			values[i] = ev.filled(e)
 		case out.has(f):
 			values[i] = out.value(f)
 		case e == nil && !f.Required:

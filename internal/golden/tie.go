@@ -57,8 +57,16 @@ func (t *tieEdit) merge() {
 		own = t.rec.value(t.Ref)
 	}
 	parent := t.referent(own)
+	if parent != nil && parent.Ended && column == nil {
+		parent, own = nil, model.Empty()
+	}
 	switch {
 	case known.Edit != nil:
+	case slices.ContainsFunc(t.edited, func(e *model.Entry) bool {
+		edit := t.link.recall(e).Edit
+		return edit.Overwritten && t.rec.Field(t.Ref.ID).Version > max(edit.Base, 1)
+	}):
+		t.dropAll(AcceptedFirst, "the row was being moved to another "+t.Ref.To+", so it is unclear which one was meant")
 	case known.Void:
 		t.dropAll(AcceptedFirst, "it came with a change of "+t.Ref.Name+" that was not kept")
 	case parent != nil && column != nil:
@@ -66,7 +74,10 @@ func (t *tieEdit) merge() {
 	case parent == nil && own.Kind() == model.KindRef && own.Ref().Mapping != t.Implied.ID:
 		// The edits wait until the reference is resolved.
 	case !slices.ContainsFunc(t.Mirrors, func(e *model.Entry) bool { return !t.valueOf(e).IsEmpty() }):
-		if t.dropAll(0, ""); parent != nil && !t.arrives {
+		if parent == nil || t.arrives {
+			t.dropAll(0, "")
+		} else if t.mayRefer(model.Empty()) {
+			t.dropAll(0, "")
 			t.refer(model.Empty())
 		}
 	default:
@@ -91,6 +102,7 @@ func (t *tieEdit) mergeByMatch(parent *Record, key connector.Key) {
 		t.dropAll(AcceptedFirst, "the record already refers to another "+t.Ref.To)
 	case len(hits) > 1:
 		t.holdFor(fmt.Sprintf("it matches %d records", len(hits)))
+	case key == "" && !t.mayRefer(model.RefTo(model.Ref{Record: append(hits, unborn)[0]})):
 	case len(hits) == 1:
 		t.move(t.edit(hits[0]), key)
 	case failure != nil:
@@ -99,40 +111,6 @@ func (t *tieEdit) mergeByMatch(parent *Record, key connector.Key) {
 		t.holdFor("it matches no record, and none is made: " + strings.Join(lacks, "; "))
 	default:
 		t.move(t.newRecord(t.Implied.Domain), key)
-	}
-}
-
-func (t *tieEdit) move(parent *Record, key connector.Key) {
-	t.arrives = true
-	t.tellParent(parent, key)
-	if key != "" {
-		t.resolveRefs()
-	} else {
-		t.refer(model.RefTo(model.Ref{Record: parent.ID}))
-	}
-}
-
-// refer has the link say what its record refers to, as a step might.
-func (t *tieEdit) refer(v model.Value) {
-	out := newDraft(t.mapping.Domain, t.rec)
-	out.put(t.Ref, v)
-	t.event.merge(t.Ref.Unit, newDraft(t.mapping.Domain, t.rec), out)
-	t.remember(v)
-}
-
-func (t *tieEdit) remember(parent model.Value) {
-	if t.mapping.Entry(t.Ref.ID) == nil {
-		slot(&t.link.Fields, int(t.Ref.ID)).StandsFor = parent
-	}
-}
-
-// rememberParent notes which parent a row without a column for it has, now that a mirror has been written there.
-func (ev *event) rememberParent(e *model.Entry) {
-	if !e.Field.IsMirror() || !ev.link.recall(e).StandsFor.Equal(ev.rec.value(e.Field)) {
-		return
-	}
-	if ref := ev.mapping.Domain.Field(e.Field.Follows.Ref); ev.mapping.Entry(ref.ID) == nil {
-		slot(&ev.link.Fields, int(ref.ID)).StandsFor = ev.rec.value(ref)
 	}
 }
 

@@ -183,7 +183,7 @@ func (m *meter) update(ctx context.Context, r store.Reader, v engine.View) error
 	for _, s := range synced(m.before, v) {
 		p.Read += m.read[s.Mapping.ID]
 		p.Written += s.Created + s.Updated + s.Deleted
-		for _, state := range []golden.MarkState{golden.Due, golden.Writing, golden.Creating} {
+		for _, state := range []golden.MarkState{golden.Trailing, golden.Due, golden.Writing, golden.Creating} {
 			p.Owed += marks[golden.Mark{Mapping: s.Mapping.ID, State: state}]
 		}
 	}

@@ -1,10 +1,12 @@
 package model
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/syncline/syncline/connector"
 )
@@ -91,12 +93,13 @@ func (f *Field) Collect(items []Item) Value {
 func (f *Field) KeyOf(it Item) string {
 	parts := make([]string, len(f.ItemKey))
 	for i, name := range f.ItemKey {
-		parts[i] = keyText(it.Value(f.itemDomain.Field(name)))
+		parts[i] = KeyText(it.Value(f.itemDomain.Field(name)))
 	}
 	return string(connector.JoinKey(parts...))
 }
 
-func keyText(v Value) string {
+// KeyText spells a scalar or reference so that just equal ones are spelled alike.
+func KeyText(v Value) string {
 	if ref := v.Ref(); v.kind == KindRef && ref.Record == 0 {
 		return fmt.Sprintf("%d:%s", ref.Mapping, ref.Key)
 	}
@@ -181,13 +184,31 @@ func (f *Field) checkStated(stated []StatedItem) error {
 				return fmt.Errorf("item %d has no usable %s, which is in its key", i+1, name)
 			}
 		}
-		key := f.KeyOf(it.Item)
+		key := f.spellKey(it.Item)
 		if earlier, repeats := first[key]; repeats {
-			return fmt.Errorf("item %d has the same key as item %d", i+1, earlier+1)
+			return fmt.Errorf("items %d and %d have the same key, %s", earlier+1, i+1, key)
 		}
 		first[key] = i
 	}
 	return nil
+}
+
+// Label names an item for people: by its key as the source gave it, or else by its place, from one.
+func (f *Field) Label(it Item, place int) string {
+	if len(f.ItemKey) == 0 || f.WholeKey || slices.ContainsFunc(f.ItemKey, func(name string) bool { return it.Value(f.itemDomain.Field(name)).IsEmpty() }) {
+		return "item " + strconv.Itoa(place)
+	}
+	return "the item with " + f.spellKey(it)
+}
+
+// spellKey returns an item's key as it was given. Two rows of a target that were merged are still two there.
+func (f *Field) spellKey(it Item) string {
+	parts := make([]string, len(f.ItemKey))
+	for i, name := range f.ItemKey {
+		v := it.Value(f.itemDomain.Field(name))
+		parts[i] = name + "=" + strconv.Quote(cmp.Or(v.Ref().Key, KeyText(v)))
+	}
+	return strings.Join(parts, " ")
 }
 
 func (f *Field) tooMany() error {

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -22,6 +23,10 @@ type Plan struct {
 // The references of both collections must name their keys.
 func (e *Entry) Plan(want, standsFor Value, held connector.Value) (Plan, error) {
 	children, err := e.Children(held)
+	if tooMany := e.checkCount(len(want.Items())); tooMany != nil || err != nil && !standsFor.IsNone() {
+		// Children that cannot all be read must not be written over.
+		return Plan{Content: connector.Null(), Owed: !want.Equal(standsFor)}, cmp.Or(tooMany, err)
+	}
 	p := Plan{Owed: err != nil || HasOps(children) || !e.statesWhole(children) && !want.IsEmpty()}
 	var holders, sources []int
 	olds := standsFor.Items()
@@ -64,7 +69,7 @@ func (e *Entry) Plan(want, standsFor Value, held connector.Value) (Plan, error) 
 			items[i] = items[i].With(part.Field, it.Value(part.Field).OrEmpty())
 			changed, err := part.planCell(&child, it, old, holders[i] < 0)
 			if err != nil {
-				return Plan{Content: connector.Text(it.Value(part.Field).text), Owed: true}, fmt.Errorf("%s of item %d: %w", part.Field.Name, i+1, err)
+				return Plan{Content: connector.Text(it.Value(part.Field).text), Owed: true}, fmt.Errorf("%s of %s: %w", part.Field.Name, e.Field.Label(it, i+1), err)
 			}
 			p.Owed = p.Owed || changed && !dropped
 		}

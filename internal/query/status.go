@@ -75,7 +75,7 @@ func (r *Reader) Status(ctx context.Context, now time.Time) ([]Status, error) {
 		for _, part := range withImplied(m) {
 			s.Cases += cases[part.ID]
 		}
-		for _, state := range []golden.MarkState{golden.Due, golden.Disputed, golden.InDoubt, golden.Writing, golden.Creating} {
+		for _, state := range []golden.MarkState{golden.Trailing, golden.Due, golden.Disputed, golden.InDoubt, golden.Writing, golden.Creating} {
 			s.Owed += marks[golden.Mark{Mapping: m.ID, State: state}]
 		}
 		if at := r.view.Mappings[m.ID].ReadAt; !at.IsZero() {

@@ -82,14 +82,14 @@ func (r Reader) Overview(ctx context.Context) (Overview, error) {
 	// Not EXISTS, for which PostgreSQL may hash all the marks of a state.
 	const sql = "SELECT " + headColumns + `, coalesce(m.id, 0), m.body,
 		coalesce((SELECT CASE WHEN kind < ? THEN 65 ELSE 1 END FROM jobs ORDER BY kind LIMIT 1), 0) +
-		coalesce((SELECT 2 FROM marks WHERE mapping = m.id AND state = ? LIMIT 1), 0) +
+		coalesce((SELECT 2 FROM marks WHERE mapping = m.id AND state BETWEEN ? AND ? LIMIT 1), 0) +
 		coalesce((SELECT 4 FROM marks WHERE mapping = m.id AND state >= ? LIMIT 1), 0) +
 		coalesce((SELECT 8 FROM marks WHERE mapping = m.id AND state = ? LIMIT 1), 0) +
 		coalesce((SELECT 16 FROM rereads WHERE mapping = m.id LIMIT 1), 0) +
 		coalesce((SELECT 32 FROM losses WHERE mapping = m.id AND state = ? LIMIT 1), 0)
 		FROM head LEFT JOIN mappings AS m ON 1 = 1`
 	o := Overview{Mappings: map[model.MappingID]MappingOverview{}}
-	args := []any{int64(RetryDelete), int64(golden.Due), int64(golden.Writing), int64(golden.InDoubt), int64(Waiting)}
+	args := []any{int64(RetryDelete), int64(golden.Trailing), int64(golden.Due), int64(golden.Writing), int64(golden.InDoubt), int64(Waiting)}
 	err := r.query(ctx, sql, args, func(scan Scan) error {
 		var head headRow
 		var id, has int64

@@ -98,6 +98,7 @@ func edit(w *wire, e *golden.Edit) {
 	raw(w, &e.Was)
 	text(w, &e.User)
 	integer(w, &e.Base)
+	value(w, &e.Prior)
 	chained := e.Chain != 0
 	if w.flags(&e.Overwritten, &e.Passed, &e.Replaces, &chained, &e.Awaits, &e.Approved, &e.First, &e.Again); chained {
 		integer(w, &e.Chain)

@@ -1,0 +1,145 @@
+package golden
+
+import (
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/syncline/syncline/internal/model"
+)
+
+// A grip is one row's reference to another in its own source, which may refuse to delete that one meanwhile.
+type grip struct {
+	row   RowKey
+	entry *model.Entry
+}
+
+func grips(m *model.Mapping, l *Link) []grip {
+	var found []grip
+	for _, e := range m.Entries {
+		if l.State != Linked || e.Refs() == nil {
+			continue
+		}
+		for part, v := range refsIn(e, l.recall(e).StandsFor) {
+			if row := rowOf(v.Ref()); part.IsLocalRef() && part.Targets().DeletedFlag == nil && row != l.rowKey() {
+				found = append(found, grip{row, e})
+			}
+		}
+	}
+	return found
+}
+
+// blockerOf is the target under which the rows are indexed that must let go of a row before it is deleted.
+func blockerOf(row RowKey) Target {
+	return targetOf(model.Ref{Mapping: row.Mapping, Key: string(row.Key)}) ^ Target(xxhash.Sum64String("blocker"))
+}
+
+// blockers lists the rows that a link refers to, and will not once the hub has sent it what it is owed.
+func (s *Set) blockers(m *model.Mapping, rec *Record, l *Link) []Target {
+	var found []Target
+	leaving, moving := s.owesDelete(m, rec, l) && !s.deleteHold(m, rec, l).Lasts(), map[*model.Entry]bool{}
+	for _, g := range grips(m, l) {
+		if _, known := moving[g.entry]; !known {
+			moving[g.entry] = leaving && !mayDeadlock(m, g.entry) || !leaving && !rec.Ended && s.willMove(m, rec, l, g.entry)
+		}
+		if moving[g.entry] {
+			found = append(found, blockerOf(g.row))
+		}
+	}
+	return found
+}
+
+// mayDeadlock reports whether an entry has references that may form a cycle which the hub cannot break.
+// It then lets the source judge each delete, so that the worst is a case.
+func mayDeadlock(m *model.Mapping, e *model.Entry) bool {
+	return slices.ContainsFunc(e.Refs(), func(ref *model.Entry) bool { return ref.InCycle }) &&
+		(e.Items != nil || !e.Bound().NotNull && (!e.Direction.Writes() || !m.Sends(model.Updates) || m.OmitsClears))
+}
+
+// willMove reports whether a link is going to be sent a value that lacks one of the references that it holds.
+func (s *Set) willMove(m *model.Mapping, rec *Record, l *Link, e *model.Entry) bool {
+	if _, ready := s.wanted(rec, l, e); !ready && !s.isComing(e, rec.value(e.Field)) || s.withheld(m, rec, l, e).Lasts() {
+		return false
+	}
+	wanted := map[model.RecordID]bool{0: true}
+	for ref := range rec.value(e.Field).Refs {
+		wanted[s.recordOf(ref)] = true
+	}
+	for ref := range l.recall(e).StandsFor.Refs {
+		if !wanted[s.recordOf(ref)] {
+			return true
+		}
+	}
+	return false
+}
+
+// awaitsChildren reports whether a row's delete must wait for rows that refer to it, and are on their way out.
+// Those that stay are for the source to judge.
+func (s *Set) awaitsChildren(m *model.Mapping, l *Link) bool {
+	if !m.Domain.Referenced || m.DeletedFlag != nil || l.State != Linked {
+		return false
+	}
+	target := blockerOf(l.rowKey())
+	blocked, loaded := s.facts.Blocked[target]
+	if !loaded {
+		s.needs.Blocked = append(s.needs.Blocked, target)
+	}
+	return blocked
+}
+
+// letsGo reports whether a row that waits to be deleted should first clear a reference, since its target
+// may be waiting for this row in turn.
+func (s *Set) letsGo(rec *Record, l *Link, e *model.Entry) bool {
+	if !e.InCycle || e.Bound().NotNull {
+		return false
+	}
+	m := s.model.MappingByID(l.Mapping)
+	if !s.owesDelete(m, rec, l) || s.deleteHold(m, rec, l) != AwaitsChildren {
+		return false
+	}
+	target := s.referent(rec.value(e.Field))
+	return target != nil && (target.Ended || !rec.Ended)
+}
+
+// releaseParents has the deletes tried again that a record has just stopped being in the way of.
+func (s *Set) releaseParents(before, after *Record) {
+	held := map[RowKey]bool{}
+	for _, g := range s.allGrips(after) {
+		held[g.row] = true
+	}
+	for _, g := range s.allGrips(before) {
+		blocker := blockerOf(g.row)
+		_, blocked := slices.BinarySearch(before.Index.Targets, blocker)
+		if _, blocks := slices.BinarySearch(after.Index.Targets, blocker); held[g.row] && (!blocked || blocks) {
+			continue
+		}
+		if state, _ := s.key(g.row); state.Linked {
+			if parent := s.view(state.Record); parent != nil && (parent.Ended || s.model.MappingByID(g.row.Mapping).DeletesLeavers) {
+				s.released.put(parent.ID, struct{}{})
+			}
+		}
+	}
+}
+
+func (s *Set) allGrips(rec *Record) []grip {
+	var all []grip
+	for _, l := range rec.Links {
+		if m := s.model.MappingByID(l.Mapping); m != nil {
+			all = append(all, slices.DeleteFunc(grips(m, l), func(g grip) bool { return s.model.MappingByID(g.row.Mapping) == nil })...)
+		}
+	}
+	return all
+}
+
+// RetryDelete lets the deletes of a record go out again, now that a row has stopped referring to one of its own.
+func (s *Set) RetryDelete(id model.RecordID) {
+	rec := s.edit(id)
+	if rec == nil {
+		return
+	}
+	for _, l := range rec.Links {
+		if m := s.model.MappingByID(l.Mapping); m != nil && l.State == Linked && s.owesDelete(m, rec, l) {
+			l.Trouble = l.Trouble.unparked()
+		}
+	}
+}

@@ -1,0 +1,82 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/syncline/syncline/connector"
+)
+
+// Rekey prepares child rows for being written once more: each gets the key of the held one that it is.
+// Unless the first write is known to have landed, no two are paired for their order alone.
+func (e *Entry) Rekey(sent, held connector.Value, landed bool) connector.Value {
+	if !e.HasChildRows {
+		return sent
+	}
+	children, _ := e.Children(sent)
+	holders, _ := e.Children(held)
+	places := e.pairByKeys(children, holders).places
+	if landed || len(e.Field.ItemKey) == 0 {
+		places = e.Pair(children, holders)
+	}
+	for i, j := range places {
+		// Without a position of its own, a row can only keep its place by keeping its order.
+		if len(e.Field.ItemKey) == 0 && !isAscending(places) {
+			if j = i; j >= len(holders) {
+				j = -1
+			}
+		}
+		if children[i].Key = ""; j >= 0 {
+			children[i].Key = holders[j].Key
+		}
+	}
+	return e.Join(children)
+}
+
+// isAscending reports whether children that take those places keep their order, with the new ones last.
+func isAscending(places []int) bool {
+	kept := len(places)
+	if i := slices.Index(places, -1); i >= 0 {
+		kept = i
+	}
+	return slices.IsSorted(places[:kept]) && !slices.ContainsFunc(places[kept:], func(j int) bool { return j >= 0 })
+}
+
+// Rebase returns what a write has stored, with the changes that a user had made in another content.
+// Those were made to what was stored, or if before is not absent, perhaps to that.
+func (e *Entry) Rebase(onto, stored, before, edited connector.Value) connector.Value {
+	result, _ := e.Children(onto)
+	after, _ := e.Children(stored)
+	earlier, _ := e.Children(before)
+	children, err := e.Children(edited)
+	if err != nil || HasOps(children) {
+		return edited
+	}
+	inResult, inAfter, inEarlier := e.pairExactly(children, result), e.Predecessors(children, after), e.Predecessors(children, earlier)
+	// A child that is missing was deleted only if the user must have had it.
+	gone := map[int]bool{}
+	had := e.Predecessors(result, earlier)
+	for i, j := range e.Predecessors(result, after) {
+		gone[i] = !inResult.taken[i] && j >= 0 && (before.IsAbsent() || had[i] >= 0)
+	}
+	for i, c := range children {
+		typed := func(part *Entry) bool {
+			raw := part.Read(c.Values)
+			return (inAfter[i] < 0 || !part.Same(raw, part.Read(after[inAfter[i]].Values))) && (inEarlier[i] < 0 || !part.Same(raw, part.Read(earlier[inEarlier[i]].Values)))
+		}
+		if j := inResult.places[i]; j >= 0 {
+			result[j].Values = slices.Clone(result[j].Values)
+			for _, part := range slices.DeleteFunc(slices.Clone(e.Items), func(part *Entry) bool { return !typed(part) }) {
+				part.Write(result[j].Values, part.Read(c.Values))
+			}
+		} else if inEarlier[i] < 0 && inAfter[i] < 0 {
+			result = append(result, c)
+		}
+	}
+	var kept []Child
+	for i, c := range result {
+		if !gone[i] {
+			kept = append(kept, c)
+		}
+	}
+	return e.Join(kept)
+}
