@@ -46,7 +46,7 @@ func mutants() []mutant {
 		},
 		{
 			"the loser of a conflict is not set back", "golden/latest.go",
-			"mem.StandsFor, mem.Void = v, false", "mem.StandsFor, mem.Void = ev.rec.value(e.Field), false", Converges,
+			"mem.StandsFor, mem.Void = v,", "mem.StandsFor, mem.Void = ev.rec.value(e.Field),", Converges,
 		},
 		{
 			"what is owed is found by comparing the source's value with the golden one", "golden/owed.go",
@@ -69,7 +69,7 @@ func mutants() []mutant {
 		},
 		{
 			"an echo counts as a source's word", "golden/check.go",
-			"sent, oldBase := mem.Sent, mem.Base", "sent, oldBase := mem.Sent, mem.Base\nmem.Said = sent.Value", RankDecides,
+			"sent, before := mem.Sent, *mem", "sent, before := mem.Sent, *mem\nmem.Said = sent.Value", RankDecides,
 		},
 		{
 			"a bad value is not set back", "golden/refuse.go",
@@ -77,7 +77,7 @@ func mutants() []mutant {
 		},
 		{
 			"the echo of a shared code is read into the record", "golden/check.go",
-			"\tsent, oldBase := mem.Sent, mem.Base\n", "sent, oldBase := mem.Sent, mem.Base\n" +
+			"\tsent, before := mem.Sent, *mem\n", "sent, before := mem.Sent, *mem\n" +
 				"if v, _ := ev.in(e, stored); e.Codes != nil && !v.IsEmpty() && !v.Equal(sent.Value) {\nev.set(e.Field.ID, v, ev.origin(true), Latest)\n}\n",
 			NoInventedValue,
 		},

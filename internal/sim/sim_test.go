@@ -147,7 +147,7 @@ func TestAnyOneCallMayFail(t *testing.T) {
 func fullStory(t *testing.T) (story Options, points int) {
 	t.Helper()
 	// Each point costs two runs. The search starts at a seed that fits for as long as the plots stay as they are.
-	const maxPoints, likely = 1000, 121
+	const maxPoints, likely = 1000, 193
 	for seed := uint64(likely); seed < likely+1000; seed++ {
 		story = Options{Seed: seed, Turns: 400, Fault: &Fault{}}
 		result, err := inMemory(t.Context(), story)
