@@ -33,7 +33,7 @@ func loadMapping(t *testing.T, settings string) *model.Mapping {
 func diff(t *testing.T, want, got any) {
 	t.Helper()
 	options := cmp.Options{
-		cmpopts.IgnoreUnexported(model.Field{}, model.Entry{}, model.Expression{}),
+		cmpopts.IgnoreUnexported(model.Mapping{}, model.Field{}, model.Entry{}, model.Expression{}),
 		cmpopts.IgnoreFields(connector.TableSpec{}, "Settings"),
 		cmpopts.IgnoreFields(connector.ChildSpec{}, "Settings"),
 		cmpopts.IgnoreFields(model.Source{}, "Address"),

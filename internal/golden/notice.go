@@ -2,6 +2,7 @@ package golden
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/syncline/syncline/connector"
@@ -26,7 +27,11 @@ func (ev *event) tell(e *model.Entry, r Refusal) {
 	for i := range cells {
 		cells[i] = e.Cell(r.Value, i).Text()
 	}
-	text := fmt.Sprintf("%s: %q was not kept: %s", e.Field.Name, model.Cut(strings.Join(cells, " "), noticeQuote), r.Reason)
+	what := strconv.Quote(model.Cut(strings.Join(cells, " "), noticeQuote))
+	if e.Items != nil && r.Value.Kind() == connector.KindRows {
+		what = "the change"
+	}
+	text := fmt.Sprintf("%s: %s was not kept: %s", e.Field.Name, what, r.Reason)
 	if r.User != "" {
 		text += " (edited by " + r.User + ")"
 	}

@@ -32,9 +32,19 @@ func (c Call) Key() CallKey {
 	var b strings.Builder
 	fmt.Fprintf(&b, "%d %d %q", c.Domain.ID, c.Step, c.Source.Name)
 	for _, v := range c.Values {
-		fmt.Fprintf(&b, " %q", v.Text())
+		spellValue(&b, v)
 	}
 	return CallKey(b.String())
+}
+
+func spellValue(b *strings.Builder, v model.Value) {
+	fmt.Fprintf(b, " %q", model.KeyText(v)+v.Text())
+	for _, it := range v.Items() {
+		b.WriteByte(';')
+		for _, cell := range it.Values {
+			spellValue(b, cell)
+		}
+	}
 }
 
 // An Answer is what a service said to a call.

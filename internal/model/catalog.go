@@ -161,7 +161,10 @@ func (c *Catalog) bindMapping(m Mapping, s *Source, d *Domain) *Mapping {
 	m.bindColumns(&known.Columns, "")
 	for _, e := range m.Entries {
 		if e.Items != nil {
-			e.items = &Mapping{Name: m.Name, Source: s, Domain: e.Field.itemDomain, Direction: e.Direction, Entries: e.Items}
+			e.items = &Mapping{Name: m.Name, Source: s, Domain: e.Field.itemDomain, Direction: e.Direction, Entries: e.Items, collection: e.Field}
+			if !m.Sends(Creates) && !m.Sends(Updates) {
+				e.items.NotSent = AllOps
+			}
 			e.items.bindColumns(&known.Columns, childPrefix(e.Column))
 			e.Items = e.items.Entries
 		}

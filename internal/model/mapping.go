@@ -71,6 +71,9 @@ type Mapping struct {
 	Ties []*Tie
 	// IsImplied says that the mapping is that of a Tie, and in no source's list.
 	IsImplied bool
+
+	// collection is the field whose items the mapping is for, if it is only that.
+	collection *Field
 }
 
 // A Direction says which way values travel between the hub and a source.

@@ -132,7 +132,7 @@ func findMisfits(ctx context.Context, table connector.Table, m *model.Mapping, v
 	if v.Loaded(m) && !v.Mappings[m.ID].AcceptTypes {
 		found = append(found, m.RetypedColumns(schema)...)
 	}
-	return append(found, writeHazards(m, schema)...), nil
+	return append(found, m.WriteHazards(schema)...), nil
 }
 
 // operations lists what a mapping may send.
