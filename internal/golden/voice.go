@@ -79,7 +79,7 @@ func (s *Set) holding(rec *Record, l *Link, e *model.Entry) Holding {
 		return HoldsBad
 	case mem.Local && e.Loose:
 		return HoldsLocal
-	case mem.Void || s.owed(rec, l, e):
+	case mem.Void || s.owed(rec, l, e) || s.whyNoKey(s.model.MappingByID(l.Mapping), rec, l, e) != NoHold:
 		return HoldsOther
 	case e.Direction.Writes() && !rec.value(e.Field).IsNone(), mem.StandsFor.OrEmpty().Equal(rec.value(e.Field)):
 		return HoldsGolden
