@@ -30,7 +30,7 @@ func (ev *event) check(e *model.Entry, held, raw connector.Value) {
 	case unchanged && sent.Stage == Unanswered && len(sent.Aside) == 0:
 		mem.Sent = nil
 	case unchanged && sent.Stage == Again:
-	case sent.isHopeless(raw):
+	case sent.isHopeless(e, raw):
 		ev.dropAside(e.Field.ID, sent.Aside, "a newer value took its place in the row")
 		mem.Sent, mem.Void, mem.StandsFor, mem.Base = nil, false, sent.Value, max(mem.Base, sent.Version)
 		mem.Edit = &Edit{Raw: raw, Was: sent.Raw, User: ev.entry.User}
@@ -46,9 +46,10 @@ func (ev *event) check(e *model.Entry, held, raw connector.Value) {
 
 // isHopeless reports whether to give up on a write whose check shows raw. A value that has been seen
 // before is likely to be the alteration, between the edits of a busy user, and earns more tries.
-func (s Sent) isHopeless(raw connector.Value) bool {
+// So does a collection, where to give up is to drop edits of items that have no rival.
+func (s Sent) isHopeless(e *model.Entry, raw connector.Value) bool {
 	seen := slices.ContainsFunc(s.Aside, func(a Aside) bool { return a.Raw.Equal(raw) })
-	return s.Tries >= maxTries && !seen || s.Tries >= 4*maxTries
+	return s.Tries >= maxTries && !seen && e.Items == nil || s.Tries >= 4*maxTries
 }
 
 // checkLeftOut takes in a column that a create left out. There is nothing to send again, so what it

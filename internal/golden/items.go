@@ -179,20 +179,34 @@ func hasBadCell(e *model.Entry, raw connector.Value) bool {
 func (ev *event) closeItems(e *model.Entry, sent *Sent, stored connector.Value, before Memory) {
 	mem := ev.link.memory(e)
 	edit := &Edit{Raw: stored, Was: stored, Base: mem.Base}
-	for _, a := range sent.Aside {
-		held := sent.Before
-		if a.Follows {
-			held = connector.Value{}
-		}
-		if raw := e.Rebase(edit.Raw, stored, held, a.Raw); !e.Same(raw, edit.Raw) {
+	for i, a := range sent.Aside {
+		if raw := e.Rebase(edit.Raw, stored, sent.heldBefore(i), a.Raw); !e.Same(raw, edit.Raw) {
 			if edit.Raw, edit.User, edit.Overwritten = raw, a.User, true; !a.Follows {
 				edit.Base, edit.Prior = before.Base, before.StandsFor
 			}
+		}
+	}
+	for i, a := range sent.Aside {
+		if !e.Keeps(edit.Raw, stored, sent.heldBefore(i), a.Raw) {
+			ev.refuse(e.Field.ID, a.Raw, Replaced, "an edited item was deleted, or edited again, before that was judged")
 		}
 	}
 	children, _ := e.Children(stored)
 	if edit.Overwritten || len(children) > len(sent.Value.Items()) {
 		mem.Edit = edit
 		ev.watchFlapping(e, edit.Raw)
+	}
+}
+
+// heldBefore returns what the i'th content that was set aside is an edit of, if the write before it did not land.
+// It is absent if one is known to have.
+func (s Sent) heldBefore(i int) connector.Value {
+	switch {
+	case s.Aside[i].Follows:
+		return connector.Value{}
+	case i > 0:
+		return s.Aside[i-1].Raw
+	default:
+		return s.Before
 	}
 }

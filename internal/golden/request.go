@@ -140,7 +140,7 @@ func (ev *event) fillUpdate(req *Request) bool {
 			if open := l.recall(member).Sent; open != nil {
 				sent := *open
 				if member.Items != nil && sent.Stage == Again {
-					sent.Raw = member.Rekey(sent.Raw, l.Content(member), sent.Landed)
+					sent.Raw = member.Rekey(sent.Raw, l.Content(member))
 				}
 				sent.Stage = InFlight
 				l.memory(member).Sent = &sent

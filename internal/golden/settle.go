@@ -100,6 +100,7 @@ func (ev *event) applied(row connector.Row) {
 		}
 	case ToRestore:
 		l.State, l.Trouble = Linked, nil
+		ev.announce(ev.mapping, ev.rec, l)
 	case ToCleanUp:
 		l.Cleanup = false
 	case ToNotify:

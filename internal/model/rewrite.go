@@ -7,15 +7,15 @@ import (
 )
 
 // Rekey prepares child rows for being written once more: each gets the key of the held one that it is.
-// Unless the first write is known to have landed, no two are paired for their order alone.
-func (e *Entry) Rekey(sent, held connector.Value, landed bool) connector.Value {
+// No two items with keys are paired for their order alone, since the held one may be a user's new one.
+func (e *Entry) Rekey(sent, held connector.Value) connector.Value {
 	if !e.HasChildRows {
 		return sent
 	}
 	children, _ := e.Children(sent)
 	holders, _ := e.Children(held)
 	places := e.pairByKeys(children, holders).places
-	if landed || len(e.Field.ItemKey) == 0 {
+	if len(e.Field.ItemKey) == 0 {
 		places = e.Pair(children, holders)
 	}
 	for i, j := range places {
@@ -27,9 +27,23 @@ func (e *Entry) Rekey(sent, held connector.Value, landed bool) connector.Value {
 		}
 		if children[i].Key = ""; j >= 0 {
 			children[i].Key = holders[j].Key
+			e.statesAll(&children[i])
 		}
 	}
 	return e.Join(children)
+}
+
+// statesAll has a child empty the columns that it left out as a new one, unless the source fills them.
+// What a user has typed there since would otherwise outlast the write, and pass for the source's doing.
+func (e *Entry) statesAll(c *Child) {
+	c.Values = slices.Clone(c.Values)
+	for _, part := range e.Items {
+		for _, column := range part.Columns {
+			if c.Values[column.Index].IsAbsent() && !column.HasDefault && part.Direction.Writes() {
+				c.Values[column.Index] = connector.Null()
+			}
+		}
+	}
 }
 
 // isAscending reports whether children that take those places keep their order, with the new ones last.
@@ -60,8 +74,7 @@ func (e *Entry) Rebase(onto, stored, before, edited connector.Value) connector.V
 	}
 	for i, c := range children {
 		typed := func(part *Entry) bool {
-			raw := part.Read(c.Values)
-			return (inAfter[i] < 0 || !part.Same(raw, part.Read(after[inAfter[i]].Values))) && (inEarlier[i] < 0 || !part.Same(raw, part.Read(earlier[inEarlier[i]].Values)))
+			return !part.isAsIn(c, after, inAfter[i]) && !part.isAsIn(c, earlier, inEarlier[i])
 		}
 		if j := inResult.places[i]; j >= 0 {
 			result[j].Values = slices.Clone(result[j].Values)
@@ -79,4 +92,31 @@ func (e *Entry) Rebase(onto, stored, before, edited connector.Value) connector.V
 		}
 	}
 	return e.Join(kept)
+}
+
+// Keeps reports whether the result of Rebase still has each value that a user had typed in one content.
+func (e *Entry) Keeps(result, stored, before, edited connector.Value) bool {
+	children, _ := e.Children(edited)
+	kept := make([][]bool, len(children))
+	for _, content := range []connector.Value{result, stored, before} {
+		others, _ := e.Children(content)
+		for i, j := range e.Predecessors(children, others) {
+			if kept[i] == nil {
+				kept[i] = make([]bool, len(e.Items))
+			}
+			for k, part := range e.Items {
+				kept[i][k] = kept[i][k] || part.isAsIn(children[i], others, j)
+			}
+		}
+	}
+	return !slices.Contains(slices.Concat(kept...), false)
+}
+
+// isAsIn reports whether a child has the same in one field as the one at a place among others, which may be -1.
+func (e *Entry) isAsIn(c Child, others []Child, place int) bool {
+	if place < 0 {
+		return false
+	}
+	x, y := e.Read(c.Values), e.Read(others[place].Values)
+	return e.Same(x, y) || e.IsNull(x) && e.IsNull(y)
 }
