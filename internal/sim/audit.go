@@ -15,20 +15,32 @@ const endOfLog golden.Position = math.MaxInt64
 
 // An audit is what the hub has to show for a run: its records and their history, by customer.
 type audit struct {
-	model     *model.Model
+	model  *model.Model
+	domain *model.Domain
+	// columns names the fields that the log tells of, by id less one.
+	columns   []string
 	customers []string
 	live      map[string][]*golden.Record
 	log       map[string][]golden.Entry
 }
 
 func (r *run) audit(ctx context.Context) audit {
+	a := r.auditOf(ctx, r.domain())
+	r.traceLog(a)
+	return a
+}
+
+func (r *run) auditOf(ctx context.Context, d *model.Domain) audit {
 	catalog, _, err := r.auditor.Catalog(ctx)
 	if err != nil {
 		panic(err)
 	}
-	a := audit{live: map[string][]*golden.Record{}, log: map[string][]golden.Entry{}}
+	a := audit{domain: d, live: map[string][]*golden.Record{}, log: map[string][]golden.Entry{}}
 	a.model, _ = r.spec.Bind(catalog)
-	records, err := r.auditor.RecordPage(ctx, a.model.Domains[0].ID, 0, 1<<20)
+	for _, f := range d.Fields {
+		a.columns = append(a.columns, f.Name)
+	}
+	records, err := r.auditor.RecordPage(ctx, a.model.Domain(d.Name).ID, 0, 1<<20)
 	if err != nil {
 		panic(err)
 	}
@@ -46,11 +58,16 @@ func (r *run) audit(ctx context.Context) audit {
 		if !rec.Ended {
 			a.live[customer] = append(a.live[customer], rec)
 		}
-		for _, e := range entries {
+	}
+	return a
+}
+
+func (r *run) traceLog(a audit) {
+	for _, customer := range a.customers {
+		for _, e := range a.log[customer] {
 			r.tracef("entry %d: %s %s from mapping %d key %q, link %d to %d%s", e.Position, e.Op, customer, e.Mapping, e.Key, e.LinkWas, e.LinkIs, a.describe(e))
 		}
 	}
-	return a
 }
 
 // idOf relies on a new store numbering its mappings in config order.
@@ -84,12 +101,14 @@ func (a audit) column(id model.FieldID) string {
 	if id == 0 {
 		return "row"
 	}
-	return a.model.Domains[0].Fields[id-1].Name
+	return a.columns[id-1]
 }
 
 func (a audit) value(rec *golden.Record, column string) string {
 	return rec.Field(a.model.Domains[0].Field(column).ID).Value.Text()
 }
+
+func (a audit) covers(s *system) bool { return s.mapping.Domain == a.domain }
 
 func (a audit) hasEnded(customer string) bool {
 	return slices.ContainsFunc(a.log[customer], func(e golden.Entry) bool { return e.Op == golden.Ended })
@@ -101,7 +120,7 @@ func (a audit) from(e golden.Entry, row *rowStory) bool {
 }
 
 func (a audit) in(e golden.Entry, s *system) bool {
-	return e.Mapping == a.model.Source(s.mapping.Source.Name).Mappings[0].ID
+	return e.Mapping == a.model.Source(s.mapping.Source.Name).Mapping(s.mapping.Name).ID
 }
 
 // tells reports whether the log says, between two positions, that a row's value won or lost.

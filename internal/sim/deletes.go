@@ -11,7 +11,7 @@ import (
 // ended its record, unless that had ended already, a steward overruled it, or it may only unlink.
 func (r *run) checkDeletes(a audit) {
 	for _, row := range r.ledger.rows {
-		if row.live || len(row.deletes) == len(row.undeletes) {
+		if row.live || !a.covers(row.system) || len(row.deletes) == len(row.undeletes) {
 			continue
 		}
 		if events := row.cells[name]; row.system.mapping.DeletesLeavers && events[len(events)-1].call != nil {
@@ -59,7 +59,9 @@ func (r *run) checkDeletes(a audit) {
 func (r *run) mayBeUnlinked(s *system, customer string) bool {
 	rows := r.ledger.rowsWhere(func(row *rowStory) bool { return row.system == s && row.customer == customer })
 	return slices.ContainsFunc(rows, func(row *rowStory) bool {
-		unseen := row.creation != nil && (row.creation.lost || s.Terse) && s.mapping.DeletedFlag != nil
+		// A user's row that was never seen live looks just like that of a create in doubt.
+		mayBeCreated := row.creation != nil && (row.creation.lost || s.Terse) || row.leftUnlinked && row.creation == nil && s.hasHadDoubts()
+		unseen := mayBeCreated && s.mapping.DeletedFlag != nil
 		return len(row.deletes) > 0 && (s.deaf() || len(rows) > 1 || unseen)
 	})
 }

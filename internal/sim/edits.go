@@ -29,7 +29,7 @@ func (r *run) checkEdits(a audit) {
 		for _, column := range r.columns {
 			c := a.cell(row, column)
 			for i, ev := range c.events {
-				if ev.call != nil || ev.deleted || i+1 < len(c.events) && c.events[i+1].call == nil {
+				if !c.isLastWord(i) {
 					continue
 				}
 				if r.result.Edits++; c.isAccounted(i) || c.isNoChange(i) || r.staysLocal(a, row, column, i) {
@@ -51,6 +51,11 @@ type cell struct {
 	row    *rowStory
 	column string
 	events []cellEvent
+}
+
+// isLastWord reports whether an event is a user's edit that no user replaced before the hub wrote there.
+func (c cell) isLastWord(i int) bool {
+	return c.events[i].call == nil && !c.events[i].deleted && (i+1 == len(c.events) || c.events[i+1].call != nil)
 }
 
 func (c cell) isLogged(i int, before golden.Position) bool {

@@ -65,8 +65,11 @@ func (r *run) storeGate(p storePoint) error {
 	err := r.strike([...]string{"a query", "a begin", "a statement", "a commit", "the reply to a commit"}[p], r.weather.storeFaults)
 	if err != nil && p == afterCommit && r.running != nil && !r.running.reads {
 		// It may have been the commit that stores a write as sent.
-		s := r.systems[slices.IndexFunc(r.systems, func(s *system) bool { return s.mapping.Source.Name == r.running.source })]
-		s.doubts = append(s.doubts, r.ledger.tick())
+		for _, s := range r.systems {
+			if s.mapping.Source.Name == r.running.source {
+				s.doubts = append(s.doubts, r.ledger.tick())
+			}
+		}
 	}
 	return err
 }

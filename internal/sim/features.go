@@ -29,16 +29,27 @@ const (
 	SendApproved   Feature = "a send is approved"
 	SendRejected   Feature = "a send is rejected"
 	LateVerdict    Feature = "a verdict comes after its case has changed"
-	Corrected      Feature = "a steward edits a field"
-	PinHeld        Feature = "a pin overrules an edit"
-	ServiceFailed  Feature = "a service fails"
-	Enriched       Feature = "a service's value becomes golden"
-	NoticeWritten  Feature = "a notice is written"
-	JoinWritten    Feature = "a joined column is updated"
-	LeaverKept     Feature = "a row stays that its source is no longer sent"
-	LeaverDeleted  Feature = "a row is deleted for leaving a filter"
-	LooseApart     Feature = "a loose column ends with a value of its own"
-	LooseFollowed  Feature = "a loose column ends equal to a field that has changed"
+
+	ItemsMerged     Feature = "an item is edited in a source that lacks an edit to another"
+	ItemOverruled   Feature = "an edit to an item is overruled"
+	ItemDeleted     Feature = "the hub deletes an item"
+	ItemAltered     Feature = "a source ends with an item that it has cut or folded"
+	JSONWritten     Feature = "items in a JSON column are updated"
+	ChildMoved      Feature = "the hub moves a row to another parent"
+	ChildCameFirst  Feature = "a row names a parent that does not exist yet"
+	RefResolved     Feature = "a pending reference resolves"
+	ItemRefResolved Feature = "a pending reference in an item resolves"
+	ParentKept      Feature = "a foreign key refuses the delete of a parent"
+	Corrected       Feature = "a steward edits a field"
+	PinHeld         Feature = "a pin overrules an edit"
+	ServiceFailed   Feature = "a service fails"
+	Enriched        Feature = "a service's value becomes golden"
+	NoticeWritten   Feature = "a notice is written"
+	JoinWritten     Feature = "a joined column is updated"
+	LeaverKept      Feature = "a row stays that its source is no longer sent"
+	LeaverDeleted   Feature = "a row is deleted for leaving a filter"
+	LooseApart      Feature = "a loose column ends with a value of its own"
+	LooseFollowed   Feature = "a loose column ends equal to a field that has changed"
 )
 
 // Features lists every feature.
@@ -48,6 +59,7 @@ func Features() []Feature {
 		EditApproved, EditRejected, CreateApproved, CreateRejected, DeleteApproved, DeleteRejected, SendApproved, SendRejected,
 		LateVerdict, Corrected, PinHeld, ServiceFailed, Enriched, NoticeWritten,
 		JoinWritten, LeaverKept, LeaverDeleted, LooseApart, LooseFollowed,
+		ItemsMerged, ItemOverruled, ItemDeleted, ItemAltered, JSONWritten, ChildMoved, ChildCameFirst, RefResolved, ItemRefResolved, ParentKept,
 	}
 }
 

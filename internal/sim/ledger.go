@@ -11,7 +11,9 @@ import (
 // A ledger is all that really happened in the sources. The hub has no part in keeping it.
 type ledger struct {
 	rows []*rowStory
-	now  moment
+	// columns are all that a row may have a story for.
+	columns []string
+	now     moment
 	// writes counts the hub's changes to rows, and lastWritten is the cell of the latest.
 	writes      int
 	lastWritten struct {
@@ -39,6 +41,8 @@ type rowStory struct {
 	// first is what the row held when it was made, and last what it did when a user deleted it.
 	first, last fake.Cells
 	cells       map[string][]cellEvent
+	// leftUnlinked says that the hub had no link to the row when a user last deleted it.
+	leftUnlinked bool
 	// deletes and undeletes are the log positions at which users did so.
 	deletes, undeletes []golden.Position
 }
@@ -103,7 +107,7 @@ func (l *ledger) noteDelete(row *rowStory, p golden.Position) {
 
 func (l *ledger) end(row *rowStory, last fake.Cells, call *writeCall) {
 	row.live = false
-	for _, column := range []string{name, city, note, tier} {
+	for _, column := range l.columns {
 		v := last.Get(column)
 		row.cells[column] = append(row.cells[column], cellEvent{at: l.tick(), before: v, after: v, deleted: true, call: call})
 	}

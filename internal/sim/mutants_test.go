@@ -89,6 +89,14 @@ func mutants() []mutant {
 			"only the first value that a row is sent needs approval", "golden/hold.go",
 			"field.Version > mem.Base && s.applies", "mem.Base == 0 && s.applies", NothingUnapproved,
 		},
+		{
+			"an edit of one item states all the columns of the others", "golden/items.go",
+			`if c.old.Key != "" && (raw.Equal(`, `if c.old.Key != "" && part.Field.Type == model.TypeRef && (raw.Equal(`, NoInventedValue,
+		},
+		{
+			"a new link wakes no reference that is pending on its key", "golden/refs.go",
+			"s.targets.put(targetOf(model.Ref{Mapping: l.Mapping, Key: string(l.Key)}), struct{}{})", "", Converges,
+		},
 	}
 }
 

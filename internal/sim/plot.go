@@ -34,6 +34,7 @@ const (
 	pollEvery    = 20 * time.Second
 	compareEvery = time.Minute
 	never        = 100 * 365 * 24 * time.Hour
+	maxSources   = 4
 	cutAt        = 8
 )
 
@@ -49,6 +50,8 @@ type system struct {
 	tiers []string
 	codes map[string]string
 	joins bool
+	// flatten, if set, gives each field of each item a cell of its own, and names parents as the checkers do.
+	flatten func(fake.Cells) fake.Cells
 }
 
 func (s *system) deaf() bool { return !s.mapping.Direction.Writes() }
@@ -71,8 +74,13 @@ func some[T comparable](d dice, list []T) []T {
 
 // plot draws the sources and the config of a run.
 func (r *run) plot(ctx context.Context) {
+	r.drawContacts(ctx, maxSources)
+	r.drawPolicies()
+}
+
+func (r *run) drawContacts(ctx context.Context, most int) {
 	domain := &model.Domain{Name: "contact"}
-	r.columns = []string{name, city, note}
+	r.columns, r.ledger.columns = []string{name, city, note}, []string{name, city, note, tier}
 	for _, f := range append([]string{email}, r.columns...) {
 		domain.Fields = append(domain.Fields, &model.Field{Name: f, Type: model.TypeText})
 	}
@@ -80,24 +88,26 @@ func (r *run) plot(ctx context.Context) {
 		domain.Match = []model.MatchRule{{Exact: []string{email}}}
 	}
 	r.spec = &model.Model{Domains: []*model.Domain{domain}}
-	for i := range 2 + r.dice.IntN(3) {
+	for i := range 2 + r.dice.IntN(most-1) {
 		source := &model.Source{Name: fmt.Sprint("s", i), Zone: time.UTC, Poll: pollEvery, Authority: r.dice.IntN(3) / 2}
-		m := r.drawMapping(source, domain, i > 1 && r.dice.percent(40))
-		source.Mappings = []*model.Mapping{m}
 		r.spec.Sources = append(r.spec.Sources, source)
-
-		s := &system{Table: r.table(m.String()), mapping: m}
-		r.drawQuirks(ctx, s)
-		s.OnWrite = func(req connector.Request, key connector.Key, before, after fake.Cells) {
-			r.noteWrite(ctx, s, req, key, before, after)
-		}
-		s.OnConfirm = func(upTo connector.Cursor) { r.checkConfirm(ctx, s, upTo) }
-		r.systems = append(r.systems, s)
-		r.tracef("%s: authority=%d deaf=%t blind=%t terse=%t feed=%t versions=%t flag=%t correlate=%d match=%d limit=%d",
-			s.Name, source.Authority, s.deaf(), s.Blind, s.Terse, s.Feed, s.Versions, m.DeletedFlag != nil,
-			m.Correlate.By, len(domain.Match), s.Columns[name].MaxLength)
+		r.drawSystem(ctx, r.drawMapping(source, domain, i > 1 && r.dice.percent(40)))
 	}
-	r.drawPolicies()
+}
+
+func (r *run) drawSystem(ctx context.Context, m *model.Mapping) *system {
+	m.Source.Mappings = append(m.Source.Mappings, m)
+	s := &system{Table: r.table(m.String()), mapping: m}
+	r.drawQuirks(ctx, s)
+	s.OnWrite = func(req connector.Request, key connector.Key, before, after fake.Cells) {
+		r.noteWrite(ctx, s, req, key, before, after)
+	}
+	s.OnConfirm = func(upTo connector.Cursor) { r.checkConfirm(ctx, s, upTo) }
+	r.systems = append(r.systems, s)
+	r.tracef("%s: authority=%d deaf=%t blind=%t terse=%t feed=%t versions=%t flag=%t correlate=%d match=%d limit=%d",
+		s.Name, m.Source.Authority, s.deaf(), s.Blind, s.Terse, s.Feed, s.Versions, m.DeletedFlag != nil,
+		m.Correlate.By, len(m.Domain.Match), s.Columns[name].MaxLength)
+	return s
 }
 
 func (r *run) drawMapping(source *model.Source, domain *model.Domain, deaf bool) *model.Mapping {

@@ -112,8 +112,13 @@ func (r *run) checkEnds(a audit) {
 // checkConvergence wants each customer to have one record, and each source that is written to hold
 // it as that source stores it, or not at all if it has ended.
 func (r *run) checkConvergence(a audit) {
+	r.checkRecords(a, func(row *rowStory, rec *golden.Record) { r.checkRow(a, row, rec) })
+}
+
+// checkRecords wants the rows of a domain to be there that should, and has each checked against its record.
+func (r *run) checkRecords(a audit, check func(*rowStory, *golden.Record)) {
 	for _, row := range r.ledger.rows {
-		if row.live && !row.system.deaf() && len(a.live[row.customer]) == 0 && !r.isLeftAlone(a, row) && !a.filtersOut(row.system, row.customer) {
+		if row.live && a.covers(row.system) && !row.system.deaf() && len(a.live[row.customer]) == 0 && !r.isLeftAlone(a, row) && !a.filtersOut(row.system, row.customer) {
 			r.violate(Converges, "%s:%s is there, but %s has no live record", row.system.Name, row.key, row.customer)
 		}
 	}
@@ -129,14 +134,14 @@ func (r *run) checkConvergence(a audit) {
 			rows := r.ledger.rowsWhere(func(row *rowStory) bool {
 				return row.system == s && row.live && row.customer == customer && !r.isLeftAlone(a, row)
 			})
-			if s.deaf() {
+			if s.deaf() || !a.covers(s) {
 				continue
 			}
 			if len(rows) == 0 && !a.filtersOut(s, customer) && !r.mayBeUnlinked(s, customer) && !r.isKeptFrom(a, s, customer, model.Creates, "") {
 				r.violate(Converges, "%s lacks %s", s.Name, customer)
 			}
 			for _, row := range rows {
-				r.checkRow(a, row, live[0])
+				check(row, live[0])
 			}
 		}
 	}

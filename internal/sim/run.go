@@ -18,6 +18,8 @@ type Options struct {
 	Seed uint64
 	// Turns is how long the storm lasts, in turns of the scheduler.
 	Turns int
+	// Tour has users follow a short script, in which the hub does a bit of everything.
+	Tour bool
 	// Fault, if set, is the only failure of a call.
 	Fault *Fault
 }
@@ -47,6 +49,7 @@ func (v Violation) String() string { return fmt.Sprintf("%s is broken: %s", v.Pr
 type run struct {
 	*world
 	opts    Options
+	genre   genre
 	dice    dice
 	weather weather
 	// probing says that the storm's outcome has been checked, and the last, lone edits are being made.
@@ -76,6 +79,18 @@ type run struct {
 	result            Result
 }
 
+// A genre is what a run is about. The run itself is that of contacts, and a [trade] that of orders.
+type genre interface {
+	plot(context.Context)
+	populate(context.Context)
+	act(context.Context)
+	decideCases(context.Context) int
+	checkAll(context.Context)
+}
+
+// hasOrders takes no dice, so that the share of each genre leaves the other's seeds as they are.
+func hasOrders(seed uint64) bool { return seed%4 == 2 }
+
 // Run makes one run on an empty store.
 func Run(ctx context.Context, b store.Backend, opts Options) (result Result) {
 	r := &run{
@@ -92,11 +107,19 @@ func Run(ctx context.Context, b store.Backend, opts Options) (result Result) {
 		result = r.result
 	}()
 
-	r.plot(ctx)
-	r.populate(ctx)
+	switch {
+	case opts.Tour:
+		r.genre = &tour{run: r}
+	case hasOrders(opts.Seed):
+		r.genre = &trade{run: r}
+	default:
+		r.genre = r
+	}
+	r.genre.plot(ctx)
+	r.genre.populate(ctx)
 	r.storm(ctx)
 	if r.calm(ctx) {
-		r.checkAll(ctx)
+		r.genre.checkAll(ctx)
 	}
 	if len(r.result.Violations) > 0 {
 		r.traceState(ctx)
@@ -109,7 +132,7 @@ func (r *run) storm(ctx context.Context) {
 	r.boot(ctx)
 	for range r.opts.Turns {
 		if r.dice.percent(r.weather.acting) {
-			r.act(ctx)
+			r.genre.act(ctx)
 		}
 		r.advance(ctx, r.now.Add(pollEvery))
 	}
@@ -131,7 +154,7 @@ func (r *run) calm(ctx context.Context) bool {
 		if !r.rest(ctx) {
 			return false
 		}
-		if r.decideCases(ctx) == 0 {
+		if r.genre.decideCases(ctx) == 0 {
 			return true
 		}
 	}

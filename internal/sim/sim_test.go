@@ -27,6 +27,7 @@ var (
 	seeds    = flag.Uint64("seeds", 6, "how many seeds to run")
 	first    = flag.Uint64("first", 1, "the first seed to run")
 	seed     = flag.Uint64("seed", 0, "run this seed alone, and print its trace")
+	orders   = flag.Bool("orders", false, "of those seeds, run only the ones about orders")
 	failures = flag.Int("failures", 10, "stop after so many runs have failed")
 	every    = flag.Int("every", 150, "fail only every so many of the calls of a run")
 )
@@ -92,7 +93,9 @@ func TestPromisesHold(t *testing.T) {
 	}
 	var all []Options
 	for n := range *seeds {
-		all = append(all, Options{Seed: *first + n, Turns: stormTurns})
+		if !*orders || hasOrders(*first+n) {
+			all = append(all, Options{Seed: *first + n, Turns: stormTurns})
+		}
 	}
 	sum, runsWith := runAll(t, all, func(o Options) string {
 		return fmt.Sprintf("replay it with: go test ./internal/sim -run PromisesHold -v -seed %d", o.Seed)
@@ -100,13 +103,13 @@ func TestPromisesHold(t *testing.T) {
 	if sum.Edits == 0 {
 		t.Error("no edit was checked")
 	}
-	t.Logf("%d seeds, %d edits checked", *seeds, sum.Edits)
+	t.Logf("%d seeds, %d edits checked", len(all), sum.Edits)
 	for _, excuse := range slices.Sorted(maps.Keys(sum.Excuses)) {
 		t.Logf("excused %d times: %s", sum.Excuses[excuse], excuse)
 	}
 	for _, feature := range Features() {
 		t.Logf("%6d times in %5d seeds: %s", sum.Features[feature], runsWith[feature], feature)
-		if runsWith[feature] == 0 && *seeds >= enoughSeeds && !t.Failed() {
+		if runsWith[feature] == 0 && *seeds >= enoughSeeds && !*orders && !t.Failed() {
 			t.Errorf("in no seed %s", feature)
 		}
 	}
@@ -136,7 +139,7 @@ func TestAnyOneCallMayFail(t *testing.T) {
 	var all []Options
 	for n := 1; n <= points; n += *every {
 		for _, crash := range []bool{false, true} {
-			all = append(all, Options{Seed: story.Seed, Turns: story.Turns, Fault: &Fault{N: n, Crash: crash}})
+			all = append(all, Options{Seed: story.Seed, Turns: story.Turns, Tour: true, Fault: &Fault{N: n, Crash: crash}})
 		}
 	}
 	runAll(t, all, func(o Options) string { return fmt.Sprintf("with seed %d and fault %+v", o.Seed, *o.Fault) })
@@ -146,10 +149,10 @@ func TestAnyOneCallMayFail(t *testing.T) {
 // fullStory finds a short run that, without any fault, has the hub do a bit of everything.
 func fullStory(t *testing.T) (story Options, points int) {
 	t.Helper()
-	// Each point costs two runs. The search starts at a seed that fits for as long as the plots stay as they are.
-	const maxPoints, likely = 1000, 193
-	for seed := uint64(likely); seed < likely+1000; seed++ {
-		story = Options{Seed: seed, Turns: 400, Fault: &Fault{}}
+	// Each point costs two runs. Nearly any seed fits: it only picks the quirks, and whose turn it is.
+	const maxPoints, tries = 1000, 20
+	for seed := uint64(1); seed <= tries; seed++ {
+		story = Options{Seed: seed, Turns: 400, Tour: true, Fault: &Fault{}}
 		result, err := inMemory(t.Context(), story)
 		if err != nil || len(result.Violations) > 0 {
 			t.Fatal(seed, err, result.Violations)

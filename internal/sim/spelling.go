@@ -44,6 +44,9 @@ func (s *system) spell(column, golden string) string {
 
 // form returns what a system holds once it has been sent a golden value.
 func (s *system) form(column, golden string) string {
+	if _, part, ok := strings.Cut(column, "."); ok {
+		column = lines + "." + part
+	}
 	return s.Stored(column, connector.Text(s.spell(column, golden))).Text()
 }
 
@@ -76,6 +79,9 @@ func (r *run) drawJoins() {
 
 // apart returns some cells as users see them, with each part of a joined column in one of its own.
 func (s *system) apart(cells fake.Cells) fake.Cells {
+	if s.flatten != nil {
+		return s.flatten(cells)
+	}
 	whole, ok := cells[joined]
 	if !ok {
 		return cells

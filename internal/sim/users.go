@@ -136,7 +136,7 @@ func (r *run) edit(ctx context.Context, row *rowStory, column string, v connecto
 
 func (r *run) remove(ctx context.Context, row *rowStory) {
 	s := row.system
-	row.last = s.Row(row.key)
+	row.last, row.leftUnlinked = s.Row(row.key), !r.isLinked(ctx, s, row.key)
 	if s.mapping.DeletedFlag != nil {
 		s.Put(row.key, fake.Cells{gone: connector.Bool(true)})
 	} else {

@@ -93,13 +93,7 @@ func (w *world) start(ctx context.Context, spec *model.Model, polls bool) error 
 	}
 	tables := map[string]connector.Table{}
 	for _, m := range spec.Mappings() {
-		spec := connector.TableSpec{Key: m.Key, Columns: m.ColumnNames()}
-		for _, e := range m.Entries {
-			if e.HasChildRows {
-				spec.Children = append(spec.Children, connector.ChildSpec{Column: e.Column, Columns: model.ItemColumns(e.Items)})
-			}
-		}
-		tables[m.String()] = w.table(m.String()).Open(spec)
+		tables[m.String()] = w.open(m)
 	}
 	log := slog.New(slog.DiscardHandler)
 	for _, s := range spec.Sources {
@@ -112,6 +106,16 @@ func (w *world) start(ctx context.Context, spec *model.Model, polls bool) error 
 			&worker{s.Name, false, deliver.NewWorker(port, tables, log).Step})
 	}
 	return nil
+}
+
+func (w *world) open(m *model.Mapping) connector.Table {
+	spec := connector.TableSpec{Key: m.Key, Columns: m.ColumnNames()}
+	for _, e := range m.Entries {
+		if e.HasChildRows {
+			spec.Children = append(spec.Children, connector.ChildSpec{Column: e.Column, Columns: model.ItemColumns(e.Items)})
+		}
+	}
+	return w.table(m.String()).Open(spec)
 }
 
 // soleLease is the lease of the only hub there is. The engine only ever checks it.

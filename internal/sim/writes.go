@@ -13,7 +13,7 @@ func (r *run) noteWrite(ctx context.Context, s *system, req connector.Request, k
 	l, call := &r.ledger, r.ledger.calls[s]
 	call.read = r.running.lastRead
 	l.writes++
-	r.tracef("the hub's %s leaves %s:%s %v", req.Op, s.Name, key, after)
+	r.tracef("the hub's %s leaves %s:%s %v", req.Op, s.Name, key, describe(after))
 
 	if req.Op == connector.Create {
 		r.checkCreate(s, after.Get(email).Text())
@@ -23,7 +23,7 @@ func (r *run) noteWrite(ctx context.Context, s *system, req connector.Request, k
 	row, sent := rows[len(rows)-1], fake.Cells{}
 	for i, column := range s.mapping.ColumnNames() {
 		if req.Values != nil && !req.Values[i].IsAbsent() {
-			sent[column] = req.Values[i]
+			sent[fake.CellOf(column)] = req.Values[i]
 		}
 	}
 	before, after, sent = s.apart(before), s.apart(after), s.apart(sent)
