@@ -150,8 +150,12 @@ func replaceMatches(re *regexp.Regexp, a []Value) (Value, error) {
 	s, template := a[0].text, a[2].text
 	references := int64(strings.Count(template, "$"))
 	var out []byte
-	end := 0
-	for _, match := range re.FindAllStringSubmatchIndex(s, -1) {
+	end, most := 0, -1
+	if least := len(re.ExpandString(nil, template, "", nil)); least > 0 {
+		// More matches than this are too many, so the others need not be found.
+		most = maxBuiltText/least + 2
+	}
+	for _, match := range re.FindAllStringSubmatchIndex(s, most) {
 		// A reference may stand for all of the match. Most stand for less, hence the slack; the caller checks the true length.
 		if len(out) > maxBuiltText || references*int64(match[1]-match[0]) > 8*maxBuiltText {
 			return Value{}, errLongText
