@@ -80,6 +80,7 @@ type ChildSpec struct {
 	// Column is the element of TableSpec.Columns that stands for the rows.
 	Column string
 	// Settings holds the keys of the mapped field that the hub does not read itself, such as "table" and "parent".
+	// If "position" is among them, the hub counts on the children keeping the order in which they are written.
 	Settings Settings
 	// Columns names what the hub reads or writes. The values of each child are in this order.
 	Columns []string

@@ -24,7 +24,7 @@ type child struct {
 // childRows must come when the hub has asked for all its keys, since the others are the connector's.
 func (m *mapping) childRows(e *entry, b *block) {
 	rest := b.unknown()
-	e.HasChildRows = true
+	e.HasChildRows, e.HasPositions = true, b.child("position").given()
 	e.Column = m.use(model.ChildColumn(spellBriefly(rest), e.Items), roleField, e.at)
 
 	c := &child{settings: settings{block: b}, entry: e.Entry, address: spell(rest, expanded), hubKeys: slices.Clone(b.known)}

@@ -75,6 +75,8 @@ func (s *Set) withheld(m *model.Mapping, rec *Record, l *Link, e *model.Entry) H
 		return StaysLocal
 	case !s.meets(m.Domain, m.SendWhen, rec) || !s.meets(m.Domain, e.SendWhen, rec):
 		return FilteredOut
+	case exists && e.Field.IsMirror() && s.staysWithParent(m, rec, l, e.Field):
+		return NoKey
 	case exists && m.OmitsClears && field.Value.IsEmpty():
 		return ClearOmitted
 	// A value that the source has had before needs no approval to be put back.
@@ -83,6 +85,21 @@ func (s *Set) withheld(m *model.Mapping, rec *Record, l *Link, e *model.Entry) H
 	default:
 		return NoHold
 	}
+}
+
+// staysWithParent reports whether a row keeps the key of a parent that its record has left, and so must keep
+// that parent's value of a mirror too.
+func (s *Set) staysWithParent(m *model.Mapping, rec *Record, l *Link, mirror *model.Field) bool {
+	ref := m.Entry(m.Domain.Field(mirror.Follows.Ref).ID)
+	if ref == nil {
+		return false
+	}
+	own := s.resolved(ref.Field, l.recall(ref).StandsFor)
+	if own.IsEmpty() || own.Equal(s.resolved(ref.Field, rec.value(ref.Field))) {
+		return false
+	}
+	_, ready := s.wanted(rec, l, ref)
+	return !ready || s.withheld(m, rec, l, ref) != NoHold
 }
 
 // onItsWay reports whether a link will get the golden value of a field, so that an edit there can conflict with it.

@@ -40,6 +40,8 @@ func (ev *event) mergeLatest(e *model.Entry, read, out *draft) {
 		ev.mergeItems(e, conflicts)
 	case edit.First && field.Value.IsEmpty():
 		set(FirstValue)
+	case edit.First && v.Ref().Record == 0 && e.Targets() != nil && e.Targets().IsImplied:
+		// Whether the key is that of another record, only the row's other columns can tell.
 	case edit.First && ev.sharpens(e.Field, out.value):
 		set(FullValue)
 	case edit.First && !e.Loose && ev.loosenFirstValue(e.Field):
@@ -110,9 +112,15 @@ func (ev *event) conflictTest(e *model.Entry) func(Origin) bool {
 
 // catchUp moves the base of a field that is owed nothing.
 func (ev *event) catchUp(e *model.Entry) {
-	if edit := ev.link.recall(e).Edit; (edit == nil || !edit.First) && !ev.lacks(ev.rec, ev.link, e) {
+	if edit := ev.link.recall(e).Edit; (edit == nil || !edit.First) && !ev.lacks(ev.rec, ev.link, e) && !ev.awaitsKey(e) {
 		ev.link.memory(e).Base = ev.rec.Field(e.Field.ID).Version
 	}
+}
+
+// awaitsKey reports whether a value is on its way to the link, and only held back by a reference in it.
+// A reference that is itself pending may never come, and so keeps nobody from giving a better one.
+func (ev *event) awaitsKey(e *model.Entry) bool {
+	return ev.whyNoKey(ev.mapping, ev.rec, ev.link, e) == AwaitsParent && (e.Items != nil || ev.isComing(e, ev.rec.value(e.Field)))
 }
 
 // prevails decides a conflict between the link's edit and the golden value, and logs it if it loses.

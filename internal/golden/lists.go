@@ -13,7 +13,7 @@ import (
 func alignLists(e *model.Entry, r itemReading, golden []model.Item) (olds, now []model.Item, order []string) {
 	olds, now = slices.Clone(r.old.Items()), slices.Clone(r.now.Items())
 	keyOf := make(map[string]string, len(olds))
-	for i, j := range placesIn(e, olds, golden) {
+	for i, j := range model.Places(contents(e, olds), contents(e, golden)) {
 		key := "gone " + olds[i].Key
 		if j >= 0 {
 			key = golden[j].Key
@@ -46,39 +46,14 @@ func alignLists(e *model.Entry, r itemReading, golden []model.Item) (olds, now [
 	return olds, now, slices.Concat(order, keysOf(now), keysOf(golden))
 }
 
-// placesIn returns where each of some items is in the golden list, or -1. One that is nowhere as it was has been
-// edited in its place if the list is no shorter and nothing has moved. Otherwise it is taken for deleted.
-func placesIn(e *model.Entry, items, golden []model.Item) []int {
-	places, taken := slices.Repeat([]int{-1}, len(items)), make([]bool, len(golden))
-	for i, it := range items[:min(len(items), len(golden))] {
-		if contentOf(e, it) == contentOf(e, golden[i]) {
-			places[i], taken[i] = i, true
-		}
-	}
-	free, moved := map[string][]int{}, len(items) > len(golden)
-	for j, it := range golden {
-		if !taken[j] {
-			free[contentOf(e, it)] = append(free[contentOf(e, it)], j)
-		}
-	}
+// contents spells, of each of some items, the fields that a source has.
+func contents(e *model.Entry, items []model.Item) []string {
+	all, parts := make([]string, len(items)), make([]string, len(e.Items))
 	for i, it := range items {
-		if content := contentOf(e, it); places[i] < 0 && len(free[content]) > 0 {
-			places[i], free[content], moved = free[content][0], free[content][1:], true
+		for j, part := range e.Items {
+			parts[j] = model.KeyText(it.Value(part.Field))
 		}
+		all[i] = strings.Join(parts, "\x00")
 	}
-	for i := range places {
-		if places[i] < 0 && !moved {
-			places[i] = i
-		}
-	}
-	return places
-}
-
-// contentOf spells the fields of an item that a source has.
-func contentOf(e *model.Entry, it model.Item) string {
-	parts := make([]string, len(e.Items))
-	for i, part := range e.Items {
-		parts[i] = model.KeyText(it.Value(part.Field))
-	}
-	return strings.Join(parts, "\x00")
+	return all
 }

@@ -12,7 +12,9 @@ func (t *tieEdit) move(parent *Record, key connector.Key) {
 	t.arrives = true
 	t.tellParent(parent, key)
 	if key != "" {
-		t.resolveRefs()
+		if t.resolveRefs(); t.rec.value(t.Ref).Ref().Record != parent.ID {
+			t.refuse(t.Ref.ID, connector.Text(string(key)), AcceptedFirst, "the record already refers to another "+t.Ref.To)
+		}
 	} else {
 		t.refer(model.RefTo(model.Ref{Record: parent.ID}))
 	}

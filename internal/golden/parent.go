@@ -51,7 +51,7 @@ func (t *tieEdit) admit(e *model.Entry, parent *Record, unheard bool) bool {
 	case v.IsEmpty() && target.Required:
 		t.overrule(e, Invalid, "the field is required")
 	case t.arrives && !unheard && !theirs.Value.IsEmpty():
-		t.turnDown(e, AcceptedFirst, "a row that joins a "+t.Ref.To+" renames nothing")
+		t.turnDown(e, AcceptedFirst, "a row that is new to its "+t.Ref.To+" renames nothing")
 	default:
 		return t.arrives || !conflicts || t.prevails(e, theirs.Origin)
 	}

@@ -31,7 +31,7 @@ func (ev *event) read(obs Observation) {
 		}
 	}
 	ev.readRefused(obs)
-	ev.noteMoves()
+	ev.noteMoves(obs)
 	for _, c := range ev.mapping.Watched {
 		if raw := obs.Values[c.Index]; !raw.IsAbsent() && !raw.Equal(l.held(c)) {
 			l.hold(c, raw)

@@ -89,7 +89,8 @@ func (s *Set) outbound(e *model.Entry, v, standsFor model.Value) (model.Value, b
 	targets, target := e.Targets(), s.referent(v)
 	switch {
 	case target == nil:
-		return v, targets != nil && v.Ref().Mapping == targets.ID
+		// An unknown key may be a slip, and stays in the column that has it.
+		return v, v.Ref() == standsFor.Ref()
 	case e.KeysOf == model.HubKeys:
 		return model.RefTo(model.Ref{Record: target.ID, Key: target.ID.String()}), true
 	case targets == nil:

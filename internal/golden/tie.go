@@ -19,15 +19,21 @@ type tieEdit struct {
 	arrives bool
 }
 
-// noteMoves makes first values of what changes in a row together with its reference.
-func (ev *event) noteMoves() {
+// noteMoves makes first values of what changes in a row together with its reference. Where the row gets its
+// first key, and only its values can tell whose that is, so are those that it had.
+func (ev *event) noteMoves(obs Observation) {
 	for _, tie := range ev.mapping.Ties {
-		if ref := ev.mapping.Entry(tie.Ref.ID); ref == nil || ev.link.recall(ref).Edit == nil {
+		ref := ev.mapping.Entry(tie.Ref.ID)
+		if ref == nil || ev.link.recall(ref).Edit == nil {
 			continue
 		}
+		names := ref.Targets() == tie.Implied && ev.link.recall(ref).StandsFor.IsEmpty()
 		for _, e := range tie.Mirrors {
-			if ev.link.recall(e).Edit != nil {
+			switch mem, raw := ev.link.recall(e), e.Read(obs.Values); {
+			case mem.Edit != nil:
 				ev.amend(e, func(edit *Edit) { edit.First = true })
+			case names && mem.Sent == nil && !e.IsNull(raw):
+				ev.link.memory(e).Edit = &Edit{Raw: raw, First: true}
 			}
 		}
 	}

@@ -28,6 +28,8 @@ type Entry struct {
 	// which holds a JSON array.
 	Items        []*Entry
 	HasChildRows bool
+	// HasPositions says that the child rows keep any order that they are written in.
+	HasPositions bool
 	// Loose has the column and the field move together only while they are equal.
 	Loose bool
 	// SendWhen, if set, limits the records of which the field is sent.

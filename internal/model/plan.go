@@ -78,6 +78,9 @@ func (e *Entry) Plan(want, standsFor Value, held connector.Value) (Plan, error) 
 		}
 	}
 	p.Content, p.StandsFor, p.Owed = e.Join(planned), Items(items), p.Owed || kept < len(children)
+	if len(e.Field.ItemKey) == 0 {
+		p.Owed = p.Owed || !slices.IsSorted(slices.DeleteFunc(sources, func(j int) bool { return j < 0 }))
+	}
 	return p, nil
 }
 
@@ -114,7 +117,7 @@ func (e *Entry) differs(it, old Item) bool {
 }
 
 // sources returns, for each wanted item, the place of the old one that it is, or -1.
-// Where items are only taken out of a list, the others stay what they were.
+// The items of a list stay what they were when others come, go or move, if the source can keep them in that order.
 func (e *Entry) sources(want, old Value) []int {
 	places := make(map[string]int, len(old.Items()))
 	for j, it := range old.Items() {
@@ -127,17 +130,22 @@ func (e *Entry) sources(want, old Value) []int {
 			byKey[i] = -1
 		}
 	}
-	if len(e.Field.ItemKey) > 0 || len(want.Items()) >= len(old.Items()) {
+	if len(e.Field.ItemKey) > 0 {
 		return byKey
 	}
-	var remaining []int
-	for j, it := range old.Items() {
-		if next := len(remaining); next < len(byKey) && !slices.ContainsFunc(e.Items, func(part *Entry) bool { return part.differs(want.Items()[next], it) }) {
-			remaining = append(remaining, j)
+	byContent := slices.Repeat([]int{-1}, len(byKey))
+	for j, i := range Places(mapped(e.spellItems(old), e.identity), mapped(e.spellItems(want), e.identity)) {
+		if i >= 0 {
+			byContent[i] = j
 		}
 	}
-	if len(remaining) == len(byKey) {
-		return remaining
+	if e.canOrder(byContent) {
+		return byContent
 	}
 	return byKey
+}
+
+// canOrder reports whether a source will show children that take those places in the order given.
+func (e *Entry) canOrder(places []int) bool {
+	return !e.HasChildRows || e.HasPositions || isAscending(places)
 }

@@ -20,7 +20,7 @@ func (e *Entry) Rekey(sent, held connector.Value) connector.Value {
 	}
 	for i, j := range places {
 		// Without a position of its own, a row can only keep its place by keeping its order.
-		if len(e.Field.ItemKey) == 0 && !isAscending(places) {
+		if len(e.Field.ItemKey) == 0 && !e.canOrder(places) {
 			if j = i; j >= len(holders) {
 				j = -1
 			}

@@ -41,7 +41,11 @@ func (e *Entry) In(raw connector.Value) (Value, error) {
 	case e.targets == nil:
 		return Value{}, errors.New("a reference to a domain that this source does not map")
 	default:
-		return RefTo(Ref{Mapping: e.targets.ID, Key: raw.Text()}), nil
+		key := connector.Key(raw.Text())
+		if parts, ok := key.Split(len(e.targets.Key)); ok && len(parts) > 1 {
+			key = connector.JoinKey(parts...) // JSON has many spellings of one array.
+		}
+		return RefTo(Ref{Mapping: e.targets.ID, Key: string(key)}), nil
 	}
 }
 

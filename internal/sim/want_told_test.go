@@ -14,8 +14,12 @@ func (p *play) wantCalls(a []string) error {
 	return same(strconv.Itoa(p.calls), a[0])
 }
 
-// wantNotices reads "[RECORD] SOURCE FIELD=VALUE; …" or "none".
-func (p *play) wantNotices(a []string) error {
+// wantRefusals reads "[RECORD] SOURCE FIELD=VALUE; …" or "none", for all refusals or just the notices.
+func (p *play) wantRefusals(notices bool) func([]string) error {
+	return func(a []string) error { return p.compareRefusals(a, notices) }
+}
+
+func (p *play) compareRefusals(a []string, notices bool) error {
 	rec, words, err := p.subject(a)
 	if err != nil {
 		return err
@@ -29,7 +33,7 @@ func (p *play) wantNotices(a []string) error {
 			if r.Field != 0 {
 				what = catalog.Domains[rec.Domain-1].Fields[r.Field-1] + "=" + strings.Trim(r.Value.String(), `"`)
 			}
-			if r.Notice {
+			if r.Notice || !notices {
 				got = append(got, catalog.Mapping(e.Mapping).Source+" "+what)
 			}
 		}
