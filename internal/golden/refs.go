@@ -172,9 +172,19 @@ func (ev *event) resolveRefs() {
 
 // pendingRef returns a reference of a golden field that a link's source gave, and whose target is unknown.
 func (s *Set) pendingRef(rec *Record, l *Link, e *model.Entry, wanted func(*model.Entry) bool) (model.Ref, bool) {
+	var given map[model.Ref]bool
 	for part, v := range refsIn(e, rec.value(e.Field)) {
-		if ref := v.Ref(); wanted(part) && s.recordOf(ref) == 0 && part.Targets() != nil && ref.Mapping == part.Targets().ID && l.recall(e).Column != 0 {
-			return ref, true
+		if !wanted(part) || s.recordOf(v.Ref()) != 0 {
+			continue
+		}
+		if given == nil {
+			given = map[model.Ref]bool{}
+			for ref := range l.recall(e).StandsFor.Refs {
+				given[ref] = true
+			}
+		}
+		if given[v.Ref()] {
+			return v.Ref(), true
 		}
 	}
 	return model.Ref{}, false

@@ -16,16 +16,17 @@ func TestACompositeKeyIsOneHoweverItsJSONIsSpaced(t *testing.T) {
 	}
 }
 
-func TestPlacesFollowsContentAndGuessesOnlyWhereNothingMoved(t *testing.T) {
+func TestPlacesFollowsContentAndGuessesOnlyBetweenTheSameNeighbours(t *testing.T) {
 	before := []string{"a", "b", "c"}
 	for about, tt := range map[string]struct {
 		after []string
 		want  []int
 	}{
-		"an edit and an addition": {[]string{"a", "x", "c", "d"}, []int{0, 1, 2}},
-		"an insert":               {[]string{"x", "a", "b", "c"}, []int{1, 2, 3}},
-		"a delete":                {[]string{"b", "c"}, []int{-1, 0, 1}},
-		"a delete and an edit":    {[]string{"x", "c"}, []int{-1, -1, 1}},
+		"an edit and an addition":         {[]string{"a", "x", "c", "d"}, []int{0, 1, 2}},
+		"an insert":                       {[]string{"x", "a", "b", "c"}, []int{1, 2, 3}},
+		"a delete":                        {[]string{"b", "c"}, []int{-1, 0, 1}},
+		"an edit, and a delete elsewhere": {[]string{"b", "x"}, []int{-1, 0, 1}},
+		"a delete and an edit":            {[]string{"x", "c"}, []int{-1, -1, 1}},
 	} {
 		wantEqual(t, about, tt.want, model.Places(before, tt.after))
 	}
