@@ -58,11 +58,13 @@ func mayDeadlock(m *model.Mapping, e *model.Entry) bool {
 
 // willMove reports whether a link is going to be sent a value that lacks one of the references that it holds.
 func (s *Set) willMove(m *model.Mapping, rec *Record, l *Link, e *model.Entry) bool {
-	if _, ready := s.wanted(rec, l, e); !ready && !s.isComing(e, rec.value(e.Field)) || s.withheld(m, rec, l, e).Lasts() {
+	// What is wanted still has the references that are left alone for want of a key.
+	want, ready := s.wanted(rec, l, e)
+	if !ready && !s.isComing(e, want) || s.withheld(m, rec, l, e).Lasts() {
 		return false
 	}
 	wanted := map[model.RecordID]bool{0: true}
-	for ref := range rec.value(e.Field).Refs {
+	for ref := range want.Refs {
 		wanted[s.recordOf(ref)] = true
 	}
 	for ref := range l.recall(e).StandsFor.Refs {

@@ -19,6 +19,7 @@ type itemMerge struct {
 	edit      *Edit
 	field     Field
 	conflicts func(Origin) bool
+	parked    bool // The source has refused the last write, and so may hold items that were deleted.
 	// items are the golden ones so far, by key, and origins has those of what has changed in them.
 	items   map[string]model.Item
 	origins map[string]Origin
@@ -34,9 +35,9 @@ const firstOrigin = ""
 
 func cellOrigin(item string, f *model.Field) string { return item + "\x01" + strconv.Itoa(int(f.ID)) }
 
-func (ev *event) mergeItems(e *model.Entry, conflicts func(Origin) bool) {
+func (ev *event) mergeItems(e *model.Entry, conflicts func(Origin) bool, parked bool) {
 	r := ev.items[e]
-	m := &itemMerge{event: ev, entry: e, edit: ev.link.recall(e).Edit, field: ev.rec.Field(e.Field.ID), conflicts: conflicts, rule: Latest}
+	m := &itemMerge{event: ev, entry: e, edit: ev.link.recall(e).Edit, field: ev.rec.Field(e.Field.ID), conflicts: conflicts, parked: parked, rule: Latest}
 	golden := ev.resolved(e.Field, m.field.Value)
 	m.items, m.prior, m.origins = golden.ItemsByKey(), ev.resolved(e.Field, m.edit.Prior).ItemsByKey(), maps.Clone(m.field.Items)
 	if m.origins == nil {
@@ -58,9 +59,9 @@ func (ev *event) mergeItems(e *model.Entry, conflicts func(Origin) bool) {
 	for i, it := range now {
 		m.mergeItem(i+1, before[it.Key], it)
 	}
-	for _, old := range olds {
+	for i, old := range olds {
 		if _, ok := stays[old.Key]; !ok {
-			m.remove(old)
+			m.remove(i+1, old)
 		}
 	}
 
@@ -99,7 +100,7 @@ func (m *itemMerge) mergeItem(place int, old, now model.Item) {
 	golden, exists := m.items[now.Key]
 	switch {
 	case exists:
-	case old.Key == "", len(changed) > 0 && !m.conflicts(Origin{Version: m.field.Version}):
+	case old.Key == "", len(changed) > 0 && !m.parked && !m.conflicts(Origin{Version: m.field.Version}):
 		m.items[now.Key], m.origins[now.Key], m.changed = now, m.originOf(m.edit), true
 		return
 	default:
@@ -122,7 +123,7 @@ func (m *itemMerge) mergeItem(place int, old, now model.Item) {
 				continue
 			}
 			m.rule = Authority
-			m.noteOverruled(m.entry, origin, cellText(theirs), fmt.Sprintf("%s of an item: %s has the higher authority", part.Field.Name, m.mapping.Source.Name))
+			m.noteOverruled(m.entry, origin, cellText(theirs), fmt.Sprintf("%s of %s: %s has the higher authority", part.Field.Name, m.entry.Field.Label(now, place), m.mapping.Source.Name))
 		}
 		m.items[now.Key], m.origins[cellOrigin(now.Key, part.Field)], m.changed = m.items[now.Key].With(part.Field, v), m.originOf(m.edit), true
 	}
@@ -143,14 +144,14 @@ func (m *itemMerge) sharpensCell(origin Origin, part *model.Entry, golden, now m
 	})
 }
 
-func (m *itemMerge) remove(old model.Item) {
+func (m *itemMerge) remove(place int, old model.Item) {
 	golden, exists := m.items[old.Key]
 	if !exists {
 		return
 	}
 	for _, part := range m.entry.Items {
 		if origin, v := m.originOfCell(old.Key, part.Field), golden.Value(part.Field); !v.Equal(old.Value(part.Field)) && m.conflicts(origin) {
-			m.noteOverruled(m.entry, origin, cellText(v), fmt.Sprintf("%s of an item that was deleted in %s meanwhile", part.Field.Name, m.mapping.Source.Name))
+			m.noteOverruled(m.entry, origin, cellText(v), fmt.Sprintf("%s of %s: it was deleted in %s meanwhile", part.Field.Name, m.entry.Field.Label(old, place), m.mapping.Source.Name))
 		}
 	}
 	delete(m.items, old.Key)

@@ -191,11 +191,25 @@ func (ev *event) closeItems(e *model.Entry, sent *Sent, stored connector.Value, 
 			ev.refuse(e.Field.ID, a.Raw, Replaced, "an edited item was deleted, or edited again, before that was judged")
 		}
 	}
+	// Only the hub has such an edit. Were it to wait for the brake, the row's next would take its place.
+	edit.Passed = edit.Overwritten
 	children, _ := e.Children(stored)
 	if edit.Overwritten || len(children) > len(sent.Value.Items()) {
 		mem.Edit = edit
 		ev.watchFlapping(e, edit.Raw)
 	}
+}
+
+// giveUpItems closes a write that was refused when it was sent again. Only likeness is left to tell what the
+// source made of it from edits, and what the children hold must all be written anew.
+func (ev *event) giveUpItems(e *model.Entry) {
+	sent := ev.link.recall(e).Sent
+	stored := sent.Raw
+	for _, a := range sent.Aside {
+		stored = e.LikelyStored(stored, a.Raw)
+	}
+	ev.closeWrite(e, stored)
+	ev.link.memory(e).Void = true
 }
 
 // heldBefore returns what the i'th content that was set aside is an edit of, if the write before it did not land.

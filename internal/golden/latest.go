@@ -27,7 +27,7 @@ func (ev *event) merge(fields []*model.Field, read, out *draft) {
 // mergeLatest decides whether the edit of one field becomes golden.
 func (ev *event) mergeLatest(e *model.Entry, read, out *draft) {
 	mem, field, v := ev.link.memory(e), ev.rec.Field(e.Field.ID), out.value(e.Field)
-	edit, old, conflicts := mem.Edit, mem.StandsFor, ev.conflictTest(e)
+	edit, old, conflicts, parked := mem.Edit, mem.StandsFor, ev.conflictTest(e), mem.Trouble.parks(ev.rec)
 	ev.take(e, read.value(e.Field))
 	ev.say(e.Field, v)
 
@@ -37,7 +37,7 @@ func (ev *event) mergeLatest(e *model.Entry, read, out *draft) {
 	case field.Pinned:
 		ev.overrule(e, Pinned, "a steward has pinned the field")
 	case e.Items != nil:
-		ev.mergeItems(e, conflicts)
+		ev.mergeItems(e, conflicts, parked)
 	case edit.First && field.Value.IsEmpty():
 		set(FirstValue)
 	case edit.First && v.Ref().Record == 0 && e.Targets() != nil && e.Targets().IsImplied:

@@ -17,6 +17,12 @@ func (s *Set) wanted(rec *Record, l *Link, e *model.Entry) (model.Value, bool) {
 	v, standsFor, ready := rec.value(e.Field), l.recall(e).StandsFor, true
 	switch {
 	case e.Items != nil:
+		if l.recall(e).Void && len(e.Refs()) > 0 {
+			// What it stood for may name keys that the source never took, and that are gone by now.
+			if held, err := s.in(e, l.Content(e)); err == nil {
+				standsFor = held
+			}
+		}
 		v, ready = s.outboundItems(e, v, standsFor)
 	case s.letsGo(rec, l, e):
 		v = model.Empty()

@@ -191,6 +191,11 @@ func (ev *event) refused(reason string) {
 	for _, e := range entries {
 		mem := l.memory(e)
 		sent := mem.Sent
+		if e.Items != nil && len(sent.Aside) > 0 {
+			ev.giveUpItems(e)
+			edited = edited || mem.Edit != nil
+			continue
+		}
 		mem.Sent = nil
 		if newest, ok := ev.newestAside(e, sent, connector.Value{}); ok {
 			mem.Edit, edited = &Edit{Raw: newest.Raw, Was: sent.Before, User: newest.User}, true

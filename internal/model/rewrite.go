@@ -2,6 +2,7 @@ package model
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/syncline/syncline/connector"
 )
@@ -92,6 +93,25 @@ func (e *Entry) Rebase(onto, stored, before, edited connector.Value) connector.V
 		}
 	}
 	return e.Join(kept)
+}
+
+// LikelyStored returns some children that were sent, with each held value that looks like a cut or folded form of theirs.
+func (e *Entry) LikelyStored(sent, held connector.Value) connector.Value {
+	children, _ := e.Children(sent)
+	holders, _ := e.Children(held)
+	for i, j := range e.pairByKeys(children, holders).places {
+		if j < 0 {
+			continue
+		}
+		children[i].Key, children[i].Values = holders[j].Key, slices.Clone(children[i].Values)
+		for _, part := range e.Items {
+			raw := part.Read(holders[j].Values)
+			if part.Field.Type != TypeRef && !part.IsNull(raw) && strings.HasPrefix(Fold(part.Read(children[i].Values).Text()), Fold(raw.Text())) {
+				part.Write(children[i].Values, raw)
+			}
+		}
+	}
+	return e.Join(children)
 }
 
 // Keeps reports whether the result of Rebase still has each value that a user had typed in one content.
