@@ -3,6 +3,8 @@ package sim
 import (
 	"context"
 	"slices"
+
+	"github.com/syncline/syncline/internal/golden"
 )
 
 // checkSilence restarts the hub, which has all read again. It must find nothing to do.
@@ -41,7 +43,7 @@ func (r *run) checkLoneEdits(ctx context.Context, before audit) {
 			wants = append(wants, r.probe(ctx, before, rows, column)...)
 		}
 	}
-	for decided := 1; decided > 0; decided = r.approveAll(ctx) {
+	for decided := 1; decided > 0; decided = r.approveAll(ctx, golden.Approval, golden.SendApproval) {
 		if !r.rest(ctx) {
 			return
 		}

@@ -52,13 +52,13 @@ func (r *run) decideCases(ctx context.Context) int {
 	return len(read) + len(cases)
 }
 
-// approveAll approves what waits for that, and returns how many cases did.
-func (r *run) approveAll(ctx context.Context) int {
+// approveAll approves the cases of some causes, and returns how many there were.
+func (r *run) approveAll(ctx context.Context, causes ...golden.Cause) int {
 	cases, err := r.openCases(ctx)
 	if err != nil {
 		panic(err)
 	}
-	cases = slices.DeleteFunc(cases, func(c *golden.Case) bool { return !isApproval(c) })
+	cases = slices.DeleteFunc(cases, func(c *golden.Case) bool { return !slices.Contains(causes, c.Cause) })
 	for _, c := range cases {
 		r.resolve(ctx, c, golden.Verdict{Action: golden.Approve})
 	}

@@ -87,8 +87,7 @@ func (t *trade) flattenChange(b books, field string, c golden.Change) (flat []go
 	return flat
 }
 
-// flattenRefusal takes a value that lost in some line for one of each line that has had it there.
-// Only its reason says which, and that is for people.
+// flattenRefusal goes by the reason, as a person would, to tell in which line a single value has lost.
 func (t *trade) flattenRefusal(b books, sh *shop, field string, lost golden.Refusal) (flat []golden.Refusal) {
 	whole := lost.Value.Kind() == connector.KindRows || strings.HasPrefix(lost.Value.Text(), "[")
 	cells := t.flatten(sh, fake.Cells{field: lost.Value})
@@ -100,7 +99,7 @@ func (t *trade) flattenRefusal(b books, sh *shop, field string, lost golden.Refu
 		switch part.Field = model.FieldID(i + 1); {
 		case whole:
 			part.Value = cells[column]
-		case strings.HasSuffix(column, sku):
+		case strings.HasSuffix(column, sku), field == lines && !namesLine(lost.Reason, column):
 			continue
 		case b.owners[lost.Value.Text()] != "":
 			part.Value = connector.Text(b.owners[lost.Value.Text()])
@@ -113,6 +112,11 @@ func (t *trade) flattenRefusal(b books, sh *shop, field string, lost golden.Refu
 	}
 	t.noteIf(field == lines && !whole, ItemOverruled)
 	return flat
+}
+
+func namesLine(reason, column string) bool {
+	id, part, _ := strings.Cut(column, ".")
+	return strings.Contains(strings.ToLower(reason), part+" of the item with "+sku+`="`+id+`"`)
 }
 
 func hasTyped(row *rowStory, column string, v connector.Value) bool {

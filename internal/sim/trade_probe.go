@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/golden"
 	"github.com/syncline/syncline/internal/sim/fake"
 )
 
@@ -34,7 +35,8 @@ func (t *trade) checkLoneLines(ctx context.Context, before books) {
 			}
 		}
 	}
-	if !t.rest(ctx) {
+	// These edits may happen to empty every order of a shop, which the brake then holds.
+	if !t.rest(ctx) || t.approveAll(ctx, golden.Brake) > 0 && !t.rest(ctx) {
 		return
 	}
 	after := t.books(ctx)
