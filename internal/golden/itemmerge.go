@@ -168,22 +168,29 @@ func (m *itemMerge) originOfCell(item string, f *model.Field) Origin {
 
 // commitItems sets the merged collection, whose items had other keys during the merge.
 func (m *itemMerge) commitItems(items []model.Item, merged model.Value) {
-	if m.set(m.entry.Field.ID, withoutKey(merged), m.originOf(m.edit), m.rule); m.field.Value.IsEmpty() {
-		return
+	if m.set(m.entry.Field.ID, withoutKey(merged), m.originOf(m.edit), m.rule); !m.field.Value.IsEmpty() {
+		slot(&m.rec.Fields, int(m.entry.Field.ID)).Items = carryOrigins(m.entry.Field, m.origins, items, merged.Items())
 	}
-	origins := map[string]Origin{firstOrigin: m.origins[firstOrigin]}
+}
+
+// carryOrigins returns the origins of some items under the keys that those have now.
+func carryOrigins(f *model.Field, origins map[string]Origin, were, are []model.Item) map[string]Origin {
+	if origins == nil {
+		return nil
+	}
+	carried := map[string]Origin{firstOrigin: origins[firstOrigin]}
 	keep := func(was, is string) {
-		if origin, ok := m.origins[was]; ok {
-			origins[is] = origin
+		if origin, ok := origins[was]; ok {
+			carried[is] = origin
 		}
 	}
-	for i, it := range merged.Items() {
-		keep(items[i].Key, it.Key)
-		for _, f := range m.entry.Field.Items {
-			keep(cellOrigin(items[i].Key, f), cellOrigin(it.Key, f))
+	for i, it := range are {
+		keep(were[i].Key, it.Key)
+		for _, part := range f.Items {
+			keep(cellOrigin(were[i].Key, part), cellOrigin(it.Key, part))
 		}
 	}
-	slot(&m.rec.Fields, int(m.entry.Field.ID)).Items = origins
+	return carried
 }
 
 // filled returns the collection that an edit states, with the golden values in the fields that it says nothing of.

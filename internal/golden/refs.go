@@ -159,6 +159,7 @@ func (ev *event) resolveRefs() {
 		if v := withoutKey(ev.resolved(f, field.Value)); !v.Identical(field.Value) {
 			// It is the same value in other words, and so conflicts with nothing that it did not before.
 			ev.set(f.ID, v, field.Origin, Resolved)
+			ev.rec.Fields[f.ID-1].Items = carryOrigins(f, field.Items, field.Value.Items(), v.Items())
 		}
 		for _, l := range ev.rec.Links {
 			if mem := at(l.Fields, int(f.ID)); f.Type == model.TypeRef || f.Type == model.TypeCollection {

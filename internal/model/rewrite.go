@@ -74,8 +74,10 @@ func (e *Entry) Rebase(onto, stored, before, edited connector.Value) connector.V
 		gone[i] = !inResult.taken[i] && j >= 0 && (before.IsAbsent() || had[i] >= 0)
 	}
 	for i, c := range children {
+		// A child that the user may have added, not knowing of the write, clears nothing with its blanks.
+		own := !before.IsAbsent() && inEarlier[i] < 0 && !e.showsWrite(c, after, inAfter[i])
 		typed := func(part *Entry) bool {
-			return !part.isAsIn(c, after, inAfter[i]) && !part.isAsIn(c, earlier, inEarlier[i])
+			return !part.isAsIn(c, after, inAfter[i]) && !part.isAsIn(c, earlier, inEarlier[i]) && (!own || !part.IsNull(part.Read(c.Values)))
 		}
 		if j := inResult.places[i]; j >= 0 {
 			result[j].Values = slices.Clone(result[j].Values)
@@ -93,6 +95,13 @@ func (e *Entry) Rebase(onto, stored, before, edited connector.Value) connector.V
 		}
 	}
 	return e.Join(kept)
+}
+
+// showsWrite reports whether a child has a value of the written one at a place, other than their key.
+func (e *Entry) showsWrite(c Child, written []Child, place int) bool {
+	return slices.ContainsFunc(e.Items, func(part *Entry) bool {
+		return !slices.Contains(e.Field.ItemKey, part.Field.Name) && !part.IsNull(part.Read(c.Values)) && part.isAsIn(c, written, place)
+	})
 }
 
 // LikelyStored returns some children that were sent, with each held value that looks like a cut or folded form of theirs.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/syncline/syncline/connector"
 	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/model"
 	"github.com/syncline/syncline/internal/sim/fake"
 )
 
@@ -235,9 +236,27 @@ func (t *trade) decideCases(ctx context.Context) int {
 	}
 	for _, c := range cases {
 		s := t.systemOf(c.Mapping)
-		if sh := t.shopOf(s); c.Cause != golden.WriteRefused || s != sh.accounts || !t.release(ctx, sh, c.Key) {
+		switch sh := t.shopOf(s); {
+		case c.Cause == golden.WriteRefused && s == sh.accounts && t.release(ctx, sh, c.Key):
+		case c.Cause == golden.WriteRefused && t.putsBackUnknownKey(ctx, c):
+			t.resolve(ctx, c, golden.Verdict{Action: golden.Dismiss})
+		default:
 			t.decide(ctx, c)
 		}
 	}
 	return len(cases)
+}
+
+// putsBackUnknownKey reports whether a refused write is that of a key which no account has. A steward who
+// rejects the clearing of such a key asks for what a shop with foreign keys can never do.
+func (t *trade) putsBackUnknownKey(ctx context.Context, c *golden.Case) bool {
+	records, err := t.auditor.Records(ctx, []model.RecordID{c.Record})
+	if err != nil {
+		panic(err)
+	}
+	if c.Field == 0 {
+		return false
+	}
+	ref := records[c.Record].Field(c.Field).Value.Ref()
+	return ref.Record == 0 && ref.Key != "" && !t.isThere(t.systemOf(ref.Mapping), ref.Key)
 }
