@@ -25,7 +25,7 @@ func (ev *event) check(e *model.Entry, held, raw connector.Value) {
 		ev.checkLeftOut(e, raw)
 	case e.Same(raw, sent.Raw):
 		ev.closeWrite(e, raw)
-	case unchanged && sent.Stage == Acknowledged && len(sent.Aside) > 0:
+	case unchanged && sent.Stage == Acknowledged && len(sent.Aside) > 0 && !sent.wasKeptBetter(e, raw):
 		ev.closeWrite(e, raw)
 	case unchanged && sent.Stage == Unanswered && len(sent.Aside) == 0:
 		mem.Sent = nil
@@ -50,6 +50,12 @@ func (ev *event) check(e *model.Entry, held, raw connector.Value) {
 func (s Sent) isHopeless(e *model.Entry, raw connector.Value) bool {
 	seen := slices.ContainsFunc(s.Aside, func(a Aside) bool { return a.Raw.Equal(raw) })
 	return s.Tries >= maxTries && !seen && e.Items == nil || s.Tries >= 4*maxTries
+}
+
+// wasKeptBetter reports whether an earlier check has shown a child of the write that raw lacks.
+// It is then a user who deletes that, however often.
+func (s Sent) wasKeptBetter(e *model.Entry, raw connector.Value) bool {
+	return e.Items != nil && slices.ContainsFunc(s.Aside, func(a Aside) bool { return e.CountHeld(s.Raw, a.Raw) > e.CountHeld(s.Raw, raw) })
 }
 
 // checkLeftOut takes in a column that a create left out. There is nothing to send again, so what it

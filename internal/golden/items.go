@@ -203,13 +203,19 @@ func (ev *event) closeItems(e *model.Entry, sent *Sent, stored connector.Value, 
 // giveUpItems closes a write that was refused when it was sent again. Only likeness is left to tell what the
 // source made of it from edits, and what the children hold must all be written anew.
 func (ev *event) giveUpItems(e *model.Entry) {
-	sent := ev.link.recall(e).Sent
+	sent, before := ev.link.recall(e).Sent, ev.link.recall(e).StandsFor
 	stored := sent.Raw
 	for _, a := range sent.Aside {
 		stored = e.LikelyStored(stored, a.Raw)
 	}
 	ev.closeWrite(e, stored)
-	ev.link.memory(e).Void = true
+	mem := ev.link.memory(e)
+	if mem.Void = true; len(e.Field.ItemKey) > 0 {
+		// The items that the write was to delete may still be there, and must not be taken for others.
+		written := ev.resolved(e.Field, sent.Value).ItemsByKey()
+		left := slices.DeleteFunc(slices.Clone(ev.resolved(e.Field, before).Items()), func(it model.Item) bool { return written[it.Key].Key != "" })
+		mem.StandsFor = e.Field.Collect(slices.Concat(sent.Value.Items(), left))
+	}
 }
 
 // heldBefore returns what the i'th content that was set aside is an edit of, if the write before it did not land.

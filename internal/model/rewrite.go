@@ -123,6 +123,14 @@ func (e *Entry) LikelyStored(sent, held connector.Value) connector.Value {
 	return e.Join(children)
 }
 
+// CountHeld returns how many of the children that were sent a source holds, in whatever form.
+func (e *Entry) CountHeld(sent, held connector.Value) int {
+	children, _ := e.Children(sent)
+	holders, _ := e.Children(held)
+	left, _ := e.pairByKeys(children, holders).rest()
+	return len(children) - len(left)
+}
+
 // Keeps reports whether the result of Rebase still has each value that a user had typed in one content.
 func (e *Entry) Keeps(result, stored, before, edited connector.Value) bool {
 	children, _ := e.Children(edited)

@@ -177,6 +177,16 @@ func (c cell) typedTwice(is func(first, resent cellEvent) bool) bool {
 	return false
 }
 
+// deletedTwice is like typedTwice for a line that users delete after each of the hub's first two writes of it.
+// The hub then takes the source for one that drops such a line.
+func (c cell) deletedTwice() bool {
+	byHub := func(ev cellEvent) bool { return ev.call != nil && !ev.deleted }
+	byUser := func(ev cellEvent) bool { return ev.call == nil && ev.deleted }
+	events := slices.DeleteFunc(slices.Clone(c.events), func(ev cellEvent) bool { return byHub(ev) && ev.after.Text() == "" })
+	last := events[max(0, len(events)-4):]
+	return c.row.system.Terse && len(last) == 4 && byHub(last[0]) && byUser(last[1]) && byHub(last[2]) && byUser(last[3])
+}
+
 func (a audit) cell(row *rowStory, column string) cell {
 	return cell{a, row, column, row.cells[column]}
 }

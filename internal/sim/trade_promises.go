@@ -60,7 +60,11 @@ func (t *trade) checkRivals(a audit) {
 						return theirs.call == nil && (other != row || theirs.deleted || theirs.at > ev.at)
 					})
 				})
-				if !rival && !isRuledOut(a, row, column, ev) {
+				switch {
+				case rival || isRuledOut(a, row, column, ev):
+				case ev.after.Text() == "" && c.excuse(i) == UndoAfterLostReply:
+					t.result.Excuses[UndoAfterLostReply]++
+				default:
 					t.violate(NoLostEdit, "%s=%v in %s:%s is overruled, though it had no rival", column, ev.after, row.system.Name, row.key)
 				}
 			}
@@ -166,7 +170,8 @@ func (t *trade) checkOrder(b books, row *rowStory, rec *golden.Record) {
 			// The column is left alone until the shop has a key for that account.
 		case got.Text() == s.form(column, want) && (!isRef || t.isThere(sh.accounts, keys.Get(column).Text())):
 			t.noteIf(got.Text() != want, ItemAltered)
-		case b.orders.cell(row, column).typedTwice(func(first, _ cellEvent) bool { return first.after.Equal(got) }):
+		case b.orders.cell(row, column).typedTwice(func(first, _ cellEvent) bool { return first.after.Equal(got) }),
+			got.Text() == "" && b.orders.cell(row, column).deletedTwice():
 			t.result.Excuses[TypedTwice]++
 		default:
 			t.violate(Converges, "%s:%s has %s=%v, and the golden value is %q", s.Name, row.key, column, got, want)
