@@ -86,7 +86,7 @@ linters:
           allow: [$gostd, github.com/syncline/syncline/connector]
 
         leaf:
-          files: ['**/internal/{suggest,post}/**', '!$test']
+          files: ['**/internal/{suggest,post,match}/**', '!$test']
           deny:
             - {pkg: github.com/syncline/syncline, desc: any package may import this one}
 
@@ -214,14 +214,13 @@ linters:
           files:
             - '!$test'
             - '!${base-path}/*.go'
-            - '!**/internal/{sim,cli,demo,console,api,auth,hub,enrich,alert,ops,query,deliver,flow,ingest,engine,store,config,golden,match}/**'
+            - '!**/internal/{sim,cli,demo,console,api,auth,hub,enrich,alert,ops,query,deliver,flow,ingest,engine,store,config,golden}/**'
           deny:
             - {pkg: github.com/syncline/syncline/internal/golden, desc: *upward }
-            - {pkg: github.com/syncline/syncline/internal/match, desc: *upward }
         model:
           files:
             - '!$test'
             - '!${base-path}/*.go'
-            - '!**/internal/{sim,cli,demo,console,api,auth,hub,enrich,alert,ops,query,deliver,flow,ingest,engine,store,config,golden,match,model}/**'
+            - '!**/internal/{sim,cli,demo,console,api,auth,hub,enrich,alert,ops,query,deliver,flow,ingest,engine,store,config,golden,model}/**'
           deny:
             - {pkg: github.com/syncline/syncline/internal/model, desc: *upward }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/match"
 	"github.com/syncline/syncline/internal/model"
 )
 
@@ -16,7 +17,7 @@ func sketchOf(m *model.Mapping, values []connector.Value) sketch {
 	for _, e := range m.Entries {
 		for _, c := range e.Columns {
 			if e == e.Bundle[0] {
-				sk = append(sk, model.Fold(values[c.Index].Text()))
+				sk = append(sk, match.Fold(values[c.Index].Text()))
 			}
 		}
 	}

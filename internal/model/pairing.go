@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/match"
 )
 
 // maxLikenesses bounds the children that are each compared with every other.
@@ -34,7 +35,7 @@ func (e *Entry) pairExactly(some, others []Child) *pairing {
 }
 
 func (e *Entry) pairByKeys(some, others []Child) *pairing {
-	folded := func(c Child) string { return Fold(e.identity(c)) }
+	folded := func(c Child) string { return match.Fold(e.identity(c)) }
 	p := newPairing(some, others).by(rowKey).by(e.identity).by(folded)
 	if left, free := p.rest(); len(left) == len(free) && len(left) <= maxLikenesses {
 		for _, i := range left {

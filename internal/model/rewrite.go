@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/match"
 )
 
 // Rekey prepares child rows for being written once more: each gets the key of the held one that it is.
@@ -115,7 +116,7 @@ func (e *Entry) LikelyStored(sent, held connector.Value) connector.Value {
 		children[i].Key, children[i].Values = holders[j].Key, slices.Clone(children[i].Values)
 		for _, part := range e.Items {
 			raw := part.Read(holders[j].Values)
-			if part.Field.Type != TypeRef && !part.IsNull(raw) && strings.HasPrefix(Fold(part.Read(children[i].Values).Text()), Fold(raw.Text())) {
+			if part.Field.Type != TypeRef && !part.IsNull(raw) && strings.HasPrefix(match.Fold(part.Read(children[i].Values).Text()), match.Fold(raw.Text())) {
 				part.Write(children[i].Values, raw)
 			}
 		}

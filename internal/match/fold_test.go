@@ -1,9 +1,9 @@
-package model_test
+package match_test
 
 import (
 	"testing"
 
-	"github.com/syncline/syncline/internal/model"
+	"github.com/syncline/syncline/internal/match"
 )
 
 func TestFold(t *testing.T) {
@@ -16,6 +16,8 @@ func TestFold(t *testing.T) {
 		"O'Neil-2":          "o'neil-2",
 		"किरण":              "किरण", // A vowel sign is no accent.
 	} {
-		wantEqual(t, text, want, model.Fold(text))
+		if got := match.Fold(text); got != want {
+			t.Errorf("Fold(%q) = %q, want %q", text, got, want)
+		}
 	}
 }
