@@ -27,10 +27,17 @@ func (c Cells) Get(column string) connector.Value {
 // A Table is one table of a source, as its users see it. Its zero Quirks behave well.
 type Table struct {
 	Name string
+	// KeyColumn names the column that holds each row's key, if one does. A create that states it gets that key,
+	// and an edit of it moves the row with its child rows. The hub is refused a key that is taken.
+	KeyColumn string
 	Quirks
+	// OnCreate may change a row that the hub creates, as a back end does that issues its key or renumbers
+	// its child rows. It is called after the defaults are filled, and before the row can be refused.
+	OnCreate func(row Cells)
 	// Gate is called at each Point of each call by the hub. Its error fails the call there.
 	Gate func(Point) error
 	// OnWrite is told of each request that changes a row. Before is nil for a create, and after for a delete.
+	// The key is the one that the row has afterwards.
 	OnWrite func(req connector.Request, key connector.Key, before, after Cells)
 	// OnConfirm is told of each cursor that the hub confirms.
 	OnConfirm func(connector.Cursor)
@@ -150,7 +157,9 @@ func (t *Table) Row(key connector.Key) Cells {
 // Put is a user's edit of a row, or their insert if no row has the key.
 func (t *Table) Put(key connector.Key, cells Cells) {
 	if r := t.find(key); r != nil {
-		t.store(r, t.merged(r.cells, cells))
+		after := t.merged(r.cells, cells)
+		t.move(r, t.keyOf(after, key))
+		t.store(r, after)
 	} else {
 		t.Insert(key, cells)
 	}
@@ -158,7 +167,9 @@ func (t *Table) Put(key connector.Key, cells Cells) {
 
 // Insert adds a row, even if its key is empty or taken.
 func (t *Table) Insert(key connector.Key, cells Cells) {
-	t.store(t.add(key), t.merged(nil, cells))
+	after := t.merged(nil, cells)
+	t.showKey(after, key)
+	t.store(t.add(key), after)
 }
 
 // Delete removes the newest row that has a key.
@@ -208,10 +219,15 @@ func (t *Table) find(key connector.Key) *row {
 }
 
 func (t *Table) add(key connector.Key) *row {
-	n, _ := strconv.Atoi(string(key))
-	t.lastKey = max(t.lastKey, n)
+	t.reserve(key)
 	t.rows = append(t.rows, &row{key: key})
 	return t.rows[len(t.rows)-1]
+}
+
+// reserve keeps NextKey from giving out a key that a row has had.
+func (t *Table) reserve(key connector.Key) {
+	n, _ := strconv.Atoi(string(key))
+	t.lastKey = max(t.lastKey, n)
 }
 
 // merged returns a row's cells with changes laid over them, as the table would store those.

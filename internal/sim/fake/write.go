@@ -54,7 +54,7 @@ func (v *view) apply(req connector.Request, conditional bool) connector.Receipt 
 	r := t.find(key)
 	switch {
 	case req.Op == connector.Create:
-		key = t.NextKey()
+		r, key = nil, t.NextKey()
 	case r == nil || conditional && !v.row(r).Meets(req.Expect):
 		return connector.Receipt{Status: connector.Stale}
 	default:
@@ -69,16 +69,18 @@ func (v *view) apply(req connector.Request, conditional bool) connector.Receipt 
 	}
 	switch req.Op {
 	case connector.Create:
-		after = t.merged(t.Defaults, changes)
+		if after = t.merged(t.Defaults, changes); t.OnCreate != nil {
+			t.OnCreate(after)
+		}
+		t.showKey(after, t.keyOf(after, key))
 	case connector.Update, connector.Cleanup:
 		if after = t.merged(before, changes); t.Trigger != nil {
 			t.Trigger(after)
 		}
 	}
-	if t.Refuse != nil {
-		if reason := t.Refuse(key, after); reason != "" {
-			return connector.Receipt{Status: connector.Refused, Reason: reason}
-		}
+	key = t.keyOf(after, key)
+	if reason := t.refusal(r, key, after); reason != "" {
+		return connector.Receipt{Status: connector.Refused, Reason: reason}
 	}
 
 	receipt := connector.Receipt{Status: connector.Applied, Row: connector.Row{Key: key}}
@@ -88,6 +90,7 @@ func (v *view) apply(req connector.Request, conditional bool) connector.Receipt 
 		if req.Op == connector.Create {
 			r = t.add(key)
 		}
+		t.move(r, key)
 		t.store(r, after)
 		r.echo = &row{key: key, cells: after, version: r.version}
 		if receipt.Row = v.row(r); t.Terse {
