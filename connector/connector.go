@@ -75,6 +75,7 @@ type TableSpec struct {
 // one is a new child, and the children that it does not name are deleted. Deleting a parent deletes its children.
 // An absent value leaves the children alone. In a create all rows are new, and an update that names a child
 // which is gone is stale. A write may change a child's key, and the source may keep its own order: the receipt tells.
+// Keys change all at once, so that one child may take the key that another gives up.
 // A parent and its children change in one atomic step where the source can do that.
 type ChildSpec struct {
 	// Column is the element of TableSpec.Columns that stands for the rows.
@@ -87,6 +88,10 @@ type ChildSpec struct {
 	// Limit is the most children that the hub takes. Of a parent with more, a read need only yield Limit + 1,
 	// and a write to the children may be refused. Zero is no limit.
 	Limit int
+	// Unordered says that the order in which children are read means nothing to the hub. The receipt of a create
+	// then lists them in the order in which they were sent, wherever the source can tell, and after them any that it
+	// added. That is how the hub knows an item again that the source has renumbered.
+	Unordered bool
 }
 
 // A Table is a set of rows with keys.

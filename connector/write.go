@@ -27,7 +27,9 @@ type Op uint8
 const (
 	// Create adds a row. Its key comes from the source, or from the key columns among the values.
 	Create Op = iota + 1
-	// Update sets the values that are not absent.
+	// Update sets the values that are not absent. If they give a key column another value, the row moves to that
+	// key with its children, and all keep what the hub does not map. A key that another row has is refused,
+	// and so is any new key if the source cannot move the row.
 	Update
 	// Delete removes the row.
 	Delete
@@ -41,7 +43,7 @@ func (op Op) String() string { return name(op, "create", "update", "delete", "cl
 // A Request is one change to one row. One call holds at most one request for a key.
 type Request struct {
 	Op Op
-	// Key is empty in a Create.
+	// Key is the one that the row has before the request. It is empty in a Create.
 	Key Key
 	// Values has one element for each of TableSpec.Columns in a Create or Update.
 	// An absent one leaves its column alone, or to its default.
@@ -75,8 +77,8 @@ func (s Status) String() string { return name(s, "applied", "stale", "refused", 
 // A Receipt is a source's answer to a request.
 type Receipt struct {
 	Status Status
-	// Row is the row after an applied Create or Update. Its Key is set. Its Values are all that the
-	// source now holds, after its triggers and defaults, or nil if it cannot tell.
+	// Row is the row after an applied Create or Update. Its Key is set, to the new one if the row has moved.
+	// Its Values are all that the source now holds, after its triggers and defaults, or nil if it cannot tell.
 	Row Row
 	// Reason says in the source's words why the request was not applied.
 	Reason string

@@ -18,6 +18,7 @@ func childChecks() []childCheck {
 		{"reads children", readsChildren},
 		{"describes children", describesChildren},
 		{"writes children", writesChildren},
+		{"moves children with their parent", movesChildren},
 		{"a refused child undoes its request", aRefusedChildUndoesItsRequest},
 		{"loses a race for a child", losesARaceForAChild},
 		{"feeds an edit to a child", feedsAnEditToAChild},

@@ -15,6 +15,7 @@ const (
 	cutsAtLimit     flaw = "yields no more children than the limit"
 	replacesAll     flaw = "gives every child a new key"
 	leavesOrphans   flaw = "deletes a parent without its children"
+	movesAlone      flaw = "moves a parent without its children"
 	dropsBadChild   flaw = "leaves out a child that is refused"
 	expectsParent   flaw = "tests only the parent's values"
 	feedsParentOnly flaw = "feeds no edit to a child"
@@ -29,6 +30,7 @@ func TestEachFlawWithChildrenIsCaught(t *testing.T) {
 		cutsAtLimit:     "reads children",
 		replacesAll:     "writes children",
 		leavesOrphans:   "writes children",
+		movesAlone:      "moves children with their parent",
 		dropsBadChild:   "a refused child undoes its request",
 		expectsParent:   "loses a race for a child",
 		feedsParentOnly: "feeds an edit to a child",
@@ -54,7 +56,7 @@ func nestedHarness(f flaw) ChildHarness {
 	t := &nestedTable{&memoryTable{memory: h.User.(*memory), flaw: f}, map[connector.Key]*memory{}}
 	t.complete = t.withChildren
 	h.Connector = func(connector.SourceSpec) (connector.Source, error) { return t, nil }
-	return ChildHarness{Harness: h, Child: connector.ChildSpec{Columns: h.Table.Columns}, ChildUser: func(parent connector.Key) User {
+	return ChildHarness{Harness: h, Child: connector.ChildSpec{Columns: h.Table.Columns[:2]}, ChildUser: func(parent connector.Key) User {
 		if f != feedsParentOnly {
 			t.log = append(t.log, parent)
 		}
@@ -77,6 +79,7 @@ func (t *nestedTable) withChildren(row connector.Row) connector.Row {
 			children = append(children, m.row(key))
 		}
 	}
+	row = withKey(row)
 	row.Values = append(row.Values, rowsOf(children...))
 	return row
 }
@@ -92,20 +95,24 @@ func (t *nestedTable) WriteIf(_ context.Context, reqs []connector.Request) ([]co
 func (t *nestedTable) writeFamily(req connector.Request) connector.Receipt {
 	stated := rowsOf()
 	if req.Op != connector.Delete {
-		req.Values, stated = req.Values[:2], req.Values[2]
+		req.Values, stated = req.Values[:3], req.Values[3]
 	}
 	if req.Op != connector.Create && t.flaw == expectsParent {
-		req.Expect = req.Expect[:2]
+		req.Expect = req.Expect[:3]
 	}
 	bad := func(child connector.Row) bool { return child.Values[0].Text() == "forbidden" }
 	if slices.ContainsFunc(stated.Rows(), bad) && t.flaw != dropsBadChild {
 		return connector.Receipt{Status: connector.Refused, Reason: "that name is forbidden"}
 	}
 	receipt := t.write(req)
+	if to := receipt.Row.Key; req.Op == connector.Update && to != "" && to != req.Key && t.flaw != movesAlone {
+		t.families[to], t.families[req.Key] = t.families[req.Key], nil
+		receipt.Row = t.row(to)
+	}
 	if receipt.Status != connector.Applied || stated.IsAbsent() || req.Op == connector.Delete && t.flaw == leavesOrphans {
 		return receipt
 	}
-	m := t.family(cmp.Or(req.Key, receipt.Row.Key))
+	m := t.family(cmp.Or(receipt.Row.Key, req.Key))
 	old := m.rows
 	m.rows = map[connector.Key][]connector.Value{}
 	for _, child := range slices.DeleteFunc(slices.Clone(stated.Rows()), bad) {

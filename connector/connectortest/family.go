@@ -15,7 +15,7 @@ type ChildHarness struct {
 	// The Table leaves the children out: the kit adds them. Refused is also refused in a child's first column.
 	Harness
 	// Child has two text columns, like the table. The source makes the children's keys, and keeps
-	// children in the order in which they were added. The kit sets Column and Limit.
+	// children in the order in which they were added. The kit sets Column, Limit and Unordered.
 	Child connector.ChildSpec
 	// ChildUser returns a user who works on the children of one row, and leaves that row untouched.
 	ChildUser func(parent connector.Key) User
@@ -39,7 +39,7 @@ type familyTrial struct {
 func newFamilyTrial(r reporter, h ChildHarness) *familyTrial {
 	r.Helper()
 	tr := &familyTrial{trial: newTrial(r, h.Harness), child: h.Child, childUser: h.ChildUser}
-	tr.child.Column, tr.child.Limit = "the children", childLimit
+	tr.child.Column, tr.child.Limit, tr.child.Unordered = "the children", childLimit, true
 	tr.Table.Columns = append(slices.Clone(h.Table.Columns), tr.child.Column)
 	tr.Table.Children = []connector.ChildSpec{tr.child}
 	tr.open()

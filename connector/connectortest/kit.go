@@ -22,6 +22,8 @@ type Harness struct {
 	Table connector.TableSpec
 	User  User
 
+	// FixedKeys says that a row keeps the key that it was created with, though the key is among the columns.
+	FixedKeys bool
 	// Limit is the most characters that the first column stores. It is 60 or more, or zero for no limit.
 	Limit int
 	// Refused is a value that the source does not take in the first column, or absent if there is none.
@@ -70,6 +72,7 @@ func checks() []check {
 		{"creates", creates},
 		{"updates", updates},
 		{"deletes", deletes},
+		{"moves a row to another key", movesARow},
 		{"absent is not null", absentIsNotNull},
 		{"echoes", echoes},
 		{"tells what it truncated", tellsWhatItTruncated},

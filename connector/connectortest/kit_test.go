@@ -27,6 +27,8 @@ func TestEachFlawIsCaught(t *testing.T) {
 		foldsExpect:       "loses a race with a user",
 		upserts:           "never revives a deleted row",
 		skipsDeletes:      "deletes",
+		movesOverARow:     "moves a row to another key",
+		copiesToMove:      "moves a row to another key",
 		respellsInFeed:    "echoes",
 		skipsBetweenPages: "feeds many pages",
 		startsAtOpening:   "resumes from a cursor",

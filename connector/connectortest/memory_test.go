@@ -3,7 +3,6 @@ package connectortest
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"iter"
 	"maps"
 	"slices"
@@ -34,6 +33,8 @@ const (
 	foldsExpect       flaw = "compares without regard to case"
 	upserts           flaw = "creates the row that it cannot update"
 	skipsDeletes      flaw = "only says that it deletes"
+	movesOverARow     flaw = "moves a row onto another"
+	copiesToMove      flaw = "leaves a moved row under its old key too"
 	respellsInFeed    flaw = "spells values differently in its feed"
 	skipsBetweenPages flaw = "skips a change between pages"
 	startsAtOpening   flaw = "forgets changes from before it was opened"
@@ -49,17 +50,22 @@ type memory struct {
 }
 
 func memoryHarness(f flaw) Harness {
-	m := &memory{rows: map[connector.Key][]connector.Value{}}
+	m := &memory{rows: map[connector.Key][]connector.Value{}, complete: withKey}
 	return Harness{
 		Connector: func(connector.SourceSpec) (connector.Source, error) {
 			return &memoryTable{memory: m, flaw: f, opened: len(m.log)}, nil
 		},
-		Table:    connector.TableSpec{Key: []string{"id"}, Columns: []string{"name", "note"}},
+		Table:    connector.TableSpec{Key: []string{"id"}, Columns: []string{"name", "note", "id"}},
 		User:     m,
 		Limit:    memoryLimit,
 		Refused:  connector.Text("forbidden"),
 		PageSize: memoryPage,
 	}
+}
+
+func withKey(row connector.Row) connector.Row {
+	row.Values = append(row.Values, connector.Text(string(row.Key)))
+	return row
 }
 
 func (m *memory) Insert(key connector.Key, values []connector.Value) (connector.Key, error) {
@@ -158,7 +164,10 @@ func (t *memoryTable) WriteIf(ctx context.Context, reqs []connector.Request) ([]
 }
 
 func (t *memoryTable) write(req connector.Request) connector.Receipt {
-	key := cmp.Or(req.Key, connector.Key(fmt.Sprint("new", len(t.log))))
+	key, to := req.Key, req.Key
+	if req.Op != connector.Delete {
+		to = cmp.Or(connector.Key(req.Values[2].Text()), key)
+	}
 	switch {
 	case req.Op != connector.Create && !t.meets(key, req.Expect):
 		return connector.Receipt{Status: connector.Stale}
@@ -169,12 +178,14 @@ func (t *memoryTable) write(req connector.Request) connector.Receipt {
 		return connector.Receipt{Status: connector.Applied}
 	case req.Values[0].Text() == "forbidden":
 		return connector.Receipt{Status: connector.Refused, Reason: "that name is forbidden"}
+	case to != key && t.rows[to] != nil && t.flaw != movesOverARow:
+		return connector.Receipt{Status: connector.Refused, Reason: "that key is taken"}
 	}
 	values := []connector.Value{connector.Null(), connector.Null()}
 	if t.flaw != clearsAbsent {
 		copy(values, t.rows[key])
 	}
-	for i, v := range req.Values {
+	for i, v := range req.Values[:2] {
 		if t.flaw == stripsQuotes && strings.Contains(v.Text(), "'") {
 			v = connector.Text(strings.ReplaceAll(v.Text(), "'", ""))
 		}
@@ -182,10 +193,13 @@ func (t *memoryTable) write(req connector.Request) connector.Receipt {
 			values[i] = v
 		}
 	}
-	if t.put(key, values); t.flaw == hidesTruncation {
-		return connector.Receipt{Status: connector.Applied, Row: connector.Row{Key: key, Values: values}}
+	if req.Op == connector.Update && to != key && t.flaw != copiesToMove {
+		t.remove(key)
 	}
-	return connector.Receipt{Status: connector.Applied, Row: t.row(key)}
+	if t.put(to, values); t.flaw == hidesTruncation {
+		return connector.Receipt{Status: connector.Applied, Row: withKey(connector.Row{Key: to, Values: values})}
+	}
+	return connector.Receipt{Status: connector.Applied, Row: t.row(to)}
 }
 
 func (t *memoryTable) meets(key connector.Key, expect []connector.Value) bool {
@@ -193,7 +207,7 @@ func (t *memoryTable) meets(key connector.Key, expect []connector.Value) bool {
 		return t.flaw == upserts
 	}
 	alike := func(a, b connector.Value) bool { return strings.EqualFold(a.Text(), b.Text()) }
-	return t.row(key).Meets(expect) || t.flaw == ignoresExpect || t.flaw == foldsExpect && slices.EqualFunc(t.rows[key], expect, alike)
+	return t.row(key).Meets(expect) || t.flaw == ignoresExpect || t.flaw == foldsExpect && slices.EqualFunc(t.rows[key], expect[:2], alike)
 }
 
 func (t *memoryTable) Position(context.Context) (connector.Cursor, error) {

@@ -69,7 +69,10 @@ func (m *mapping) childSpecs(own *settings) []connector.ChildSpec {
 	for _, c := range m.children {
 		columns := model.ItemColumns(c.entry.Items)
 		c.decoding, c.faulty = latest(c), len(columns) == 0 // A connector would only repeat that they are missing.
-		specs = append(specs, connector.ChildSpec{Column: c.entry.Column, Settings: &c.settings, Columns: columns, Limit: c.entry.Field.MaxItems})
+		specs = append(specs, connector.ChildSpec{
+			Column: c.entry.Column, Settings: &c.settings, Columns: columns,
+			Limit: c.entry.Field.MaxItems, Unordered: len(c.entry.Field.ItemKey) > 0,
+		})
 	}
 	return specs
 }

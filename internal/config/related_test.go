@@ -75,7 +75,7 @@ func TestMappedCollections(t *testing.T) {
 
 	table := cfg.Tables["shop/order"].(*fakeTable)
 	diff(t, []string{"cust", linesColumn, "tags", "remarks"}, table.spec.Columns)
-	diff(t, []connector.ChildSpec{{Column: linesColumn, Columns: []string{"sku", "cents", "gross"}, Limit: 500}}, table.spec.Children)
+	diff(t, []connector.ChildSpec{{Column: linesColumn, Columns: []string{"sku", "cents", "gross"}, Limit: 500, Unordered: true}}, table.spec.Children)
 	diff(t, []fakeChild{{Table: "order_lines", Parent: "order_id"}}, table.children)
 }
 

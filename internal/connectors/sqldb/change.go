@@ -70,15 +70,10 @@ func (ch *change) planCreate(l *layout, p *params) error {
 	switch {
 	case l.irreversible && !l.completes(key):
 		return errors.New(reasonKeyless)
-	case l.serial != nil:
-		ch.statement = p.command(text)
-	case l.insertReturns:
-		ch.statement = p.query(text + " RETURNING " + l.readList(l.key))
-	case ch.newKey == "":
+	case l.serial == nil && !l.insertReturns && ch.newKey == "":
 		return errors.New("this server cannot tell a new row's key unless the table has an AUTO_INCREMENT column, or the key is among the values")
-	default:
-		ch.statement = p.command(text)
 	}
+	ch.statement = l.traceable(p, text)
 	return nil
 }
 
@@ -90,8 +85,7 @@ func (ch *change) planUpdate(l *layout, p *params, target [][]any) error {
 	text += l.exactly(p, target)
 	ch.statement = p.command(text)
 
-	parts, _ := ch.Key.Split(len(l.key)) // It has been split for target.
-	switch key := keyOf(l.overlay(each(parts, connector.Text), ch.Values)); key {
+	switch key := keyOf(l.keyCells(ch)); key {
 	case ch.Key:
 	case "":
 		return errors.New(reasonKeyless)
@@ -102,6 +96,16 @@ func (ch *change) planUpdate(l *layout, p *params, target [][]any) error {
 		}
 	}
 	return nil
+}
+
+// keyCells returns what the key columns hold after an update.
+func (l *layout) keyCells(ch *change) []connector.Value {
+	parts, _ := ch.Key.Split(len(l.key)) // A change whose key does not split has been answered.
+	cells := make([]connector.Value, len(parts))
+	for i, c := range l.key {
+		cells[i] = readings(c, parts[i])[0]
+	}
+	return l.overlay(cells, ch.Values)
 }
 
 // insertion returns the INSERT for a row.

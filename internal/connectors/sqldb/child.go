@@ -16,6 +16,8 @@ type child struct {
 	column string
 	slot   int
 	limit  int
+	// unordered says that a create's receipt lists the children as they were sent, and not as they are read.
+	unordered bool
 	// parent names the columns that hold the parent's key.
 	parent []string
 	// key and position are empty unless the settings name them.
@@ -55,11 +57,12 @@ func (src *source) child(spec connector.ChildSpec, of connector.TableSpec) (*chi
 		return nil, err
 	}
 	c := &child{
-		table:    &table{source: src, name: name, spec: connector.TableSpec{Columns: spec.Columns, ChangedAt: settings.ChangedAt}},
-		column:   spec.Column,
-		slot:     slices.Index(of.Columns, spec.Column),
-		limit:    noLimit,
-		position: settings.Position,
+		table:     &table{source: src, name: name, spec: connector.TableSpec{Columns: spec.Columns, ChangedAt: settings.ChangedAt}},
+		column:    spec.Column,
+		slot:      slices.Index(of.Columns, spec.Column),
+		limit:     noLimit,
+		position:  settings.Position,
+		unordered: spec.Unordered,
 	}
 	if c.slot < 0 {
 		return nil, fmt.Errorf("no column of the mapping stands for the rows of table %q", name)

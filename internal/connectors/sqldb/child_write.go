@@ -129,6 +129,7 @@ func (tx *transaction) writeChildren(ctx context.Context, steps []*step, keys []
 	parents := groupByKey(found)
 
 	var moves, edits []statement
+	traces := make([][]trace, len(tx.children))
 	for i, cl := range tx.children {
 		for n, st := range steps {
 			if st.children == nil || len(parents[keys[n]]) != 1 {
@@ -142,6 +143,9 @@ func (tx *transaction) writeChildren(ctx context.Context, steps []*step, keys []
 				moves = append(moves, f.follow()...)
 			}
 			if v := st.children[i]; !v.IsAbsent() {
+				if f.traced = st.Op == connector.Create && cl.child.unordered && !cl.opaque() && len(v.Rows()) > 1; f.traced {
+					traces[i] = append(traces[i], trace{st, len(edits), len(edits) + len(v.Rows())})
+				}
 				edits = append(edits, f.replace(v.Rows())...)
 			}
 			if f.err != nil {
@@ -160,7 +164,7 @@ func (tx *transaction) writeChildren(ctx context.Context, steps []*step, keys []
 			return refusal(reasonSwallowed)
 		}
 	}
-	return nil
+	return tx.traceChildren(ctx, traces, results[len(opening):])
 }
 
 // readBackChildren puts the children, as they now are, into the verdicts.
@@ -177,6 +181,11 @@ func (tx *transaction) readBackChildren(ctx context.Context, steps []*step) erro
 	b, err := tx.childrenOf(ctx, tx.session, rows, lock)
 	if err != nil {
 		return err
+	}
+	for n, st := range steps {
+		for i, sent := range st.sent {
+			b[i][rows[n].Key] = tx.children[i].inOrderSent(b[i][rows[n].Key], sent)
+		}
 	}
 	for n, row := range tx.attach(rows, b) {
 		steps[n].verdict.Row = row

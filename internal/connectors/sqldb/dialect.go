@@ -14,6 +14,8 @@ type dialect interface {
 	catalog
 	phrasing
 	diagnosis
+	// escort returns what it takes for the database to let a move pass.
+	escort(ctx context.Context, s *session, m move) (escort, error)
 }
 
 // A transport reaches the database.
@@ -92,6 +94,6 @@ type grammar struct {
 	begin string
 	// beforeWrites and afterWrites enclose a transaction's writes. They may be empty.
 	beforeWrites, afterWrites string
-	// reset undoes beforeWrites where a rollback does not.
+	// reset undoes what beforeWrites and an escort set, where a rollback does not.
 	reset string
 }

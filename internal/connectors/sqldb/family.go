@@ -15,6 +15,8 @@ type family struct {
 	parentKey []connector.Value
 	// held are the children that are there, in their order.
 	held []cells
+	// traced says that the inserts must tell which child each has made.
+	traced bool
 	// err is the first reason why a statement could not be written.
 	err error
 }
@@ -38,7 +40,7 @@ func (e *edit) after() cells {
 	return row
 }
 
-// follow takes the children along to their parent's new key, unless a foreign key has done so.
+// follow takes the children along to their parent's new key, unless a foreign key or an escort has done so.
 func (f *family) follow() []statement {
 	var statements []statement
 	for _, row := range f.spellings(f.held) {
@@ -77,15 +79,22 @@ func (f *family) replace(rows []connector.Row) []statement {
 	}
 	for _, e := range edits {
 		if e.before == nil {
-			p := newParams(f.dialect)
-			text, err := f.insertion(p, f.adopted(e.set))
-			statements = append(statements, f.must(p.command(text), err))
+			statements = append(statements, f.insert(e.set))
 		}
 	}
 	for i := range statements {
 		statements[i].counted = !f.view // SQLite counts nothing for a view that it writes by a trigger.
 	}
 	return statements
+}
+
+func (f *family) insert(row cells) statement {
+	p := newParams(f.dialect)
+	text, err := f.insertion(p, f.adopted(row))
+	if f.traced {
+		return f.must(f.traceable(p, text), err)
+	}
+	return f.must(p.command(text), err)
 }
 
 func (f *family) must(st statement, err error) statement {

@@ -16,7 +16,10 @@ import (
 	"github.com/syncline/syncline/connector"
 )
 
-const mysqlUTC = "'+00:00'"
+const (
+	mysqlUTC     = "'+00:00'"
+	mysqlChecked = "foreign_key_checks = 1"
+)
 
 // MySQL connects a MySQL or MariaDB database.
 // The setting "dsn" is a mysql:// URL, or has the form USER:PASSWORD@tcp(HOST:PORT)/DATABASE.
@@ -61,7 +64,7 @@ func MySQL(spec connector.SourceSpec) (connector.Source, error) {
 			// so that defaults and triggers stamp the hub's writes as they do everyone's.
 			beforeWrites: "SET time_zone = " + usualZone,
 			afterWrites:  "SET time_zone = " + mysqlUTC,
-			reset:        "SET time_zone = " + mysqlUTC,
+			reset:        "SET time_zone = " + mysqlUTC + ", " + mysqlChecked,
 		},
 	}, spec), nil
 }
@@ -112,8 +115,9 @@ func configureMySQL(config *mysql.Config) error {
 	params := map[string]string{"innodb_lock_wait_timeout": seconds, "lock_wait_timeout": seconds}
 	maps.Copy(params, config.Params)
 	maps.Copy(params, map[string]string{
-		"time_zone":  mysqlUTC,
-		"autocommit": "1",
+		"time_zone":          mysqlUTC,
+		"autocommit":         "1",
+		"foreign_key_checks": "1",
 		// A server's default limit would end a scan early without a word.
 		"sql_select_limit": "18446744073709551615",
 	})

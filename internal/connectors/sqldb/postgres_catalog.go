@@ -19,7 +19,7 @@ const (
 	// it needs no right on the schema.
 	postgresTarget = `
 		WITH RECURSIVE target AS (
-			SELECT c.oid, c.relkind, c.relhassubclass, c.relname, c.relnamespace, n.nspname FROM ` + postgresReadable + `
+			SELECT c.oid, c.relkind, c.relhassubclass, c.relhasrules, c.relname, c.relnamespace, n.nspname FROM ` + postgresReadable + `
 			WHERE c.relname = $2 AND CASE $1::text WHEN '' THEN pg_table_is_visible(c.oid) ELSE n.nspname = $1::text END
 		)`
 	// postgresColumns follows each domain down to its base type.
@@ -35,7 +35,7 @@ const (
 		)
 		SELECT attname, type::bigint, mod, format_type(type, mod), required, filled, computed
 		FROM col JOIN pg_type t ON t.oid = col.type AND t.typtype <> 'd' ORDER BY attnum`
-	postgresTable = postgresTarget + `SELECT nspname, relkind IN ('v', 'f') FROM target`
+	postgresTable = postgresTarget + `SELECT nspname, relkind IN ('v', 'f'), relhasrules FROM target`
 	// An index on a parent in plain inheritance says nothing of its children's rows.
 	postgresIndexes = postgresTarget + `
 		SELECT i.indexrelid, i.indisunique AND NOT (t.relkind = 'r' AND t.relhassubclass), a.attname, i.indisprimary
@@ -44,6 +44,12 @@ const (
 		JOIN unnest(i.indkey) WITH ORDINALITY AS k (attnum, place) ON k.place <= i.indnkeyatts
 		LEFT JOIN pg_attribute a ON a.attrelid = t.oid AND a.attnum = k.attnum
 		ORDER BY i.indisprimary DESC, i.indexrelid, k.place`
+	// Bit 1 of a trigger's type says BEFORE, and bit 2 says INSERT.
+	postgresAnchor = postgresTarget + `
+		SELECT a.attname FROM target t
+		JOIN pg_index i ON i.indrelid = t.oid AND i.indisprimary AND i.indnkeyatts = 1
+		JOIN pg_attribute a ON a.attrelid = t.oid AND a.attnum = i.indkey[0] AND has_column_privilege(t.oid, a.attnum, 'SELECT')
+		WHERE EXISTS (SELECT FROM pg_trigger WHERE tgrelid = t.oid AND NOT tgisinternal AND tgtype & 6 = 4)`
 	postgresTables = `
 		SELECT CASE WHEN $1::text = '' AND pg_table_is_visible(c.oid) THEN '' ELSE n.nspname || '.' END || c.relname
 		FROM ` + postgresReadable + ` WHERE n.nspname !~ '^pg_' AND n.nspname <> 'information_schema' ORDER BY 1`
@@ -72,7 +78,7 @@ const (
 )
 
 func (d *postgresDialect) inspect(ctx context.Context, s *session, name tableName) (*relation, error) {
-	results, err := s.run(ctx, about(name, postgresTable, postgresColumns, postgresIndexes)...)
+	results, err := s.run(ctx, about(name, postgresTable, postgresColumns, postgresIndexes, postgresAnchor)...)
 	if err != nil {
 		return nil, err
 	}
@@ -84,15 +90,20 @@ func (d *postgresDialect) inspect(ctx context.Context, s *session, name tableNam
 		}
 		return nil, name.missing(known)
 	}
-	return &relation{
+	rel := &relation{
 		name:          name,
 		sql:           d.syntax.qualified(tableName{schema: table[0][0].Text(), table: name.table}),
 		columns:       each(columns, d.column),
 		indexes:       readIndexes(indexes),
 		view:          truth(table[0][1]),
+		rewritten:     truth(table[0][2]),
 		insertReturns: true,
 		updateReturns: true,
-	}, nil
+	}
+	if anchor := results[3].rows; len(anchor) > 0 {
+		rel.anchor = rel.find(anchor[0][0].Text(), &d.syntax)
+	}
+	return rel, nil
 }
 
 // column reads a row of postgresColumns.

@@ -2,7 +2,6 @@ package sqldb
 
 import (
 	"context"
-	"slices"
 
 	"github.com/syncline/syncline/connector"
 )
@@ -35,50 +34,27 @@ func (tx *transaction) readBack(ctx context.Context, steps []*step, keys []conne
 
 // keysAfter returns the key that the row of each step has been left with.
 func (tx *transaction) keysAfter(ctx context.Context, steps []*step) ([]connector.Key, error) {
-	serials, err := tx.keysBySerial(ctx, steps)
+	created, err := tx.newKeys(ctx, tx.session, each(steps, func(st *step) result {
+		if st.Op != connector.Create {
+			return result{}
+		}
+		return st.result
+	}))
 	if err != nil {
 		return nil, err
 	}
 	keys := make([]connector.Key, len(steps))
 	for i, st := range steps {
-		if keys[i], err = tx.keyAfter(st, serials); err != nil {
+		if keys[i], err = tx.keyAfter(st, created[i]); err != nil {
 			return nil, err
-		}
-	}
-	return keys, nil
-}
-
-// keysBySerial returns the keys of the created rows by their serial numbers, if the table has such.
-func (tx *transaction) keysBySerial(ctx context.Context, steps []*step) (map[string][]connector.Key, error) {
-	keys := map[string][]connector.Key{}
-	var serials []any
-	for _, st := range steps {
-		if st.Op != connector.Create || tx.serial == nil {
-			continue
-		}
-		if serial := integer(st.result.serial).Text(); len(tx.key) == 1 && tx.key[0] == tx.serial {
-			keys[serial] = []connector.Key{connector.Key(serial)}
-		} else {
-			serials = append(serials, st.result.serial)
-		}
-	}
-	for chunk := range slices.Chunk(serials, keysPerQuery) {
-		p := newParams(tx.dialect)
-		text := tx.selecting(append([]*column{tx.serial}, tx.key...)) + " WHERE " + tx.serial.sql + " IN " + p.list(tx.serial, chunk)
-		rows, err := tx.session.query(ctx, text, p.args...)
-		if err != nil {
-			return nil, err
-		}
-		for _, row := range rows {
-			keys[row[0].Text()] = append(keys[row[0].Text()], keyOf(row[1:]))
 		}
 	}
 	return keys, nil
 }
 
 // keyAfter returns the key under which to look for a step's row. It is empty for a cleanup.
-// Each key comes from the step's own statement, never from the order of several rows.
-func (tx *transaction) keyAfter(st *step, serials map[string][]connector.Key) (connector.Key, error) {
+// Created is what the database has told of a new row's key.
+func (tx *transaction) keyAfter(st *step, created connector.Key) (connector.Key, error) {
 	var key connector.Key
 	switch {
 	case st.Op == connector.Cleanup:
@@ -89,14 +65,10 @@ func (tx *transaction) keyAfter(st *step, serials map[string][]connector.Key) (c
 		return st.Key, nil
 	case st.result.affected == 0:
 		return "", refusal(reasonSwallowed)
+	case st.Op == connector.Create && (tx.serial != nil || tx.insertReturns):
+		key = created
 	case st.statement.yields:
 		key = keyOf(st.result.rows[0])
-	case st.Op == connector.Create && tx.serial != nil:
-		found := serials[integer(st.result.serial).Text()]
-		if len(found) != 1 {
-			return "", refusal("the new row cannot be found by its serial number")
-		}
-		key = found[0]
 	default:
 		key = st.newKey
 	}

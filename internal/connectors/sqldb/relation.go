@@ -18,9 +18,13 @@ type relation struct {
 	columns []*column
 	indexes []index
 	view    bool
+	// rewritten says that PostgreSQL's rules apply to writes, which bars them from a WITH and may bar RETURNING.
+	rewritten bool
 	// serial is the column whose value the driver reports after an INSERT, if any.
 	// It may be a hidden one, which is not among the columns.
 	serial *column
+	// anchor is a primary key of one column that an INSERT can return, where a trigger may go on to change the row.
+	anchor *column
 	// insertReturns and updateReturns say which statements take a RETURNING clause.
 	insertReturns, updateReturns bool
 	// onConflict follows the word INSERT or UPDATE. It is empty unless the table would otherwise
@@ -115,6 +119,9 @@ func (r *relation) uniqueWithin(key []*column, g *grammar) []*column {
 	}
 	return nil
 }
+
+// opaque reports whether a write may turn into others, so that only the plainest statements are safe.
+func (r *relation) opaque() bool { return r.view || r.rewritten }
 
 // primaryKey names the columns of the primary key, if there is one.
 func (r *relation) primaryKey() []string {

@@ -25,6 +25,8 @@ type step struct {
 	// before is the locked row of an update or delete, without its children.
 	before connector.Row
 	result result
+	// sent has, for each child table, the whole keys of a create's children in the order of the request, if they were traced.
+	sent [][]connector.Key
 	// verdict has no status for as long as the change is going ahead.
 	verdict connector.Receipt
 }
@@ -166,17 +168,25 @@ func (tx *transaction) write(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	opening, closing := append(commands(g.beforeWrites), clearing...), g.afterWrites
+	escorts, err := tx.escorts(ctx, steps)
+	if err != nil {
+		return err
+	}
+	statements, closing := append(commands(g.beforeWrites), clearing...), g.afterWrites
 	if len(tx.children) > 0 {
 		closing = g.reset // Deferred constraints must wait for the children.
 	}
-	writes := each(steps, func(st *step) statement { return st.statement })
-	results, err := tx.session.run(ctx, slices.Concat(opening, writes, commands(closing))...)
+	places := make([]int, len(steps))
+	for i, e := range escorts {
+		places[i] = len(statements) + len(e.before)
+		statements = append(append(append(statements, e.before...), e.main), e.after...)
+	}
+	results, err := tx.session.run(ctx, append(statements, commands(closing)...)...)
 	if err != nil {
 		return doubt(err, !tx.undoable() && (len(clearing) > 0 || tx.dialect.blame(err) == faultUnclear))
 	}
 	for i, st := range steps {
-		st.result = results[len(opening)+i]
+		st.result = results[places[i]]
 	}
 	return nil
 }
