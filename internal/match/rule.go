@@ -1,9 +1,6 @@
 package match
 
-import (
-	"fmt"
-	"slices"
-)
+import "slices"
 
 // A Rule says when two rows are the same: when all of its terms hold.
 // Its methods do not modify it, and take only patterns that it has prepared.
@@ -16,25 +13,17 @@ type Rule struct {
 	Swapped [][2]int
 }
 
-// A Term says how the values of one field are compared.
-type Term struct {
-	Form Form
-	By   Measure
-	// AtLeast is the least similarity that counts, above 0 and up to 1. [Exact] and [Soundex] ignore it.
-	AtLeast float64
-}
-
 // A Pattern is a row as a [Rule] compares it.
 type Pattern struct {
-	values []string
+	values []termValue
 }
 
 // Prepare normalises a row, which has one text for each term.
 // It returns nil if any of them is or becomes empty, since an empty value matches nothing.
 func (r *Rule) Prepare(texts []string) *Pattern {
-	values := make([]string, len(r.Terms))
+	values := make([]termValue, len(r.Terms))
 	for i, t := range r.Terms {
-		if values[i] = t.normalise(texts[i], r.Strict); values[i] == "" {
+		if values[i] = t.prepare(texts[i], r.Strict); values[i].text == "" {
 			return nil
 		}
 	}
@@ -42,6 +31,7 @@ func (r *Rule) Prepare(texts []string) *Pattern {
 }
 
 // IsExact reports whether no term has a measure. A pattern then has one key, which all its matches share.
+// The converse does not hold: only [Rule.Matches] tells a junior from a senior.
 func (r *Rule) IsExact() bool {
 	return !slices.ContainsFunc(r.Terms, func(t Term) bool { return t.By != Exact })
 }
@@ -52,7 +42,7 @@ func (r *Rule) Matches(a, b *Pattern) bool {
 		return false
 	}
 	for i, t := range r.Terms {
-		if !t.holds(a.values[i], b.values[r.counterpart(a, b, i)]) {
+		if !t.holds(&a.values[i], &b.values[r.counterpart(a, b, i)]) {
 			return false
 		}
 	}
@@ -73,11 +63,11 @@ func (r *Rule) level(a, b *Pattern, i int) string {
 		return "missing"
 	}
 	j := r.counterpart(a, b, i)
-	level := r.Terms[i].level(a.values[i], b.values[j])
+	level := r.Terms[i].level(&a.values[i], &b.values[j])
 	switch {
 	case i == j:
 		return level
-	case a.values[i] == b.values[j]:
+	case level == levelEqual:
 		return "swapped"
 	default:
 		return "swapped, " + level
@@ -88,7 +78,9 @@ func (r *Rule) level(a, b *Pattern, i int) string {
 // only if both then hold, and they do not otherwise.
 func (r *Rule) counterpart(a, b *Pattern, i int) int {
 	j, t := r.partner(i), r.Terms[i]
-	both := func(k, l int) bool { return t.holds(a.values[i], b.values[k]) && t.holds(a.values[j], b.values[l]) }
+	both := func(k, l int) bool {
+		return t.holds(&a.values[i], &b.values[k]) && t.holds(&a.values[j], &b.values[l])
+	}
 	if i != j && both(j, i) && !both(i, j) {
 		return j
 	}
@@ -106,22 +98,4 @@ func (r *Rule) partner(i int) int {
 		}
 	}
 	return i
-}
-
-func (t Term) normalise(text string, strict bool) string {
-	if strict {
-		return text
-	}
-	return Fold(text)
-}
-
-func (t Term) holds(a, b string) bool {
-	return a == b || t.By != Exact && jaroWinkler([]rune(a), []rune(b)) >= t.AtLeast
-}
-
-func (t Term) level(a, b string) string {
-	if a == b {
-		return "equal"
-	}
-	return fmt.Sprintf("%s %.2f", t.By, jaroWinkler([]rune(a), []rune(b)))
 }
