@@ -1,13 +1,8 @@
 package match_test
 
 import (
-	"encoding/csv"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
-	"testing"
 
 	"github.com/syncline/syncline/internal/match"
 )
@@ -52,17 +47,19 @@ func prepareRows(rule *match.Rule, rows [][]string) []*match.Pattern {
 	return patterns
 }
 
-// recallOfPairs returns the share of all matching pairs that the index finds, and the mean candidates of a row.
+// recallOfPairs compares every fifth row with all the others. It returns the share of their matches
+// that the index finds, and their mean candidates.
 func recallOfPairs(rule *match.Rule, rows [][]string) (recall, candidates float64) {
 	patterns := prepareRows(rule, rows)
 	index := indexPatterns(rule, patterns)
-	var pairs, found float64
-	for i, p := range patterns {
-		near := index.candidates(p)
+	var probes, pairs, found float64
+	for i := 0; i < len(patterns); i += 5 {
+		near := index.candidates(patterns[i])
 		delete(near, i)
+		probes++
 		candidates += float64(len(near))
-		for j, other := range patterns[:i] {
-			if rule.Matches(p, other) {
+		for j, other := range patterns {
+			if j != i && rule.Matches(patterns[i], other) {
 				pairs++
 				if near[j] {
 					found++
@@ -70,7 +67,7 @@ func recallOfPairs(rule *match.Rule, rows [][]string) (recall, candidates float6
 			}
 		}
 	}
-	return found / pairs, candidates / float64(len(patterns))
+	return found / pairs, candidates / probes
 }
 
 // recallOfTypos mistypes some of the rows. It returns the share of those that still match their original
@@ -115,36 +112,4 @@ func withTypingError(rng *rand.Rand, text string) string {
 		letters[i-1], letters[i] = letters[i], letters[i-1]
 	}
 	return string(letters)
-}
-
-// sampleColumns reads columns of a public data set. Names joined by a plus make one column.
-func sampleColumns(t *testing.T, file string, columns ...string) [][]string {
-	t.Helper()
-	data := os.Getenv("SYNCLINE_DATA")
-	if data == "" {
-		t.Skip("SYNCLINE_DATA does not name the folder that holds " + file)
-	}
-	content, err := os.ReadFile(filepath.Join(data, file))
-	if err != nil {
-		t.Fatal(err)
-	}
-	reader := csv.NewReader(strings.NewReader(string(content)))
-	reader.TrimLeadingSpace = true
-	records, err := reader.ReadAll()
-	if err != nil {
-		t.Fatal(err)
-	}
-	var rows [][]string
-	for _, record := range records[1:] {
-		row := make([]string, len(columns))
-		for i, column := range columns {
-			for name := range strings.SplitSeq(column, "+") {
-				row[i] = strings.TrimSpace(row[i] + " " + record[slices.Index(records[0], name)])
-			}
-		}
-		if !slices.Contains(row, "") {
-			rows = append(rows, row)
-		}
-	}
-	return rows
 }

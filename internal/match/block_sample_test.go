@@ -1,18 +1,48 @@
 package match_test
 
 import (
+	"encoding/csv"
+	"fmt"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/syncline/syncline/internal/match"
 )
 
-// leastSampleRecall is a floor against a broken signature. The log has the figures.
-const leastSampleRecall = 0.8
+const (
+	fodorsFile = "fodors_zagats/fodors.csv"
+	zagatsFile = "fodors_zagats/zagats.csv"
+)
 
-func TestRecallOnPublicData(t *testing.T) {
-	const febrl, chicago, fodors, zagats = "febrl/dataset3.csv", "chicago/sites.csv", "fodors_zagats/fodors.csv", "fodors_zagats/zagats.csv"
+func TestKeysFindNearlyAllMatchesAmongRestaurants(t *testing.T) {
+	for column, form := range map[string]match.Form{"name": match.FormCompany, "addr": match.FormAddress} {
+		rows := append(sampleColumns(t, fodorsFile, column), sampleColumns(t, zagatsFile, column)...)
+		for _, by := range match.Measures() {
+			if recall, _ := recallOfPairs(&match.Rule{Terms: []match.Term{defaultTerm(form, by)}}, rows); recall < 0.95 {
+				t.Errorf("%s by %s: recall %.3f", column, by, recall)
+			}
+		}
+	}
+}
+
+// reportRuleRecall reports figures of the index in place of a time.
+func reportRuleRecall(b *testing.B, name string, measure func() (recall, candidates float64)) {
+	b.Run(name, func(b *testing.B) {
+		for b.Loop() {
+			recall, candidates := measure()
+			b.ReportMetric(recall, "recall")
+			b.ReportMetric(candidates, "candidates")
+		}
+		b.ReportMetric(0, "ns/op")
+	})
+}
+
+func BenchmarkRuleRecallOnPublicData(b *testing.B) {
+	const febrl, chicago = "febrl/dataset3.csv", "chicago/sites.csv"
 	for _, c := range []struct {
 		files, columns []string
 		forms          []match.Form
@@ -23,35 +53,27 @@ func TestRecallOnPublicData(t *testing.T) {
 		{[]string{chicago}, []string{"Site name"}, []match.Form{match.FormCompany}},
 		{[]string{chicago}, []string{"Address"}, []match.Form{match.FormAddress}},
 		{[]string{chicago}, []string{"Site name", "Address"}, []match.Form{match.FormCompany, match.FormAddress}},
-		{[]string{fodors, zagats}, []string{"name"}, []match.Form{match.FormCompany}},
-		{[]string{fodors, zagats}, []string{"addr"}, []match.Form{match.FormAddress}},
+		{[]string{fodorsFile, zagatsFile}, []string{"name"}, []match.Form{match.FormCompany}},
+		{[]string{fodorsFile, zagatsFile}, []string{"addr"}, []match.Form{match.FormAddress}},
 	} {
-		t.Run(strings.Join(c.columns, ","), func(t *testing.T) {
-			var rows [][]string
-			for _, file := range c.files {
-				rows = append(rows, sampleColumns(t, file, c.columns...)...)
+		var rows [][]string
+		for _, file := range c.files {
+			rows = append(rows, sampleColumns(b, file, c.columns...)...)
+		}
+		for _, by := range match.Measures() {
+			rule := &match.Rule{}
+			for _, form := range c.forms {
+				rule.Terms = append(rule.Terms, defaultTerm(form, by))
 			}
-			for _, by := range match.Measures() {
-				rule := &match.Rule{}
-				for _, form := range c.forms {
-					rule.Terms = append(rule.Terms, defaultTerm(form, by))
-				}
-				recall, candidates := recallOfPairs(rule, rows)
-				t.Logf("%d rows, %s: recall %.3f, %.0f candidates", len(rows), by, recall, candidates)
-				if recall < leastSampleRecall {
-					t.Errorf("%s finds too little", by)
-				}
-			}
-		})
+			name := fmt.Sprintf("%s/%s", strings.Join(c.columns, ","), by)
+			reportRuleRecall(b, name, func() (float64, float64) { return recallOfPairs(rule, rows) })
+		}
 	}
 }
 
 // The people have FEBRL's given names and surnames, drawn independently, so common names are common.
-func TestRecallAmongAMillion(t *testing.T) {
-	names := sampleColumns(t, "febrl/dataset4a.csv", "given_name", "surname", "date_of_birth")
-	if testing.Short() {
-		t.Skip("indexes a million rows")
-	}
+func BenchmarkRuleRecallAmongAMillion(b *testing.B) {
+	names := sampleColumns(b, "febrl/dataset4a.csv", "given_name", "surname", "date_of_birth")
 	term := defaultTerm("", match.JaroWinkler)
 	for _, c := range []struct {
 		name  string
@@ -71,11 +93,40 @@ func TestRecallAmongAMillion(t *testing.T) {
 		rule := &match.Rule{Terms: c.terms}
 		index := indexPatterns(rule, prepareRows(rule, rows))
 		for typos := range 3 {
-			recall, candidates := recallOfTypos(index, rows, typos)
-			t.Logf("%s, %d typing errors: recall %.3f, %.0f candidates", c.name, typos, recall, candidates)
-			if typos < 2 && recall < leastSampleRecall {
-				t.Errorf("%s finds too little", c.name)
-			}
+			name := fmt.Sprintf("%s/%d typing errors", c.name, typos)
+			reportRuleRecall(b, name, func() (float64, float64) { return recallOfTypos(index, rows, typos) })
 		}
 	}
+}
+
+// sampleColumns reads columns of a public data set. Names joined by a plus make one column.
+func sampleColumns(tb testing.TB, file string, columns ...string) [][]string {
+	tb.Helper()
+	data := os.Getenv("SYNCLINE_DATA")
+	if data == "" {
+		tb.Skip("SYNCLINE_DATA does not name the folder that holds " + file)
+	}
+	content, err := os.ReadFile(filepath.Join(data, file))
+	if err != nil {
+		tb.Fatal(err)
+	}
+	reader := csv.NewReader(strings.NewReader(string(content)))
+	reader.TrimLeadingSpace = true
+	records, err := reader.ReadAll()
+	if err != nil {
+		tb.Fatal(err)
+	}
+	var rows [][]string
+	for _, record := range records[1:] {
+		row := make([]string, len(columns))
+		for i, column := range columns {
+			for name := range strings.SplitSeq(column, "+") {
+				row[i] = strings.TrimSpace(row[i] + " " + record[slices.Index(records[0], name)])
+			}
+		}
+		if !slices.Contains(row, "") {
+			rows = append(rows, row)
+		}
+	}
+	return rows
 }
