@@ -25,7 +25,7 @@ type child struct {
 func (m *mapping) childRows(e *entry, b *block) {
 	rest := b.unknown()
 	e.HasChildRows, e.HasPositions = true, b.child("position").given()
-	e.Column = m.use(model.ChildColumn(spellBriefly(rest), e.Items), roleField, e.at)
+	e.Column = m.use(e.ChildColumn(spellBriefly(rest)), roleField, e.at)
 
 	c := &child{settings: settings{block: b}, entry: e.Entry, address: spell(rest, expanded), hubKeys: slices.Clone(b.known)}
 	for _, other := range m.children {
@@ -67,7 +67,7 @@ func (m *mapping) childSpecs(own *settings) []connector.ChildSpec {
 
 	var specs []connector.ChildSpec
 	for _, c := range m.children {
-		columns := model.ItemColumns(c.entry.Items)
+		columns := c.entry.ItemColumns()
 		c.decoding, c.faulty = latest(c), len(columns) == 0 // A connector would only repeat that they are missing.
 		specs = append(specs, connector.ChildSpec{
 			Column: c.entry.Column, Settings: &c.settings, Columns: columns,

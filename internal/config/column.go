@@ -16,6 +16,7 @@ const (
 	roleChangedAt   role = "changed_at"
 	roleChangedBy   role = "changed_by"
 	roleDeletedFlag role = "deleted_flag"
+	roleMergedInto  role = "merged_into"
 	roleWhere       role = "where"
 	roleOnCreate    role = "on_create"
 	roleOnWrite     role = "on_write"
@@ -28,7 +29,7 @@ const (
 // It allows on_create beside deleted_flag, which is how a new row gets the flag's live value.
 func (r role) excludes() []role {
 	switch r {
-	case roleDeletedFlag:
+	case roleDeletedFlag, roleMergedInto:
 		return []role{roleKey, roleField}
 	case roleOnCreate:
 		return []role{roleField, roleWhere}

@@ -33,7 +33,7 @@ func loadMapping(t *testing.T, settings string) *model.Mapping {
 func diff(t *testing.T, want, got any) {
 	t.Helper()
 	options := cmp.Options{
-		cmpopts.IgnoreUnexported(model.Mapping{}, model.Field{}, model.Entry{}, model.Expression{}),
+		cmpopts.IgnoreUnexported(model.Domain{}, model.MatchRule{}, model.MatchTerm{}, model.Mapping{}, model.Field{}, model.Entry{}, model.Expression{}),
 		cmpopts.IgnoreFields(connector.TableSpec{}, "Settings"),
 		cmpopts.IgnoreFields(connector.ChildSpec{}, "Settings"),
 		cmpopts.IgnoreFields(model.Source{}, "Address"),
@@ -58,7 +58,7 @@ func fullModel(t *testing.T) *model.Model {
 	contact := &model.Domain{
 		Name:   "contact",
 		Fields: []*model.Field{name, email, country},
-		Match:  []model.MatchRule{{Exact: []string{"email"}}, {Exact: []string{"name", "country"}, Strict: true}},
+		Match:  []*model.MatchRule{model.ExactRule("email"), {Terms: []model.MatchTerm{{Field: "name"}, {Field: "country"}}, Strict: true, MaxShared: 20}},
 	}
 
 	crm := &model.Source{Name: "crm", Zone: time.UTC, Poll: 2 * time.Second}

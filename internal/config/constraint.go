@@ -13,7 +13,7 @@ import (
 )
 
 func isText(t model.Type) bool {
-	return slices.Contains([]model.Type{model.TypeText, model.TypeEmail, model.TypePhone, model.TypeURL}, t)
+	return slices.Contains([]model.Type{model.TypeText, model.TypeEmail, model.TypePhone, model.TypeURL, model.TypeKey}, t)
 }
 
 func isNumber(t model.Type) bool {

@@ -41,10 +41,30 @@ func (m *mapping) correlate(v value) model.Correlate {
 	} else {
 		c.Statement = statement
 	}
+	if c.Statement != "" && slices.ContainsFunc(m.Entries, func(e *model.Entry) bool { return e.Correlate.Blank }) {
+		cleanup.fail("a statement takes the place of all other cleanup", "let it blank the tokens of the items too, and remove their `cleanup`")
+	}
 	if c.Blank && c.By != model.BySyncKey {
 		cleanup.fail("`cleanup: true` blanks a token, and only `by: sync_key` has one", "remove it, or give a statement for the source to run")
 	}
 	return c
+}
+
+// correlateItems is correlate for the items of a collection in a domain.
+func (m *mapping) correlateItems(v value, d *model.Domain) model.Correlate {
+	if v.given() && d.IssuedBy != m.Source.Name {
+		v.fail("items are only correlated in the back end that issues their record's key",
+			fmt.Sprintf("remove it, or give domain %s `issued_by: %s`", d.Name, m.Source.Name))
+		return model.Correlate{}
+	}
+	m.Correlate = m.correlate(v)
+	switch m.checkColumns(); {
+	case m.Correlate.Statement != "":
+		v.child("cleanup").fail("items take no statement for `cleanup`", "write `cleanup: true` to blank their tokens, or let the mapping's own statement see to them")
+	case m.Correlate.By == model.ByOrder && len(m.Correlate.Columns) > 0:
+		v.child("columns").fail("items are stored in the order in which they are sent", "remove `columns`")
+	}
+	return m.Correlate
 }
 
 // createdColumn reads the name of a column that must get its value from the hub in a new row.

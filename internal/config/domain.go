@@ -26,6 +26,7 @@ func (l *loader) domain(v value) *model.Domain {
 	d.allFields(b.require("fields", "list them with their types: `fields: {name: text, email: email}`"))
 	d.Title = fieldList(d.Domain, b.get("title"), "a title", model.TypeRef, model.TypeCollection)
 	d.defaultSource(b.get("default_source"))
+	d.issuedBy(b.get("issued_by"))
 	d.ReviewsInvalid = choose(b.get("on_invalid"), false, []option[bool]{{"refuse_field", false}, {"review", true}})
 	d.Tags = d.tags(b.get("tags"))
 	for _, step := range b.get("steps").items() {
@@ -67,16 +68,4 @@ func (d *domain) tags(v value) []model.Tag {
 		tags = append(tags, model.Tag{Name: e.name, When: cmp.Or(d.loader.expression(e, scope), never)})
 	}
 	return tags
-}
-
-func (d *domain) matchRule(v value) model.MatchRule {
-	if v.is(shapeScalar) {
-		v.fail("a match rule must say how fields are compared", "for example, `match: [{exact: [email]}]`")
-		return model.MatchRule{}
-	}
-	b := v.block("a match rule of " + d.Name)
-	defer b.rejectUnknown()
-
-	exact := fieldList(d.Domain, b.require("exact", "name the fields that must be equal: `exact: [email]`"), "a match rule", model.TypeCollection)
-	return model.MatchRule{Exact: exact, Strict: b.get("strict").boolean()}
 }

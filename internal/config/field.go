@@ -61,6 +61,8 @@ func likelyType(b *block) model.Type {
 		return model.TypeCollection
 	case nested:
 		return typeGroup
+	case b.child("of").given():
+		return model.TypeKey
 	case b.child("to").given():
 		return model.TypeRef
 	default:
@@ -98,6 +100,7 @@ func (d *domain) field(b *block, t model.Type, outer group) {
 	d.Fields = append(d.Fields, f)
 	constrain(f, b)
 	d.reference(f, b)
+	d.keyField(f, b)
 	d.collection(f, b)
 	d.follows(f, b.get("follows"))
 
@@ -123,7 +126,7 @@ func typeNames() []string {
 	types := []model.Type{
 		model.TypeText, model.TypeInteger, model.TypeDecimal, model.TypeFloat, model.TypeBoolean, model.TypeDate,
 		model.TypeTime, model.TypeDateTime, model.TypeEnum, model.TypeEmail, model.TypePhone, model.TypeURL, typeGroup,
-		model.TypeRef, model.TypeCollection,
+		model.TypeRef, model.TypeKey, model.TypeCollection,
 	}
 	names := make([]string, len(types))
 	for i, t := range types {

@@ -17,6 +17,7 @@ func (m *mapping) collection(e *entry, b *block) {
 	}
 	column := b.get("column")
 	items := m.items(e, b.get("fields"))
+	e.Correlate = items.correlateItems(b.get("correlate"), m.Domain)
 	if column.given() {
 		e.Column = m.column(column, roleField)
 		rejectChildSettings(b)

@@ -63,7 +63,7 @@ func (l *loader) keysOf(v value, target *model.Domain) string {
 		choices = append(choices, found...)
 	}
 	if src == nil {
-		v.fail("keys_of names no source: "+v.quoted(), suggest.Remedy(text, choices))
+		v.fail(v.name+" names no source: "+v.quoted(), suggest.Remedy(text, choices))
 		return ""
 	}
 

@@ -40,6 +40,7 @@ func (l *loader) mapping(v value, src source) *model.Mapping {
 	m.ChangedAt = m.column(b.get("changed_at"), roleChangedAt)
 	m.ChangedBy = m.column(b.get("changed_by"), roleChangedBy)
 	m.DeletedFlag = m.deletedFlag(b.get("deleted_flag"))
+	m.MergedInto = m.mergedInto(b.get("merged_into"))
 	m.Where = m.where(b.get("where"))
 	m.OnCreate = m.assignments(b.get("on_create"), roleOnCreate)
 	m.OnWrite = m.assignments(b.get("on_write"), roleOnWrite)
@@ -103,10 +104,7 @@ func brake(v value) model.Brake {
 
 	fallback := model.DefaultBrake()
 	return model.Brake{
-		Share: convert(b.get("share"), fallback.Share, "a number above 0 and at most 1", "0.1", func(s string) (float64, bool) {
-			share, ok := parseFloat(s)
-			return share, ok && share > 0 && share <= 1
-		}),
+		Share:   b.get("share").share(fallback.Share, "0.1"),
 		AtLeast: b.get("at_least").count(fallback.AtLeast),
 		AtMost:  b.get("at_most").count(fallback.AtMost),
 		Updates: b.get("updates").count(fallback.Updates),
@@ -124,6 +122,13 @@ func (m *mapping) deletedFlag(v value) *model.DeletedFlag {
 		Column: m.column(b.require("column", "for example, `deleted_flag: {column: status, value: D}`"), roleDeletedFlag),
 		Value:  b.get("value").cell(),
 	}
+}
+
+func (m *mapping) mergedInto(v value) string {
+	if v.given() && len(m.Key) > 1 {
+		v.fail("`merged_into` holds one key in one column, and this mapping's key has several", "remove it, or give the mapping a key of one column")
+	}
+	return m.column(v, roleMergedInto)
 }
 
 func (m *mapping) where(v value) []model.Condition {

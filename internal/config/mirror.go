@@ -90,17 +90,20 @@ func (m *mapping) checkParents(all []*entry) {
 
 // howToMatch says what it would take to find the target by the fields that are read, or "" if they will do.
 func howToMatch(target *model.Domain, ref *model.Field, read []string) string {
+	if slices.ContainsFunc(read, func(name string) bool { return target.Field(name).Type == model.TypeKey }) {
+		return ""
+	}
 	remedy := fmt.Sprintf("give domain %s a rule such as `match: [{exact: [%s]}]`", target.Name, read[0])
 	for _, rule := range slices.Backward(target.Match) {
 		var missing []string
 		reachable := true
-		for _, name := range rule.Exact {
-			if !slices.Contains(read, name) {
-				missing = append(missing, ref.Name+"."+name)
+		for _, t := range rule.Terms {
+			if !slices.Contains(read, t.Field) {
+				missing = append(missing, ref.Name+"."+t.Field)
 			}
-			reachable = reachable && isScalar(target.Field(name).Type)
+			reachable = reachable && isScalar(target.Field(t.Field).Type)
 		}
-		if len(missing) == 0 {
+		if len(missing) == 0 || rule.Learned && len(missing) < len(rule.Terms) {
 			return ""
 		}
 		if reachable {

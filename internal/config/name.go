@@ -76,7 +76,7 @@ func fieldsOf(d *model.Domain, name, quoted string, at value) []*model.Field {
 			"only a mapping can name such a field: in its own `fields`, and then in its approvals")
 	case outer != nil && outer.Type == model.TypeCollection:
 		at.fail(fmt.Sprintf("%s would be a field of the items of %s, not of %s", quoted, outer.Name, titleOf(d)),
-			fmt.Sprintf("only the `key` and `fields` of %s can name such a field", outer.Name))
+			fmt.Sprintf("only a match rule, and the `key` and `fields` of %s, can name such a field", outer.Name))
 	default:
 		at.fail(fmt.Sprintf("%s has no field %s", titleOf(d), quoted), nearestField(d, name))
 	}

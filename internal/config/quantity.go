@@ -60,3 +60,10 @@ func parseDuration(s string) (time.Duration, bool) {
 	}
 	return 24*perHour + more, ok && 24*perHour+more >= 0
 }
+
+func (v value) share(fallback float64, example string) float64 {
+	return convert(v, fallback, "a number above 0 and at most 1", example, func(s string) (float64, bool) {
+		share, ok := parseFloat(s)
+		return share, ok && share > 0 && share <= 1
+	})
+}

@@ -14,7 +14,7 @@ func orderDomain() *model.Domain {
 	mirror := func(field string) *model.Follow { return &model.Follow{Ref: "customer", Field: field, Mirror: true} }
 	return &model.Domain{
 		Name:  "order",
-		Match: []model.MatchRule{{Exact: []string{"customer", "town"}}},
+		Match: []*model.MatchRule{model.ExactRule("customer", "town")},
 		Fields: []*model.Field{
 			{
 				Name: "customer", Type: model.TypeRef, To: "account", Required: true, ReviewsUnresolved: true,
@@ -112,7 +112,7 @@ func TestMappingWithoutFieldsHasJSONColumnsAndNoMirrors(t *testing.T) {
 	diff(t, []string{"customer", "town", "lines", "labels", "notes"}, m.ColumnNames())
 	lines := m.Entries[2]
 	diff(t, false, lines.HasChildRows)
-	diff(t, []string{"product", "price_net", "price_gross"}, model.ItemColumns(lines.Items))
+	diff(t, []string{"product", "price_net", "price_gross"}, lines.ItemColumns())
 	diff(t, 10_000, lines.Field.MaxItems)
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/syncline/syncline/connector"
 	"github.com/syncline/syncline/internal/config"
+	"github.com/syncline/syncline/internal/match"
 	"github.com/syncline/syncline/internal/model"
 )
 
@@ -49,7 +50,9 @@ func valuesDomain() *model.Domain {
 				URL: "https://geo.example/b", Timeout: 2 * time.Second, MaxReply: 64_000, Headers: map[string]string{"X-Port": "6543"},
 			}},
 		},
-		Match: []model.MatchRule{{Exact: []string{"contacts.email", "contacts.phone"}}},
+		Match: []*model.MatchRule{{MaxShared: 20, Terms: []model.MatchTerm{
+			{Field: "contacts.email"}, {Field: "contacts.phone", Term: match.Term{Form: match.FormPhone}},
+		}}},
 	}
 }
 

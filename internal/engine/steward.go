@@ -9,8 +9,17 @@ import (
 )
 
 // Merge makes two records one, which has the id of keep.
-func (e *Engine) Merge(ctx context.Context, keep, other model.RecordID) error {
-	return e.act(ctx, func(s *golden.Set) error { return s.Merge(keep, other) })
+func (e *Engine) Merge(ctx context.Context, keep, other model.RecordID, by string) error {
+	return e.act(ctx, func(s *golden.Set) error { return s.Merge(keep, other, by) })
+}
+
+// Split moves some rows to a record of their own, and returns its id.
+func (e *Engine) Split(ctx context.Context, rows []golden.RowKey, by string) (id model.RecordID, err error) {
+	err = e.act(ctx, func(s *golden.Set) (err error) {
+		id, err = s.Split(rows, by)
+		return err
+	})
+	return id, err
 }
 
 // Correct gives a record a steward's values and pins.

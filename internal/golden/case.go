@@ -28,6 +28,8 @@ type Case struct {
 	Field  model.FieldID
 	// Candidates are the records that a row may belong to.
 	Candidates []model.RecordID
+	// Evidence says why, for those of them that a match rule has found.
+	Evidence []Evidence
 	// Matches lead the records that a waiting row will match to its case, so that they become candidates.
 	Matches []MatchKey
 	// Data is what the source held in the columns concerned.
@@ -60,6 +62,8 @@ const (
 	RequiredMissing Cause = "required_missing"
 	// AmbiguousMatch is a new row that matches several records.
 	AmbiguousMatch Cause = "ambiguous_match"
+	// UncertainMatch is a new row of which a learned rule cannot tell whether it belongs to a record.
+	UncertainMatch Cause = "uncertain_match"
 	// Duplicate is a new row that matches a record which has a row in that mapping.
 	Duplicate Cause = "duplicate"
 	// UncertainCreate is a new row that a create whose reply was lost may have made.
@@ -101,14 +105,14 @@ const (
 // Causes lists every cause.
 func Causes() []Cause {
 	return []Cause{
-		RequiredMissing, AmbiguousMatch, Duplicate, UncertainCreate, AwaitsDelete, MissingKey, RepeatedKey, Oversize, InvalidRow,
+		RequiredMissing, AmbiguousMatch, UncertainMatch, Duplicate, UncertainCreate, AwaitsDelete, MissingKey, RepeatedKey, Oversize, InvalidRow,
 		StepFailed, Approval, SendApproval, BadItems, Unresolved, BadValue, RequiredCleared, Flapping, WriteRefused, CrossedDelete, Brake,
 	}
 }
 
 // isOfIdentity reports whether a case of this cause asks which record a row belongs to.
 func (c Cause) isOfIdentity() bool {
-	return c == AmbiguousMatch || c == Duplicate || c == UncertainCreate || c == AwaitsDelete
+	return c == AmbiguousMatch || c == UncertainMatch || c == Duplicate || c == UncertainCreate || c == AwaitsDelete
 }
 
 // An Action is what a steward does with a case, or how else it was closed.
@@ -139,7 +143,7 @@ const (
 // Actions lists what a steward can do with the case.
 func (c *Case) Actions() []Action {
 	switch c.Cause {
-	case Duplicate, AmbiguousMatch, UncertainCreate:
+	case Duplicate, AmbiguousMatch, UncertainMatch, UncertainCreate:
 		actions := []Action{Approve, LinkTo, Create, Reject, Retry, EditAndRetry, Dismiss}
 		if c.Cause == UncertainCreate {
 			actions = []Action{Approve, LinkTo, Create, Reject, Retry, Dismiss}

@@ -1,6 +1,7 @@
 package golden
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/syncline/syncline/internal/model"
@@ -74,8 +75,8 @@ func firstOpen(cases []*Case, is func(*Case) bool) *Case {
 func (s *Set) raise(open, c *Case) {
 	if open != nil && open.Cause == c.Cause && open.Step == c.Step && open.Key == c.Key && slices.Equal(open.Candidates, c.Candidates) &&
 		slices.Equal(open.Matches, c.Matches) && sameData(open.Data, c.Data) {
-		if open.Reason != c.Reason {
-			open.Reason = c.Reason
+		if open.Reason != c.Reason || !reflect.DeepEqual(open.Evidence, c.Evidence) {
+			open.Reason, open.Evidence = c.Reason, c.Evidence
 			s.cases.note(open)
 		}
 		return

@@ -19,6 +19,8 @@ func (ev *event) check(e *model.Entry, held, raw connector.Value) {
 	sent := *mem.Sent
 	unchanged := raw.Equal(held)
 	switch {
+	case sent.Proposed:
+		ev.closeFiled(e, raw)
 	case sent.Stage == reported:
 		ev.closeWrite(e, raw)
 	case sent.Raw.IsAbsent():
@@ -87,7 +89,7 @@ func (ev *event) closeUnseen(e *model.Entry) {
 func (ev *event) closeWrite(e *model.Entry, stored connector.Value) {
 	mem := ev.link.memory(e)
 	sent, before := mem.Sent, *mem
-	mem.Sent, mem.Trouble, mem.Refused, mem.Void = nil, nil, false, false
+	mem.Sent, mem.Trouble, mem.Refused, mem.Void, mem.Renamed = nil, nil, false, false, nil
 	mem.StandsFor, mem.Base, mem.Context = sent.Value, max(mem.Base, sent.Version), sent.Context
 	if e.Items != nil {
 		ev.closeItems(e, sent, stored, before)

@@ -20,7 +20,7 @@ type lostCreate struct {
 	ticket Ticket
 	sent   []connector.Value
 	sketch sketch
-	keys   []MatchKey
+	album  album
 }
 
 // correlate deals with a row that may be one that the hub created, and reports whether it has.
@@ -64,10 +64,10 @@ func (s *Set) recognise(m *model.Mapping, lost []lostCreate, obs Observation) (c
 		return slices.IndexFunc(lost, func(c lostCreate) bool { return strings.EqualFold(c.ticket.String(), token) }), nil
 	}
 
-	row, keys := sketchOf(m, obs.Values), matchKeys(m.Domain, s.rowValues(m, obs.Values))
+	row, portraits := sketchOf(m, obs.Values), s.albumOf(m, nil, obs.Values)
 	var hits []int
 	for i, c := range lost {
-		resembles := overlap(c.keys, keys) || c.sketch.sameAs(row)
+		resembles := c.album.matches(portraits) || c.sketch.sameAs(row)
 		switch {
 		case m.Correlate.By == model.ByContent && resembles && holdsSent(m, nil, c.sent, obs.Values):
 			// Creates that sent equal values are interchangeable, so the first will do.
@@ -123,8 +123,7 @@ func (s *Set) openCreates(m *model.Mapping) *openCreates {
 				open.inFlight = true
 			default:
 				sent := l.heldRow(m)
-				keys := slices.Concat(rec.Index.Matches, matchKeys(m.Domain, s.rowValues(m, sent)))
-				open.lost = append(open.lost, lostCreate{id, l.Flight.Ticket, sent, sketchOf(m, sent), keys})
+				open.lost = append(open.lost, lostCreate{id, l.Flight.Ticket, sent, sketchOf(m, sent), s.albumOf(m, rec, sent)})
 			}
 		}
 	}
@@ -143,9 +142,9 @@ func (s *Set) adoptRow(rec *Record, lost *Link, key connector.Key) {
 
 // created links a pending link to its row.
 func (ev *event) created(key connector.Key) {
-	l, c := ev.link, ev.mapping.Correlate
+	l := ev.link
 	ev.rekey(ev.rec, l, key)
-	l.State, l.Trouble, l.Cleanup = Linked, nil, c.Blank || c.Statement != ""
+	l.State, l.Made, l.Trouble, l.Cleanup = Linked, true, nil, ev.mapping.NeedsCleanup()
 	// What was sent is not known to be held, and may never have been.
 	l.Held = nil
 }
@@ -173,10 +172,10 @@ func (s *Set) ScanFinished(m *model.Mapping, id model.RecordID, began Tick) {
 
 // matchesOnly reports whether the row of a case matches one record's lost create and no other's.
 func (s *Set) matchesOnly(m *model.Mapping, c *Case, id model.RecordID) bool {
-	keys := matchKeys(m.Domain, s.rowValues(m, c.row(m).Values))
+	portraits := s.albumOf(m, nil, c.row(m).Values)
 	found := false
 	for _, lost := range s.openCreates(m).lost {
-		if overlap(lost.keys, keys) {
+		if lost.album.matches(portraits) {
 			if lost.record != id {
 				return false
 			}
@@ -184,8 +183,4 @@ func (s *Set) matchesOnly(m *model.Mapping, c *Case, id model.RecordID) bool {
 		}
 	}
 	return found
-}
-
-func overlap(a, b []MatchKey) bool {
-	return slices.ContainsFunc(a, func(k MatchKey) bool { return slices.Contains(b, k) })
 }

@@ -15,6 +15,8 @@ func (ev *event) observeDeleted(obs Observation) {
 	case l.State != Linked:
 	case ev.rec.Ended, l.Flight != nil && l.Flight.Purpose == ToDelete:
 		ev.leave(Deleted)
+	case l.Inherited:
+		ev.leave(Unlinked)
 	case l.RowStays && len(l.Held) == 0:
 		// The hub has made this row and never seen it live, so it may be the source that flags it.
 		reason := "the created row is marked as deleted in " + ev.mapping.DeletedFlag.Column + "; it is left alone until that is taken back"

@@ -49,6 +49,13 @@ func (ev *event) set(id model.FieldID, v model.Value, origin Origin, rule Rule) 
 	ev.voidApprovedCreates(ev.rec, id)
 }
 
+// restate gives a field the same value in other words, which conflicts with nothing that it did not before.
+func (ev *event) restate(f *model.Field, v model.Value, rule Rule) {
+	field := ev.rec.Field(f.ID)
+	ev.set(f.ID, v, field.Origin, rule)
+	ev.rec.Fields[f.ID-1].Items = carryOrigins(f, field.Items, field.Value.Items(), v.Items())
+}
+
 // position returns the place that the event's entry will have in the log.
 func (ev *event) position() Position {
 	ev.ordered = true
@@ -59,6 +66,8 @@ func (ev *event) position() Position {
 func (ev *event) commit() {
 	e, rec := &ev.entry, ev.rec
 	if d := ev.model.DomainByID(rec.Domain); d != nil && !rec.Ended {
+		ev.accept(d)
+		ev.fillKeys(d, false)
 		ev.follow(d)
 		ev.tellFollowers(d)
 	}
@@ -68,7 +77,7 @@ func (ev *event) commit() {
 	if e.KeyWas == e.Key {
 		e.KeyWas = ""
 	}
-	if e.Op == Noted && (len(e.Changes) > 0 || e.Other != 0) {
+	if e.Op == Noted && (len(e.Changes) > 0 || e.Other != 0 || e.Accepted) {
 		e.Op = Updated
 	}
 	// The row that the hub itself creates is no news: the link tells all there is to know of it.
@@ -79,8 +88,8 @@ func (ev *event) commit() {
 	if e.Op != Noted {
 		rec.Version++
 		rec.Updated = ev.now.Time
-		ev.noteMatchKeys(rec)
 	}
+	ev.noteMatchKeys(rec)
 	e.Position, e.Previous = ev.position(), rec.LastEntry
 	e.Record, e.Run, e.At, e.Version = rec.ID, ev.now.Run, ev.now.Time, rec.Version
 	rec.LastEntry = e.Position

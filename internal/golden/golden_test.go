@@ -15,7 +15,7 @@ import (
 
 func contacts() (*model.Model, *model.Mapping) {
 	email, name := &model.Field{Name: "email", Type: model.TypeEmail}, &model.Field{Name: "name", Type: model.TypeText}
-	domain := &model.Domain{Name: "contact", Fields: []*model.Field{email, name}, Match: []model.MatchRule{{Exact: []string{"email"}}}}
+	domain := &model.Domain{Name: "contact", Fields: []*model.Field{email, name}, Match: []*model.MatchRule{model.ExactRule("email")}}
 	source := &model.Source{Name: "crm", Zone: time.UTC}
 	source.Mappings = []*model.Mapping{{
 		Name: "contact", Source: source, Domain: domain, LinkDuplicates: true,

@@ -37,7 +37,16 @@ const (
 	AwaitsChildren Hold = "awaits_children"
 	// AwaitsTarget is a reference that a source has given, and whose target is not known.
 	AwaitsTarget Hold = "unresolved"
+	// IsProvisional is a record that its back end has yet to accept.
+	IsProvisional Hold = "provisional"
+	// AwaitsNumber is a write of an issued key that another row in the source still holds.
+	AwaitsNumber Hold = "awaits_number"
 )
+
+// awaitsOther reports whether the hold ends with what happens to another record or row.
+func (h Hold) awaitsOther() bool {
+	return h == AwaitsParent || h == AwaitsChildren || h == AwaitsTarget || h == IsProvisional || h == AwaitsNumber
+}
 
 // Lasts reports whether the source is meant to go without.
 func (h Hold) Lasts() bool {
@@ -71,6 +80,10 @@ func (s *Set) withheld(m *model.Mapping, rec *Record, l *Link, e *model.Entry) H
 	switch {
 	case !e.Direction.Writes(), exists && !m.Sends(model.Updates):
 		return NotSent
+	case rec.Provisional && !m.Issues() && !mem.Void:
+		return IsProvisional
+	case e.Renumbered && s.awaitsNumber(m, rec):
+		return AwaitsNumber
 	case mem.Local && e.Loose:
 		return StaysLocal
 	case !s.meets(m.Domain, m.SendWhen, rec) || !s.meets(m.Domain, e.SendWhen, rec):
@@ -122,6 +135,10 @@ func (s *Set) createHold(m *model.Mapping, rec *Record) Hold {
 		return NotSent
 	case !s.meets(m.Domain, m.SendWhen, rec):
 		return FilteredOut
+	case rec.Provisional && !m.Issues():
+		return IsProvisional
+	case s.awaitsNumber(m, rec):
+		return AwaitsNumber
 	case m.ApproveSends.Create && s.applies(&m.ApproveSends, m.Domain, nothing, rec.value):
 		return rec.consent(Consent{Mapping: m.ID, Op: model.Creates})
 	default:

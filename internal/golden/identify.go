@@ -15,69 +15,93 @@ type arrival struct {
 	// values and bad are as screen returns them.
 	values *draft
 	bad    []fault
+	found  finding
+	// rejected are the records that a steward has said the row is not.
+	rejected []model.RecordID
 }
 
 // identify finds the record of a row that has no link, or makes one.
 func (s *Set) identify(m *model.Mapping, obs Observation, w Waiver) {
+	needed, screened := s.needs.count(), w
 	if !m.Accepts(model.Creates) {
-		s.identifyAmongLive(m, obs, w)
-		return
+		// A row that matches no record is forgotten, and so is matched again at every comparison, which is too
+		// often to call a service.
+		screened.Skips = slices.Concat(w.Skips, serviceSteps(m.Domain))
 	}
-	needed := s.needs.count()
-	values, bad, failure := s.screen(m, obs.Values, w)
-	var hits, ended []model.RecordID
-	if !w.Apart {
-		hits, ended = s.match(m.Domain, values.evidence)
+	values, bad, failure := s.screen(m, obs.Values, screened)
+	a := arrival{Observation: obs, waiver: w, values: values, bad: bad}
+	s.arriving = RowKey{m.ID, obs.Key}
+	named := s.named(m, obs, values.evidence)
+	if a.found = (finding{hits: []hit{{record: named}}}); named == 0 {
+		a.found = s.match(m, withOwnKey(m, obs.Key, values.evidence))
 	}
-	a := arrival{obs, w, values, bad}
-	switch {
+	if s.arriving = (RowKey{}); w.Apart {
+		a.found, a.rejected = finding{}, idsOf(a.found.candidates())
+	}
+	switch candidates := a.found.candidates(); {
 	case s.needs.count() > needed:
 		// Going on would only be thrown away.
-	case len(bad) > 0 && m.Domain.ReviewsInvalid && !w.Lenient:
-		s.holdArrival(m, a, Case{Cause: InvalidRow, Reason: describeFaults(bad) + "; the row is left out", Candidates: hits})
-	// With its record known, the row is linked, and the steps get their next try on more values.
-	case failure != nil && len(hits) != 1:
-		s.holdArrival(m, a, Case{Cause: StepFailed, Step: failure.step, Reason: failure.String() + "; the row is left out", Candidates: hits})
-	case len(hits) > 0:
-		s.identifyAmongHits(m, a, hits)
-	default:
-		s.identifyAmongEnded(m, a, ended)
-	}
-}
-
-// identifyAmongLive is for a mapping that makes no records. A row that matches none is forgotten, and so
-// is matched again at every comparison, which is too often to call a service.
-func (s *Set) identifyAmongLive(m *model.Mapping, obs Observation, w Waiver) {
-	offline := w
-	offline.Skips = slices.Concat(w.Skips, serviceSteps(m.Domain))
-	needed := s.needs.count()
-	values, _, _ := s.screen(m, obs.Values, offline)
-	switch hits, _ := s.match(m.Domain, values.evidence); {
-	case s.needs.count() > needed:
-	case len(hits) == 0:
+	case !m.Accepts(model.Creates) && len(candidates) > 0:
+		s.identifyAmongLive(m, a)
+	case !m.Accepts(model.Creates) && !w.Apart:
 		s.forget(RowKey{m.ID, obs.Key})
-	case !w.Apart:
-		s.identifyAmongHits(m, arrival{Observation: obs, waiver: w}, hits)
+	case !m.Accepts(model.Creates):
+	case len(bad) > 0 && m.Domain.ReviewsInvalid && !w.Lenient:
+		s.holdArrival(m, a, among(candidates, InvalidRow, describeFaults(bad)+"; the row is left out"))
+	// With its record known, the row is linked, and the steps get their next try on more values.
+	case failure != nil && len(a.found.hits) != 1:
+		c := among(candidates, StepFailed, failure.String()+"; the row is left out")
+		c.Step = failure.step
+		s.holdArrival(m, a, c)
+	case len(candidates) > 0:
+		s.identifyAmongLive(m, a)
+	default:
+		s.identifyAmongEnded(m, a, idsOf(a.found.ended))
 	}
 }
 
-func (s *Set) identifyAmongHits(m *model.Mapping, a arrival, hits []model.RecordID) {
-	if len(hits) > 1 {
-		s.holdArrival(m, a, Case{Cause: AmbiguousMatch, Reason: fmt.Sprintf("the row matches %d records", len(hits)), Candidates: hits})
-	} else {
-		s.join(m, s.edit(hits[0]), a.Observation, a.waiver)
+func (s *Set) identifyAmongLive(m *model.Mapping, a arrival) {
+	hits := a.found.hits
+	switch {
+	case len(hits) == 0:
+		s.holdArrival(m, a, among(a.found.unsure, UncertainMatch, describeDoubt(a.found.unsure)))
+	case len(hits) == 1:
+		s.join(m, s.edit(hits[0].record), a)
+	default:
+		if id, ok := s.settleHits(m, hits); ok {
+			s.join(m, s.edit(id), a)
+		} else {
+			s.holdArrival(m, a, among(hits, AmbiguousMatch, fmt.Sprintf("the row matches %d records", len(hits))))
+		}
 	}
+}
+
+func describeDoubt(unsure []hit) string {
+	what := "a record"
+	if n := len(idsOf(unsure)); n > 1 {
+		what = fmt.Sprintf("%d records", n)
+	}
+	if !unsure[0].rule.Trained {
+		return "the row resembles " + what + ", and there is too little data to learn whether that makes a match"
+	}
+	return "the row resembles " + what + ", but not enough to be sure"
 }
 
 // join ties a row to the one live record that it matches.
-func (s *Set) join(m *model.Mapping, rec *Record, obs Observation, w Waiver) {
-	if vacated := rec.vacatedIn(m.ID); vacated != nil {
-		s.takeOver(m, rec, vacated, obs, w)
-	} else if twin := rec.linkedIn(m.ID); twin != nil && !m.LinkDuplicates {
-		reason := fmt.Sprintf("the row matches a record that is already linked to key %q here", twin.Key)
-		s.holdArrival(m, arrival{Observation: obs, waiver: w}, Case{Cause: Duplicate, Reason: reason, Candidates: []model.RecordID{rec.ID}})
-	} else {
-		s.linkRow(m, rec, obs, w)
+func (s *Set) join(m *model.Mapping, rec *Record, a arrival) {
+	hits := slices.DeleteFunc(slices.Clone(a.found.hits), func(h hit) bool { return h.record != rec.ID })
+	if len(hits) == 0 {
+		hits = []hit{{record: rec.ID}}
+	}
+	switch vacated, twin := rec.vacatedIn(m.ID), rec.linkedIn(m.ID); {
+	case vacated != nil:
+		s.takeOver(m, rec, vacated, a.Observation, a.waiver)
+	case twin == nil || m.LinkDuplicates:
+		s.linkRow(m, rec, a.Observation, a.waiver)
+	case len(a.found.hits) == 1 && a.found.hits[0].rule == nil:
+		s.moveLink(m, rec, twin, a)
+	default:
+		s.holdArrival(m, a, among(hits, Duplicate, fmt.Sprintf("the row matches a record that is already linked to key %q here", twin.Key)))
 	}
 }
 
@@ -119,8 +143,8 @@ func (s *Set) holdArrival(m *model.Mapping, a arrival, c Case) {
 	if !a.waiver.isZero() {
 		c.Waiver = &a.waiver
 	}
-	if !c.Cause.isOfIdentity() {
-		c.Matches = matchKeys(m.Domain, a.values.evidence)
+	if !c.Cause.isOfIdentity() || c.Cause == UncertainMatch {
+		c.Matches = rowKeys(m, a.values.evidence)
 	}
 	s.holdRow(m, a.Observation, c)
 }
@@ -142,7 +166,16 @@ func (s *Set) createRecord(m *model.Mapping, a arrival) {
 		s.holdArrival(m, a, Case{Cause: Approval, Reason: "the new row waits for approval before it becomes a record"})
 		return
 	}
-	s.linkRow(m, s.newRecord(m.Domain), a.Observation, a.waiver)
+	rec := s.newRecordFrom(m)
+	s.keepApart(rec, a.rejected)
+	s.linkRow(m, rec, a.Observation, a.waiver)
+}
+
+// newRecordFrom returns a record that starts in a mapping, and is provisional unless that is the back end's.
+func (s *Set) newRecordFrom(m *model.Mapping) *Record {
+	rec := s.newRecord(m.Domain)
+	rec.Provisional = m.Domain.IssuedBy != "" && !m.Issues()
+	return rec
 }
 
 func (s *Set) newRecord(d *model.Domain) *Record {

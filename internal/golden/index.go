@@ -52,16 +52,16 @@ func (s *Set) index(d *model.Domain, rec *Record) Index {
 	if rec.MergedInto != 0 {
 		return x
 	}
-	x.Matches = matchKeys(d, rec.value)
+	x.Matches = s.matchKeys(d, rec)
 	x.Targets = s.targetsOf(d, rec)
 	var debts []Debt
-	if d.Refers || d.Referenced && rec.Ended {
+	if d.Refers || d.Referenced && rec.Ended || d.IssuedBy != "" {
 		debts = s.Debts(rec.ID)
 	}
 	for _, m := range d.Mappings {
 		var state MarkState
 		if slices.ContainsFunc(debts, func(d Debt) bool {
-			return d.Mapping == m && (d.Hold == AwaitsParent || d.Hold == AwaitsChildren || d.Hold == AwaitsTarget)
+			return d.Mapping == m && d.Hold.awaitsOther()
 		}) {
 			state = Waiting
 		}
@@ -89,9 +89,9 @@ func (s *Set) index(d *model.Domain, rec *Record) Index {
 
 // targetsOf lists what a record refers to, and the rows whose deletes wait for its own, in order.
 func (s *Set) targetsOf(d *model.Domain, rec *Record) []Target {
-	var targets []Target
+	targets := awaitedNumbers(d, rec)
 	if !d.Refers {
-		return nil
+		return targets
 	}
 	for _, f := range rec.Fields {
 		for ref := range f.Value.Refs {

@@ -39,14 +39,12 @@ func (ev *event) mergeItems(e *model.Entry, conflicts func(Origin) bool, parked 
 	r := ev.items[e]
 	m := &itemMerge{event: ev, entry: e, edit: ev.link.recall(e).Edit, field: ev.rec.Field(e.Field.ID), conflicts: conflicts, parked: parked, rule: Latest}
 	golden := ev.resolved(e.Field, m.field.Value)
-	m.items, m.prior, m.origins = golden.ItemsByKey(), ev.resolved(e.Field, m.edit.Prior).ItemsByKey(), maps.Clone(m.field.Items)
-	if m.origins == nil {
-		m.origins = map[string]Origin{firstOrigin: m.field.Origin}
-	}
+	m.items, m.prior, m.origins = golden.ItemsByKey(), ev.resolved(e.Field, m.edit.Prior).ItemsByKey(), m.field.itemOrigins()
 	if m.edit.First {
 		m.rule = FirstValue
 	}
-	olds, now, order := r.old.Items(), r.now.Items(), keysOf(slices.Concat(golden.Items(), r.now.Items()))
+	olds, now := ev.link.recall(e).renamed(r.old.Items()), ev.link.recall(e).renamed(r.now.Items())
+	order := keysOf(slices.Concat(golden.Items(), now))
 	switch {
 	case len(e.Field.ItemKey) > 0:
 	case !m.edit.First:
@@ -163,7 +161,22 @@ func (m *itemMerge) lose(place int, part *model.Entry, now model.Item, rule Rule
 }
 
 func (m *itemMerge) originOfCell(item string, f *model.Field) Origin {
-	return cmp.Or(m.origins[cellOrigin(item, f)], m.origins[item], m.origins[firstOrigin])
+	return Field{Items: m.origins}.originOfCell(item, f)
+}
+
+func (f Field) originOfCell(item string, part *model.Field) Origin {
+	if f.Items == nil {
+		return f.Origin
+	}
+	return cmp.Or(f.Items[cellOrigin(item, part)], f.Items[item], f.Items[firstOrigin])
+}
+
+// itemOrigins returns a copy of Items that has at least the first origin.
+func (f Field) itemOrigins() map[string]Origin {
+	if f.Items == nil {
+		return map[string]Origin{firstOrigin: f.Origin}
+	}
+	return maps.Clone(f.Items)
 }
 
 // commitItems sets the merged collection, whose items had other keys during the merge.

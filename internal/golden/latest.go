@@ -59,6 +59,10 @@ func (ev *event) mergeLatest(e *model.Entry, read, out *draft) {
 		set(Authority)
 		ev.noteOverruled(e, field.Origin, cellText(field.Value), ev.mapping.Source.Name+" has the higher authority")
 	}
+	// A split needs to know which of the values that were said had the last word.
+	if mem.SaidAt = 0; !edit.First && ev.rec.Field(e.Field.ID).Version > ev.rec.Version {
+		mem.SaidAt = ev.position()
+	}
 	mem.Edit = nil
 }
 

@@ -35,6 +35,12 @@ type Link struct {
 	Mapping model.MappingID
 	Key     connector.Key
 	State   LinkState
+	// Made says that the hub has created the row.
+	Made bool
+	// Former is the record that the link was in before its first merge, if it has been through one.
+	Former model.RecordID
+	// Inherited says that the row has won a merge in its source, and has not been read since.
+	Inherited bool
 
 	// Held is what the source holds, in its own form, indexed by column id less one.
 	// While the link is pending, it is what the create sent.
@@ -154,6 +160,11 @@ func (l *Link) memory(e *model.Entry) *Memory {
 		*mem = Memory{Column: e.Bound().ID}
 	}
 	return mem
+}
+
+// hasLostRow reports whether the link's source has deleted its row.
+func (l *Link) hasLostRow() bool {
+	return l.Missing || l.State == Deleted || l.State == Unlinked && l.Key != "" && !l.RowStays
 }
 
 func (l *Link) flying() bool { return l.Flight != nil && !l.Flight.Lost }

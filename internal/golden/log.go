@@ -32,7 +32,12 @@ type Entry struct {
 	// KeyWas is set if the link had another key before.
 	KeyWas connector.Key
 	// Other is the survivor of a merge in the entry of the record that ends, and the reverse.
+	// If Split is set, it is the other side of that. Moved are the rows that have changed their record.
 	Other model.RecordID
+	Split bool
+	Moved []RowKey
+	// Accepted says that the record has stopped being provisional.
+	Accepted bool
 
 	Changes  []Change
 	Refusals []Refusal
@@ -136,6 +141,12 @@ const (
 	Score
 	// Follows is a value that came from a field of another record.
 	Follows
+	// Keyed is the key of one of the record's rows, or its id.
+	Keyed
+	// Issued is what a back end has made of the items that it was sent.
+	Issued
+	// Split is what was left after a split, of the record or of one that it refers to.
+	Split
 )
 
 func (r Rule) String() string {
@@ -143,6 +154,7 @@ func (r Rule) String() string {
 		"", "first_value", "latest", "authority", "accepted_first", "full_value", "invalid",
 		"write_only", "steward", "merged", "resolved", "source_refused", "replaced", "taken_for_default",
 		"step", "approved", "pinned", "local", "rank", "longest", "most_frequent", "min", "max", "expression", "follows",
+		"key", "issued", "split",
 	}[r]
 }
 
@@ -159,7 +171,7 @@ func AsOf(rec *Record, entries []Entry, v Version) *Record {
 		case Ended:
 			past.Ended, past.MergedInto = true, e.Other
 		case Restored:
-			past.Ended = false
+			past.Ended, past.MergedInto = false, 0
 		}
 		for _, c := range e.Changes {
 			slot(&past.Fields, int(c.Field)).Value = c.New

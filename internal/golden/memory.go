@@ -19,9 +19,12 @@ type Memory struct {
 	Base Version
 	// Context is the version of the record from whose other fields the column was last computed.
 	Context Version
-	// Said is the last value that the source itself contributed. SaidAt is when, if a rule has had to know.
+	// Said is the last value that the source itself contributed. SaidAt is when, if a rule has had to know
+	// or it was an edit that won.
 	Said   model.Value
 	SaidAt Position
+	// Renamed leads from the keys of the items that it stands for to those that a back end has given them since.
+	Renamed map[string]string
 	// Local says that a loose column has a value of its own.
 	Local bool
 	// Refused says that the held value is a bad one, by the config of which RefusedBy is a digest.
@@ -47,6 +50,8 @@ type Sent struct {
 	Stage   Stage
 	// Landed says that the source has acknowledged the value at least once.
 	Landed bool
+	// Proposed says that it is part of a provisional record's create, which the back end may correct.
+	Proposed bool
 	// Tries counts how often the source has acknowledged it.
 	Tries int
 	// Aside are the other values that checks have shown, oldest first.

@@ -1,43 +1,57 @@
 package golden
 
 import (
+	"cmp"
 	"errors"
+	"slices"
 
-	"github.com/syncline/syncline/connector"
 	"github.com/syncline/syncline/internal/model"
 )
 
-// Merge makes two live records of one domain one. Keep gains the links of other and the values that
-// it lacks, and the id of other leads to it from now on.
-func (s *Set) Merge(keepID, otherID model.RecordID) error {
-	keep, other := s.edit(s.survivor(keepID)), s.edit(s.survivor(otherID))
-	if keep == nil || other == nil || keep == other || keep.Domain != other.Domain || keep.Ended || other.Ended {
-		return errors.New("only two different, live records of one domain can be merged")
-	}
+// ErrSameRecord is returned for a merge of a record with itself.
+var ErrSameRecord = errors.New("the two are one record already")
 
+// Merge makes two live records of one domain one, whatever has been said of them before.
+func (s *Set) Merge(keepID, otherID model.RecordID, by string) error {
+	keep, errKeep := s.editLive(keepID)
+	other, errOther := s.editLive(otherID)
+	switch {
+	case errKeep != nil || errOther != nil:
+		return cmp.Or(errKeep, errOther)
+	case keep == other:
+		return ErrSameRecord
+	case keep.Domain != other.Domain:
+		return ErrNoRecord
+	}
+	s.steward = by
+	defer func() { s.steward = "" }()
+	s.absorb(keep, other)
+	return nil
+}
+
+// absorb gives keep the links of other and the values that it lacks. The id of other leads to it from now on.
+func (s *Set) absorb(keep, other *Record) {
+	gain := s.begin(keep, nil)
+	gain.entry.Other = other.ID
 	renumbered := map[LinkNo]LinkNo{}
 	for _, l := range other.Links {
 		was := l.No
-		renumbered[was] = keep.addLink(l).No
-		l.forgetVersions()
-		if l.Key != "" {
-			state, _ := s.key(l.rowKey())
-			s.pointKey(keep, l, state.Digest)
+		l.Former = cmp.Or(l.Former, other.ID)
+		renumbered[was] = gain.takeLink(l).No
+	}
+	for _, l := range keep.Links {
+		// A create that was refused, perhaps because of the other's row, is no longer wanted.
+		if l.State == Pending && l.Flight == nil && keep.hasRowIn(l.Mapping) {
+			keep.dropLink(l)
 		}
 	}
-
-	gain := s.begin(keep, nil)
-	gain.entry.Other = other.ID
-	for i, f := range other.Fields {
-		id := model.FieldID(i + 1)
-		switch kept := keep.Field(id).Value; {
-		case f.Value.IsEmpty() || f.Value.Equal(kept):
-		case kept.IsEmpty() && !keep.Field(id).Pinned:
-			gain.set(id, f.Value, Origin{Version: keep.Version + 1, Mapping: f.Mapping, Link: renumbered[f.Link]}, Merged)
-		default:
-			gain.refuse(id, connector.Text(f.Value.Text()), Merged, "the record that was kept has its own value")
-		}
+	for _, f := range s.model.DomainByID(keep.Domain).Fields {
+		theirs := other.Field(f.ID)
+		gain.gainValue(f, theirs.Value, Origin{Version: keep.Version + 1, Mapping: theirs.Mapping, Link: renumbered[theirs.Link]})
 	}
+	apart := slices.Concat(keep.Apart, other.Apart)
+	keep.Provisional, keep.Apart = keep.Provisional && other.Provisional, nil
+	s.keepApart(keep, slices.DeleteFunc(apart, func(id model.RecordID) bool { return s.survivor(id) == other.ID }))
 	gain.reelectAll()
 	gain.commit()
 
@@ -45,13 +59,36 @@ func (s *Set) Merge(keepID, otherID model.RecordID) error {
 	end := s.begin(other, nil)
 	end.entry.Op, end.entry.Other = Ended, keep.ID
 	end.commit()
-	s.targets.put(targetOf(model.Ref{Record: other.ID}), struct{}{})
-	s.targets.put(targetOf(model.Ref{Record: keep.ID}), struct{}{})
-	return nil
+	s.announceRecord(other)
+	s.announceRecord(keep)
 }
 
-// forgetVersions prepares a link for another record, whose versions it has seen none of.
-func (l *Link) forgetVersions() {
+// gainValue takes in what an absorbed record had in a field.
+func (ev *event) gainValue(f *model.Field, theirs model.Value, origin Origin) {
+	switch own := ev.rec.Field(f.ID); {
+	case theirs.IsEmpty() || theirs.Equal(own.Value) || f.IsMirror():
+	case own.Value.IsEmpty() && !own.Pinned && (f.Survive.By == model.ByLatest || len(f.Unit) == 1):
+		ev.set(f.ID, theirs, origin, Merged)
+	case len(f.ItemKey) > 0 && !own.Pinned && f.Survive.By == model.ByLatest:
+		if all := ev.joinItems(f, own.Value, theirs); !all.Equal(own.Value) {
+			ev.set(f.ID, all, origin, Merged)
+		}
+	case f.Survive.By == model.ByLatest || own.Pinned:
+		ev.refuse(f.ID, cellText(theirs), Merged, "the record that was kept has its own value")
+	}
+}
+
+// joinItems returns a keyed collection, followed by the items of another that it lacks.
+func (s *Set) joinItems(f *model.Field, own, other model.Value) model.Value {
+	own = s.resolved(f, own)
+	has := own.ItemsByKey()
+	more := slices.DeleteFunc(slices.Clone(s.resolved(f, other).Items()), func(it model.Item) bool { return has[it.Key].Key != "" })
+	return withoutKey(f.Collect(slices.Concat(own.Items(), more)))
+}
+
+// takeLink moves a link from another record to the event's, whose versions it has seen none of.
+func (ev *event) takeLink(l *Link) *Link {
+	ev.rec.addLink(l)
 	l.Trouble = l.Trouble.unparked()
 	for i := range l.Fields {
 		mem := &l.Fields[i]
@@ -65,14 +102,37 @@ func (l *Link) forgetVersions() {
 			mem.Sent = &sent
 		}
 	}
+	if l.Key != "" {
+		state, _ := ev.key(l.rowKey())
+		ev.pointKey(ev.rec, l, state.Digest)
+		ev.entry.Moved = append(ev.entry.Moved, l.rowKey())
+	}
+	return l
 }
 
-// followMerge merges the records of two rows that their source has merged. The loser's row is then
-// one of two duplicates, whose delete ends nothing.
-func (s *Set) followMerge(loser, winner RowKey) {
-	from, _ := s.key(loser)
-	into, _ := s.key(winner)
-	if from.Linked && into.Linked {
-		_ = s.Merge(into.Record, from.Record) // It refuses only where they are one already, or ended.
+// followMerge takes in that a source has merged a linked row into another, which deletes no customer.
+// If the winner has no link yet, it takes the loser's.
+func (s *Set) followMerge(m *model.Mapping, rec *Record, l *Link, obs Observation) {
+	winner, won := s.linkOf(RowKey{m.ID, obs.MergedInto})
+	if won == nil || won.State != Linked {
+		ev := s.begin(rec, l)
+		s.announce(m, rec, l)
+		s.rekey(rec, l, obs.MergedInto)
+		for i := range l.Fields {
+			ev.logUnjudged(model.FieldID(i+1), &l.Fields[i], "the row was merged into another before the value was judged")
+		}
+		l.Fields, l.Held, l.Flight, l.Missing, l.Trouble, l.Inherited = nil, nil, nil, false, nil, true
+		ev.awaitRead()
+		ev.commit()
+		return
 	}
+	if winner != rec && !winner.Ended && !rec.Ended {
+		s.absorb(winner, rec)
+		rec = winner
+	}
+	ev := s.begin(rec, l)
+	l.RowStays, l.Flight, l.Unread, l.Touched = obs.Presence == Flagged, nil, false, s.now.Tick
+	ev.leave(Unlinked)
+	s.pointKey(rec, l, obs.Digest)
+	ev.commit()
 }

@@ -35,6 +35,10 @@ func (ev *event) tell(e *model.Entry, r Refusal) {
 	if r.User != "" {
 		text += " (edited by " + r.User + ")"
 	}
+	ev.addNotice(text)
+}
+
+func (ev *event) addNotice(text string) {
 	if ev.link.Notice != "" {
 		text += "; " + ev.link.Notice
 	}

@@ -18,8 +18,10 @@ type Observation struct {
 	Got bool
 	// Sought says that the read looks for the rows of lost creates, which may be flagged or outside by now.
 	Sought bool
-	// MergedInto is the row that the source merged a Gone one into, if it did.
+	// MergedInto is the row that the source merged a Gone or Flagged one into, if it did.
 	MergedInto connector.Key
+	// Names is the record that the source says the row belongs to, if it does.
+	Names model.RecordID
 	// Began is the store's tick from before the source was asked.
 	Began Tick
 }
@@ -48,7 +50,11 @@ type Digest uint64
 
 // Seen returns the observation of a row.
 func Seen(m *model.Mapping, row connector.Row, began Tick) Observation {
-	switch {
+	switch winner := m.Winner(row); {
+	case winner != "":
+		obs := Unusable(row, Flagged, began)
+		obs.MergedInto = winner
+		return obs
 	case !m.Covers(row.Values):
 		return Unusable(row, Outside, began)
 	case m.Flagged(row.Values):
@@ -81,9 +87,6 @@ func (s *Set) Observe(m *model.Mapping, obs Observation) {
 	if state, loaded := s.key(key); !loaded || !obs.IsNews(state) {
 		return
 	}
-	if obs.MergedInto != "" {
-		s.followMerge(key, RowKey{m.ID, obs.MergedInto})
-	}
 	rec, link := s.linkOf(key)
 	switch {
 	case link != nil && link.outdates(obs):
@@ -91,6 +94,11 @@ func (s *Set) Observe(m *model.Mapping, obs Observation) {
 		return
 	case obs.Presence == Repeated || obs.Presence == Keyless:
 		s.observeBadKey(m, link, obs)
+		return
+	case obs.MergedInto != "" && obs.MergedInto != obs.Key && link != nil && link.State == Linked:
+		s.followMerge(m, rec, link, obs)
+		return
+	case s.followMove(m, rec, link, obs):
 		return
 	}
 	if obs.Presence != Gone && s.correlate(m, link, obs) {
@@ -132,7 +140,7 @@ func (ev *event) observe(obs Observation) {
 		ev.observeDeleted(obs)
 	}
 	// Whatever a lost request did, this read has shown.
-	l.Flight, l.Unread, l.Touched, l.SourceVersion = nil, false, ev.now.Tick, obs.Version
+	l.Flight, l.Unread, l.Inherited, l.Touched, l.SourceVersion = nil, false, false, ev.now.Tick, obs.Version
 	ev.pointKey(ev.rec, l, obs.Digest)
 	ev.commit()
 }
@@ -153,8 +161,8 @@ func (s *Set) holdAside(m *model.Mapping, link *Link, obs Observation, cause Cau
 	if link != nil {
 		link.Unread, link.Touched = true, s.now.Tick
 	} else if cause == Oversize {
-		c.Candidates, _ = s.match(m.Domain, s.rowValues(m, obs.Values))
-		c.Matches = matchKeys(m.Domain, s.rowValues(m, obs.Values))
+		c.Candidates = idsOf(s.match(m, s.rowValues(m, obs.Values)).candidates())
+		c.Matches = rowKeys(m, s.rowValues(m, obs.Values))
 	}
 	s.holdRow(m, obs, c)
 }

@@ -26,6 +26,8 @@ func (s *Set) wanted(rec *Record, l *Link, e *model.Entry) (model.Value, bool) {
 		v, ready = s.outboundItems(e, v, standsFor)
 	case s.letsGo(rec, l, e):
 		v = model.Empty()
+	case e.Renumbered && l.State == Linked && s.stepsAside(s.model.MappingByID(l.Mapping), rec):
+		v = spareNumber(l, e)
 	default:
 		v, ready = s.outbound(e, v, standsFor)
 	}
@@ -36,7 +38,9 @@ func (s *Set) wanted(rec *Record, l *Link, e *model.Entry) (model.Value, bool) {
 func (s *Set) plan(l *Link, e *model.Entry, want model.Value) (model.Plan, error) {
 	var standsFor model.Value
 	if mem := l.recall(e); !mem.Void {
-		standsFor = s.resolved(e.Field, mem.StandsFor)
+		if standsFor = s.resolved(e.Field, mem.StandsFor); mem.Renamed != nil {
+			standsFor = model.Items(mem.renamed(standsFor.Items()))
+		}
 	}
 	if l.State == Pending {
 		return e.Plan(want, standsFor, connector.Null())

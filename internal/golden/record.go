@@ -20,6 +20,10 @@ type Record struct {
 	Ended            bool
 	// MergedInto is the record that took this one's place. Such a record is ended and has no links.
 	MergedInto model.RecordID
+	// Provisional says that the domain's back end has yet to accept the record.
+	Provisional bool
+	// Apart names records that a steward has found to be different ones.
+	Apart []model.RecordID
 	// Fields is indexed by field id less one. It keeps fields that the config no longer has.
 	Fields []Field
 	Links  []*Link
@@ -73,6 +77,10 @@ func (r *Record) link(no LinkNo) *Link {
 // linkedIn returns a link that stands in a mapping, or nil.
 func (r *Record) linkedIn(m model.MappingID) *Link {
 	return r.findLink(func(l *Link) bool { return l.Mapping == m && l.State == Linked })
+}
+
+func (r *Record) linksIn(m model.MappingID) []*Link {
+	return slices.DeleteFunc(slices.Clone(r.Links), func(l *Link) bool { return l.Mapping != m || l.State != Linked })
 }
 
 func (r *Record) findLink(is func(*Link) bool) *Link {

@@ -155,18 +155,25 @@ func (ev *event) resolveRefs() {
 		return
 	}
 	for _, f := range d.Fields {
-		field := ev.rec.Field(f.ID)
-		if v := withoutKey(ev.resolved(f, field.Value)); !v.Identical(field.Value) {
-			// It is the same value in other words, and so conflicts with nothing that it did not before.
-			ev.set(f.ID, v, field.Origin, Resolved)
-			ev.rec.Fields[f.ID-1].Items = carryOrigins(f, field.Items, field.Value.Items(), v.Items())
+		if f.Type != model.TypeRef && f.Type != model.TypeCollection {
+			continue
 		}
-		for _, l := range ev.rec.Links {
-			if mem := at(l.Fields, int(f.ID)); f.Type == model.TypeRef || f.Type == model.TypeCollection {
-				if said, standsFor := ev.resolved(f, mem.Said), ev.resolved(f, mem.StandsFor); !said.Identical(mem.Said) || !standsFor.Identical(mem.StandsFor) {
-					l.Fields[f.ID-1].Said, l.Fields[f.ID-1].StandsFor = said, standsFor
-				}
-			}
+		if v := withoutKey(ev.resolved(f, ev.rec.value(f))); !v.Identical(ev.rec.value(f)) {
+			ev.restate(f, v, Resolved)
+		}
+		ev.recastRefs(f, func(ref model.Ref) model.Ref { return ref })
+		ev.reaim(f)
+		ev.recastRefs(f, ev.aim)
+	}
+}
+
+// recastRefs changes the references that the links remember of a field, and resolves them.
+func (ev *event) recastRefs(f *model.Field, change func(model.Ref) model.Ref) {
+	for _, l := range ev.rec.Links {
+		mem := at(l.Fields, int(f.ID))
+		said, standsFor := ev.resolved(f, mem.Said.MapRefs(change)), ev.resolved(f, mem.StandsFor.MapRefs(change))
+		if !said.Identical(mem.Said) || !standsFor.Identical(mem.StandsFor) {
+			l.Fields[f.ID-1].Said, l.Fields[f.ID-1].StandsFor = said, standsFor
 		}
 	}
 }

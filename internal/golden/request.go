@@ -106,7 +106,7 @@ func (ev *event) fillCreate(req *Request) error {
 		if err != nil || e.Blank.IsAbsent() && e.IsNull(sent.Raw) && (e.Items == nil || !e.NeedsValue()) {
 			sent = Sent{Value: model.Empty()}
 		}
-		sent.Stage = InFlight
+		sent.Stage, sent.Proposed, sent.Raw = InFlight, ev.rec.Provisional, e.Stamp(sent.Raw, req.Token)
 		l.memory(e).Sent = &sent
 		e.Write(req.Values, sent.Raw)
 	}
@@ -189,9 +189,17 @@ func (ev *event) fillCleanup(req *Request) {
 	m := ev.mapping
 	if m.Correlate.Statement != "" {
 		req.Op, req.Values, req.Token = connector.Cleanup, nil, req.Ticket.String()
-	} else if c := m.Column(m.Correlate.Column); c != nil {
-		token := model.Field{Type: model.TypeText}
-		req.Values[c.Index] = token.Format(model.Empty(), c.Column, m.Source.Zone)
+		return
+	}
+	if c := m.Column(m.Correlate.Column); m.Correlate.Blank {
+		req.Values[c.Index] = model.NoToken(c)
+	}
+	req.Expect = ev.expect(nil)
+	for _, e := range m.Entries {
+		if held := ev.link.Content(e); e.Correlate.Blank {
+			e.Write(req.Values, e.Unstamp(held))
+			e.Write(req.Expect, held)
+		}
 	}
 }
 

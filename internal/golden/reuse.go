@@ -18,9 +18,8 @@ type kinship struct {
 
 func (s *Set) kinship(m *model.Mapping, rec *Record, l *Link, values []connector.Value) kinship {
 	held := l.heldRow(m)
-	was := slices.Concat(rec.Index.Matches, matchKeys(m.Domain, s.rowValues(m, held)))
-	is := matchKeys(m.Domain, s.rowValues(m, values))
-	k := kinship{comparable: len(was) > 0 && len(is) > 0, matched: overlap(was, is)}
+	was, is := s.albumOf(m, rec, held), s.albumOf(m, nil, values)
+	k := kinship{comparable: !was.isEmpty() && !is.isEmpty(), matched: was.matches(is)}
 	if k.alike = k.matched; !k.matched {
 		kept, lost := sketchOf(m, held).compare(sketchOf(m, values))
 		k.alike, k.foreign = kept >= lost, lost > max(kept, 1)
@@ -50,7 +49,7 @@ func (s *Set) isReused(m *model.Mapping, rec *Record, l *Link, obs Observation) 
 
 // matchesOther reports whether a row matches a live record, and not its own.
 func (s *Set) matchesOther(m *model.Mapping, own *Record, obs Observation) bool {
-	hits, _ := s.match(m.Domain, s.rowValues(m, obs.Values))
+	hits := idsOf(s.match(m, s.rowValues(m, obs.Values)).hits)
 	return len(hits) > 0 && !slices.Contains(hits, own.ID)
 }
 
@@ -108,5 +107,7 @@ func (s *Set) freeKey(k RowKey, keep *Link) {
 		ev.commit()
 	}
 	old.Missing = old.State == Linked
-	old.Key, old.RowStays, old.Flight, old.Unread = "", false, nil, false
+	if old.Key, old.RowStays, old.Flight, old.Unread = "", false, nil, false; keep != nil {
+		s.disownKey(rec, k)
+	}
 }

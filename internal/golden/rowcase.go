@@ -70,19 +70,19 @@ func (s *Set) CloseCases(k RowKey) {
 	}
 }
 
-// meetWaitingRows makes a record a candidate of the waiting rows that it has come to match, so that it is
-// not created beside them.
+// meetWaitingRows has the waiting rows identified afresh that a record may have come to match. It is their
+// candidate until then, so that it is not created beside them.
 func (s *Set) meetWaitingRows(d *model.Domain, rec *Record) {
-	if before := s.facts.Records[rec.ID]; rec.Ended || before != nil && before.Version == rec.Version {
+	if before := s.facts.Records[rec.ID]; rec.Ended || before != nil && before.LastEntry == rec.LastEntry {
 		return
 	}
-	for _, k := range matchKeys(d, rec.value) {
-		if slices.Contains(rec.Index.Matches, k) {
+	for _, k := range s.matchKeys(d, rec) {
+		if _, had := slices.BinarySearch(rec.Index.Matches, k); had || s.isInherited(rec, k) {
 			continue
 		}
 		s.lookUp(k)
 		for _, c := range s.cases.byMatch[k] {
-			if c.Outcome == "" && !slices.Contains(c.Candidates, rec.ID) {
+			if c.Outcome == "" && !slices.Contains(c.Candidates, rec.ID) && s.mayMatch(c, rec) {
 				c.Candidates = append(slices.Clone(c.Candidates), rec.ID)
 				s.cases.byRecord[rec.ID] = append(s.cases.byRecord[rec.ID], c)
 				s.cases.note(c)
@@ -90,6 +90,27 @@ func (s *Set) meetWaitingRows(d *model.Domain, rec *Record) {
 			}
 		}
 	}
+}
+
+// isInherited reports whether a key has come to a record with one that it has just absorbed.
+func (s *Set) isInherited(rec *Record, k MatchKey) bool {
+	return slices.ContainsFunc(rec.Links, func(l *Link) bool {
+		former := s.facts.Records[l.Former]
+		return former != nil && slices.Contains(former.Index.Matches, k)
+	})
+}
+
+// mayMatch reports whether a record that shares a key with a waiting row is worth another look at that.
+// Most that share one of a learned rule are not.
+func (s *Set) mayMatch(c *Case, rec *Record) bool {
+	m := s.model.MappingByID(c.Mapping)
+	if m == nil || c.Cause != UncertainMatch {
+		return m != nil
+	}
+	value := s.rowValues(m, c.row(m).Values)
+	return slices.ContainsFunc(m.Domain.Match, func(r *model.MatchRule) bool {
+		return r.Portray(m.ID, value).Weigh(portraitsOf(s.likenesses(r, rec))).Possible
+	})
 }
 
 // reconsiderCandidate has the rows that name a record as a candidate identified afresh, if what

@@ -19,10 +19,13 @@ type Set struct {
 	needs Needs
 	// steward is whose verdict is being carried out, if anybody's.
 	steward string
+	// arriving is the row that is being identified.
+	arriving RowKey
 
 	records  ordered[model.RecordID, *Record]
 	keys     ordered[RowKey, KeyState]
 	matches  map[MatchKey][]model.RecordID
+	sittings map[sitter]sitting
 	creates  map[model.MappingID]*openCreates
 	cases    caseBook
 	log      []Entry
@@ -34,9 +37,10 @@ type Set struct {
 func newSet(m *model.Model, facts *Facts, now Moment) *Set {
 	return &Set{
 		model: m, facts: facts, now: now,
-		matches: map[MatchKey][]model.RecordID{},
-		creates: map[model.MappingID]*openCreates{},
-		cases:   newCaseBook(facts.Cases),
+		matches:  map[MatchKey][]model.RecordID{},
+		sittings: map[sitter]sitting{},
+		creates:  map[model.MappingID]*openCreates{},
+		cases:    newCaseBook(facts.Cases),
 	}
 }
 
@@ -125,6 +129,12 @@ func (s *Set) newID() int64 {
 func (s *Set) finish() {
 	for i := 0; i < len(s.records.keys); i++ {
 		rec, _ := s.records.get(s.records.keys[i])
+		if domain := s.model.DomainByID(rec.Domain); domain != nil {
+			s.followKeys(domain, rec)
+		}
+	}
+	for i := 0; i < len(s.records.keys); i++ {
+		rec, _ := s.records.get(s.records.keys[i])
 		domain := s.model.DomainByID(rec.Domain)
 		if domain == nil {
 			s.syncCases(rec)
@@ -138,6 +148,7 @@ func (s *Set) finish() {
 		s.syncCases(rec)
 		rec.Index = s.index(domain, rec)
 		s.reconsiderCandidate(rec)
+		s.announceNumbers(domain, s.facts.Records[rec.ID], rec)
 		if before := s.facts.Records[rec.ID]; before != nil {
 			s.tellReferrers(domain, before, rec)
 			if domain.Refers {

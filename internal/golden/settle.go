@@ -24,7 +24,10 @@ func (s *Set) Settle(t Ticket, r connector.Receipt) {
 		ev.applied(r.Row)
 		return
 	case r.Status == connector.Refused:
-		ev.refused(r.Reason)
+		proposed, told := l.Flight.Purpose == ToCreate && ev.rec.Provisional, l.Trouble
+		if ev.refused(r.Reason); proposed && (told == nil || told.Reason != l.Trouble.Reason) {
+			defer s.tellOrigin(ev.rec, ev.mapping, r.Reason)
+		}
 		if l.State != Pending && !l.Singly {
 			// The request has voided the row's digest, which only a read can make good.
 			ev.reread(l.rowKey())

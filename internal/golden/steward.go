@@ -122,7 +122,7 @@ func (s *Set) linkCandidate(m *model.Mapping, c *Case, v Verdict, obs Observatio
 	case rec.Ended:
 		return ErrOutdated
 	case v.Action == Restore:
-		s.join(m, rec, obs, c.waiver())
+		s.join(m, rec, arrival{Observation: obs, waiver: c.waiver()})
 	default:
 		s.linkRow(m, rec, obs, c.waiver())
 	}

@@ -99,7 +99,8 @@ func (t *tieEdit) mergeByMatch(parent *Record, key connector.Key) {
 		there.Write(row, spellFor(there, t.valueOf(t.Mirrors[i])))
 	}
 	values, bad, failure := t.screen(t.Implied, row, Waiver{})
-	hits, _ := t.match(t.Implied.Domain, values.evidence)
+	found := t.match(t.Implied, values.evidence)
+	hits := idsOf(found.hits)
 	switch lacks := missingRequired(t.Implied, values, bad); {
 	case parent != nil && (len(hits) == 0 || slices.Contains(hits, parent.ID)):
 		t.remember(model.RefTo(model.Ref{Record: parent.ID}))
@@ -108,6 +109,8 @@ func (t *tieEdit) mergeByMatch(parent *Record, key connector.Key) {
 		t.dropAll(AcceptedFirst, "the record already refers to another "+t.Ref.To)
 	case len(hits) > 1:
 		t.holdFor(fmt.Sprintf("it matches %d records", len(hits)))
+	case len(found.unsure) > 0:
+		t.holdFor("it may or may not be that of record " + found.unsure[0].record.String())
 	case key == "" && !t.mayRefer(model.RefTo(model.Ref{Record: append(hits, unborn)[0]})):
 	case len(hits) == 1:
 		t.move(t.edit(hits[0]), key)
@@ -116,7 +119,7 @@ func (t *tieEdit) mergeByMatch(parent *Record, key connector.Key) {
 	case len(lacks) > 0:
 		t.holdFor("it matches no record, and none is made: " + strings.Join(lacks, "; "))
 	default:
-		t.move(t.newRecord(t.Implied.Domain), key)
+		t.move(t.newRecordFrom(t.Implied), key)
 	}
 }
 

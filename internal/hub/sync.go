@@ -70,6 +70,17 @@ func (h *Hub) Serve(ctx context.Context) error {
 	}); err != nil {
 		return ignoreStop(ctx, err)
 	}
+	untrained, err := h.trainMissing(ctx)
+	if err != nil {
+		return ignoreStop(ctx, err)
+	}
+	ctx, stop := context.WithCancel(ctx)
+	var training sync.WaitGroup
+	defer training.Wait()
+	defer stop()
+	if untrained {
+		training.Go(func() { h.keepTraining(ctx) })
+	}
 	return h.newRunner(ingest.Options{Polls: true, Log: h.log}).run(ctx)
 }
 
@@ -81,6 +92,9 @@ func (h *Hub) Sync(ctx context.Context, opts SyncOptions) (SyncReport, error) {
 }
 
 func (h *Hub) sync(ctx context.Context, opts SyncOptions, compare func(*model.Mapping) bool) (SyncReport, error) {
+	if _, err := h.trainMissing(ctx); err != nil {
+		return SyncReport{}, err
+	}
 	before, err := h.engine.View(ctx)
 	if err != nil {
 		return SyncReport{}, err

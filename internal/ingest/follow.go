@@ -50,7 +50,7 @@ func (p *pass) pageNews(ctx context.Context, page connector.Page, began golden.T
 	}
 	news, err := p.sift(ctx, page.Rows, keys, began)
 	for i := range news {
-		if news[i].Presence != golden.Present {
+		if news[i].Presence != golden.Present && news[i].MergedInto == "" {
 			news[i].MergedInto = mergedInto[news[i].Key]
 		}
 	}

@@ -65,7 +65,7 @@ func (in *intake) sift(ctx context.Context, rows []connector.Row, keys []connect
 	}
 	seen := make([]golden.Observation, 0, len(rows))
 	for _, row := range rows {
-		if err := in.checkShape(row); err != nil {
+		if err := checkShape(in.mapping, row); err != nil {
 			return nil, err
 		}
 		if row.Key != "" && !toGet[row.Key] {
@@ -102,7 +102,7 @@ func (in *intake) get(ctx context.Context, keys []connector.Key, began golden.Ti
 			return nil, &engine.SourceError{Err: err}
 		}
 		for _, row := range rows {
-			if err := in.checkShape(row); err != nil {
+			if err := checkShape(in.mapping, row); err != nil {
 				return nil, err
 			}
 			byKey[row.Key] = append(byKey[row.Key], row)
@@ -165,9 +165,9 @@ func (in *intake) submit(ctx context.Context, news []golden.Observation, note fu
 	return nil
 }
 
-func (in *intake) checkShape(row connector.Row) error {
-	if len(row.Values) != len(in.mapping.Columns) {
-		return &engine.SourceError{Err: fmt.Errorf("the connector gave a row of %d values for %d columns", len(row.Values), len(in.mapping.Columns))}
+func checkShape(m *model.Mapping, row connector.Row) error {
+	if len(row.Values) != len(m.Columns) {
+		return &engine.SourceError{Err: fmt.Errorf("the connector gave a row of %d values for %d columns", len(row.Values), len(m.Columns))}
 	}
 	return nil
 }

@@ -26,6 +26,9 @@ type pass struct {
 	// answers says that the pass serves those who have asked for a read.
 	answers bool
 	rows    int
+	// common counts the keys that were known to be so. census is nil where the pass needs none.
+	common int
+	census *model.Census
 }
 
 func newPass(w *Worker, v engine.View, m *model.Mapping) *pass {
@@ -33,13 +36,18 @@ func newPass(w *Worker, v engine.View, m *model.Mapping) *pass {
 		intake: newIntake(w.port, w.tables[m.String()], m), worker: w, reader: w.readers[m.ID],
 		state: v.Mappings[m.ID], started: w.port.Now(), loaded: v.Loaded(m), answers: v.Asked(m) && v.HasTurn(m),
 	}
-	p.seeks = p.state.HasDoubts
+	p.seeks, p.common = p.state.HasDoubts, len(v.Catalog.Mapping(m.ID).Common)
 	p.feed, _ = p.table.(connector.Feed)
 	return p
 }
 
 func (p *pass) run(ctx context.Context) error {
 	if err := p.verifySchema(ctx); err != nil {
+		return err
+	}
+	if p.loaded {
+		p.census = model.NewCensus(p.mapping)
+	} else if err := p.survey(ctx); err != nil {
 		return err
 	}
 	s := p.state

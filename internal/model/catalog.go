@@ -8,6 +8,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/match"
 )
 
 // A Catalog is what a store remembers of every config that it has held. Each name's number is its
@@ -23,6 +24,8 @@ type KnownDomain struct {
 	Fields []string
 	// Items has the item fields of each collection.
 	Items map[string][]string `json:",omitzero"`
+	// Weights has what training has found for each learned rule, by MatchRule.String.
+	Weights map[string]*match.Weights `json:",omitzero"`
 }
 
 // A KnownMapping is a mapping in a Catalog.
@@ -32,6 +35,8 @@ type KnownMapping struct {
 	Rows uint64
 	// Columns have the shapes that the source last described.
 	Columns []connector.Column
+	// Common are the match keys that too many of its rows share.
+	Common []match.Key `json:",omitzero"`
 }
 
 // Mapping returns the mapping of that number, whether or not the config still has it.
@@ -91,6 +96,22 @@ func (c Catalog) WithShapes(id MappingID, described []connector.Column) Catalog 
 	return c
 }
 
+// WithWeights returns a copy of c in which a bound learned rule has some weights.
+func (c Catalog) WithWeights(r *MatchRule, w *match.Weights) Catalog {
+	c = c.clone()
+	known, weights := &c.Domains[r.domain.ID-1], map[string]*match.Weights{}
+	maps.Copy(weights, known.Weights)
+	known.Weights, weights[r.String()] = weights, w
+	return c
+}
+
+// WithCommon returns a copy of c in which a mapping has just some common keys.
+func (c Catalog) WithCommon(id MappingID, keys []match.Key) Catalog {
+	c = c.clone()
+	c.Mappings[id-1].Common = slices.Compact(slices.Sorted(slices.Values(keys)))
+	return c
+}
+
 func (c Catalog) clone() Catalog {
 	c.Domains, c.Mappings = slices.Clone(c.Domains), slices.Clone(c.Mappings)
 	for i := range c.Domains {
@@ -119,6 +140,9 @@ func (m *Model) Bind(c Catalog) (*Model, Catalog) {
 		bound.Sources = append(bound.Sources, &source)
 	}
 	c.bindRelations(bound)
+	for _, d := range bound.Domains {
+		d.bindKeys()
+	}
 	return bound, c
 }
 
@@ -138,6 +162,7 @@ func (c *Catalog) bindDomain(d Domain) *Domain {
 		}
 		known.Items[f.Name] = names
 	}
+	d.bindRules(known)
 	return &d
 }
 
@@ -157,11 +182,14 @@ func (c *Catalog) bindMapping(m Mapping, s *Source, d *Domain) *Mapping {
 		return k.Source == s.Name && k.Name == m.Name && k.Domain == d.Name
 	}))
 	known := &c.Mappings[m.ID-1]
+	for _, k := range known.Common {
+		d.common[k] = true
+	}
 
 	m.bindColumns(&known.Columns, "")
 	for _, e := range m.Entries {
 		if e.Items != nil {
-			e.items = &Mapping{Name: m.Name, Source: s, Domain: e.Field.itemDomain, Direction: e.Direction, Entries: e.Items, collection: e.Field}
+			e.items = &Mapping{Name: m.Name, Source: s, Domain: e.Field.itemDomain, Direction: e.Direction, Entries: e.Items, Correlate: e.Correlate, collection: e.Field}
 			if !m.Sends(Creates) && !m.Sends(Updates) {
 				e.items.NotSent = AllOps
 			}

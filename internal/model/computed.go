@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/match"
 )
 
 func (e *Entry) computeIn(raw connector.Value) (Value, error) {
@@ -58,7 +59,7 @@ func (e *Entry) Splits(values Lookup) bool {
 	whole, err := e.computeOut(values(e.Field), values, func(raw connector.Value, _ *Column) (connector.Value, error) { return raw, nil })
 	return err == nil && !slices.ContainsFunc(e.Bundle, func(member *Entry) bool {
 		v, err := member.In(whole)
-		return err != nil || comparableText(v, false) != comparableText(values(member.Field), false)
+		return err != nil || match.Fold(KeyText(v)) != match.Fold(KeyText(values(member.Field)))
 	})
 }
 

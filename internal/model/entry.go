@@ -24,12 +24,14 @@ type Entry struct {
 	// or a mapping as in Mapping.String.
 	KeysOf string
 	// Items ties the fields of a collection's items to the columns of its child rows, if HasChildRows is set.
-	// Column is then made by [ChildColumn]. Otherwise it ties them to the properties of the objects in Column,
+	// Column is then made by [Entry.ChildColumn]. Otherwise it ties them to the properties of the objects in Column,
 	// which holds a JSON array.
 	Items        []*Entry
 	HasChildRows bool
 	// HasPositions says that the child rows keep any order that they are written in.
 	HasPositions bool
+	// Correlate says how the items that a back end has filed are told from each other.
+	Correlate Correlate
 	// Loose has the column and the field move together only while they are equal.
 	Loose bool
 	// SendWhen, if set, limits the records of which the field is sent.
@@ -52,6 +54,8 @@ type Entry struct {
 	Context []*Field
 	// InCycle says that the records which a reference points at may refer back to its own.
 	InCycle bool
+	// Renumbered says that the column holds a number of the source's own until the back end has issued one.
+	Renumbered bool
 
 	mapping *Mapping
 	column  *Column
@@ -67,12 +71,14 @@ const HubKeys = "hub"
 
 // ChildColumn returns the name that stands for the child rows of a table. It changes with their columns,
 // which voids what links remember of them.
-func ChildColumn(table string, items []*Entry) string {
-	return table + "(" + strings.Join(ItemColumns(items), ", ") + ")"
+func (e *Entry) ChildColumn(table string) string {
+	return table + "(" + strings.Join(e.ItemColumns(), ", ") + ")"
 }
 
 // ItemColumns lists each column of a collection's child rows once, in the order of their values.
-func ItemColumns(items []*Entry) []string { return (&Mapping{Entries: items}).ColumnNames() }
+func (e *Entry) ItemColumns() []string {
+	return (&Mapping{Entries: e.Items, Correlate: e.Correlate}).ColumnNames()
+}
 
 // A Code ties a golden value to its spellings in a source. The first is the one written.
 // A spelling that several values have is read as the first of them.

@@ -20,6 +20,7 @@ const (
 	TypePhone      Type = "phone"
 	TypeURL        Type = "url"
 	TypeRef        Type = "ref"
+	TypeKey        Type = "key"
 	TypeCollection Type = "collection"
 )
 
@@ -44,6 +45,10 @@ type Field struct {
 	// To names the domain that a ref refers to. ReviewsUnresolved gives one whose target is unknown a case.
 	To                string
 	ReviewsUnresolved bool
+	// Of says whose keys a key field holds: a mapping as in Mapping.String, [HubKeys], or a namespace.
+	// MaxShared is that of its match rule, unless it is zero.
+	Of        string
+	MaxShared int
 	// Items are the fields of a collection's items. ItemKey names those that identify an item, and is
 	// empty where its position does. WholeKey says that it names them all, of which some may then be empty.
 	Items    []*Field
@@ -61,6 +66,7 @@ type Field struct {
 	Followed bool
 
 	target     *Field
+	keysOf     *Mapping
 	itemDomain *Domain
 }
 

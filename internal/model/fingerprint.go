@@ -12,7 +12,7 @@ import (
 func (m *Model) Fingerprint() uint64 {
 	h := xxhash.New()
 	for _, d := range m.Domains {
-		spell(h, d.Name, d.DefaultSource)
+		spell(h, d.Name, d.DefaultSource, d.IssuedBy)
 		d.spell(h)
 		for _, f := range d.Fields {
 			f.spell(h)
@@ -39,7 +39,7 @@ func (m *Model) Fingerprint() uint64 {
 
 func (m *Mapping) fingerprint() uint64 {
 	h := xxhash.New()
-	spell(h, m.Address, m.Key, m.ChangedAt, m.Source.Zone, m.Direction, m.LinkDuplicates, m.Where, m.DeletedFlag, m.NotAccepted, m.MaxRowSize)
+	spell(h, m.Address, m.Key, m.ChangedAt, m.Source.Zone, m.Direction, m.LinkDuplicates, m.Where, m.DeletedFlag, m.NotAccepted, m.MaxRowSize, m.MergedInto)
 	m.Approve.spell(h)
 	m.Domain.spell(h)
 	for _, e := range m.Entries {
@@ -49,7 +49,7 @@ func (m *Mapping) fingerprint() uint64 {
 }
 
 func (e *Entry) spell(w io.Writer) {
-	spell(w, e.ColumnNames(), e.Direction, textOf(e.From), e.Blank, e.Loose, e.KeysOf)
+	spell(w, e.ColumnNames(), e.Direction, textOf(e.From), e.Blank, e.Loose, e.KeysOf, e.Correlate)
 	for _, c := range e.Codes {
 		spell(w, c.Value.Text(), c.Spellings)
 	}
@@ -64,7 +64,10 @@ func (e *Entry) spell(w io.Writer) {
 // spell writes what bears on the judging of a row, whichever fields its mapping has.
 // Where a service is and how long it may take does not.
 func (d *Domain) spell(w io.Writer) {
-	spell(w, d.Match, d.ReviewsInvalid)
+	spell(w, d.ReviewsInvalid)
+	for _, r := range d.Match {
+		spell(w, r.definition(), r.MaxShared)
+	}
 	for _, f := range d.Fields {
 		if f.Required || f.Check != nil {
 			spell(w, f.Name, f.Required, textOf(f.Check))
@@ -83,7 +86,7 @@ func (d *Domain) spell(w io.Writer) {
 
 func (f *Field) spell(w io.Writer) {
 	spell(w, f.Name, f.Type, f.Required, f.MaxLength, f.Values, f.To, f.ItemKey, f.Pattern, f.Min.Text(), f.Max.Text())
-	spell(w, f.WholeKey, f.MaxItems, f.ReviewsUnresolved, f.Follows)
+	spell(w, f.WholeKey, f.MaxItems, f.ReviewsUnresolved, f.Follows, f.Of, f.MaxShared)
 	for _, item := range f.Items {
 		item.spell(w)
 	}

@@ -12,7 +12,7 @@ import (
 // contacts returns an unbound model with one source, whose one mapping has each text field in a
 // column of its name. The first field is matched.
 func contacts(source string, fields ...string) (*model.Model, *model.Mapping) {
-	d := &model.Domain{Name: "contact", Match: []model.MatchRule{{Exact: fields[:1]}}}
+	d := &model.Domain{Name: "contact", Match: []*model.MatchRule{model.ExactRule(fields[0])}}
 	s := &model.Source{Name: source, Zone: time.UTC}
 	m := &model.Mapping{Name: "contact", Source: s, Domain: d, Key: []string{"id"}}
 	for _, name := range fields {

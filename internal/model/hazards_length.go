@@ -28,7 +28,7 @@ func (m *Mapping) stricterLimit(c connector.Column, e *Entry) (what, remedy stri
 			outcome = "a longer value is parked"
 		}
 		outcome += kept
-		if slices.ContainsFunc(m.Domain.Match, func(r MatchRule) bool { return slices.Contains(r.Exact, f.Name) }) {
+		if slices.ContainsFunc(m.Domain.Match, func(r *MatchRule) bool { return !r.Learned && r.Uses(f.Name) }) {
 			outcome += "; but a value that is already cut here does not match its full form, and makes a second record: " +
 				"widen the column and restore such values before the first sync"
 		}

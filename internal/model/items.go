@@ -100,10 +100,16 @@ func (f *Field) KeyOf(it Item) string {
 
 // KeyText spells a scalar or reference so that just equal ones are spelled alike.
 func KeyText(v Value) string {
-	if ref := v.Ref(); v.kind == KindRef && ref.Record == 0 {
+	switch ref := v.Ref(); {
+	case v.kind == KindRef && ref.Record == 0:
 		return fmt.Sprintf("%d:%s", ref.Mapping, ref.Key)
+	case v.kind == KindRef:
+		return ref.Record.String()
+	case v.kind == KindNumber:
+		return trimFraction(v.text)
+	default:
+		return v.text
 	}
-	return comparableText(v, true)
 }
 
 // An ItemOp says what to do with one item, where the others are to stay as they are.

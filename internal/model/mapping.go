@@ -29,6 +29,8 @@ type Mapping struct {
 	// DeletedFlag is nil where rows are really deleted.
 	DeletedFlag *DeletedFlag
 	WhenDeleted WhenDeleted
+	// MergedInto, if set, names the column in which a row that lost a merge has the winner's key.
+	MergedInto string
 	// LinkDuplicates links a second row that matches a record, where the default is a case.
 	LinkDuplicates bool
 	Correlate      Correlate
@@ -67,6 +69,8 @@ type Mapping struct {
 	Guards []*Column
 	// Watched are the guards and the columns of the entries: a change to any other is no change.
 	Watched []*Column
+	// KeyEntry is the one that writes the key column, and NumberEntry the one that is Renumbered. Each may be nil.
+	KeyEntry, NumberEntry *Entry
 	// Ties has one element for each reference through which fields are read.
 	Ties []*Tie
 	// IsImplied says that the mapping is that of a Tie, and in no source's list.
@@ -190,7 +194,7 @@ func (m *Mapping) ColumnNames() []string {
 	for _, a := range slices.Concat(m.OnCreate, m.OnWrite) {
 		add(a.Column)
 	}
-	add(m.ChangedBy, m.NoticeColumn, m.Correlate.Column)
+	add(m.MergedInto, m.ChangedBy, m.NoticeColumn, m.Correlate.Column)
 	add(m.Correlate.Columns...)
 	return names
 }

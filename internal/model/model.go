@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/syncline/syncline/internal/match"
 )
 
 // A Model is the domains and sources of one hub, in config order. It is never modified once built.
@@ -22,7 +24,7 @@ type Domain struct {
 	Name string
 	// Fields has the fields of a group, side by side, in the group's place.
 	Fields []*Field
-	Match  []MatchRule
+	Match  []*MatchRule
 	// Title names the fields by which people know a record.
 	Title []string
 	// ReviewsInvalid makes a case of a whole observation with a bad value, where the default is to refuse that value.
@@ -31,6 +33,8 @@ type Domain struct {
 	Tags           []Tag
 	// DefaultSource names the source whose keys stand for records of this domain in a source that lacks it.
 	DefaultSource string
+	// IssuedBy, if set, names the back end that must accept a new record before any other source is sent it.
+	IssuedBy string
 
 	// Set by Bind.
 	ID DomainID
@@ -43,13 +47,11 @@ type Domain struct {
 	// Entangled says that what becomes of one value may depend on another: there are steps, or checks
 	// that look at other fields.
 	Entangled bool
-}
+	// KeyFields are those of type key.
+	KeyFields []*Field
 
-// A MatchRule says that two records are one if all of some fields are equal and not empty.
-type MatchRule struct {
-	Exact []string
-	// Strict makes case, accents and spacing count.
-	Strict bool
+	// common has the match keys that too many rows share.
+	common map[match.Key]bool
 }
 
 // A Source is a connected system.

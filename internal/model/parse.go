@@ -59,6 +59,8 @@ func (f *Field) parseScalar(raw connector.Value, col connector.Column, zone *tim
 		return parseTime(s)
 	case TypeDateTime:
 		return parseDateTime(s, zone)
+	case TypeKey:
+		return Text(s), nil
 	case TypeEnum:
 		return f.parseEnum(s)
 	case TypeEmail:

@@ -116,7 +116,7 @@ func (e *Entry) LikelyStored(sent, held connector.Value) connector.Value {
 		children[i].Key, children[i].Values = holders[j].Key, slices.Clone(children[i].Values)
 		for _, part := range e.Items {
 			raw := part.Read(holders[j].Values)
-			if part.Field.Type != TypeRef && !part.IsNull(raw) && strings.HasPrefix(match.Fold(part.Read(children[i].Values).Text()), match.Fold(raw.Text())) {
+			if part.Field.Type != TypeRef && !part.IsNull(raw) && isFormOf(part.Read(children[i].Values).Text(), raw.Text()) {
 				part.Write(children[i].Values, raw)
 			}
 		}
@@ -157,4 +157,9 @@ func (e *Entry) isAsIn(c Child, others []Child, place int) bool {
 	}
 	x, y := e.Read(c.Values), e.Read(others[place].Values)
 	return e.Same(x, y) || e.IsNull(x) && e.IsNull(y)
+}
+
+// isFormOf reports whether some text looks like a cut or folded form of another.
+func isFormOf(full, stored string) bool {
+	return strings.HasPrefix(match.Fold(full), match.Fold(stored))
 }

@@ -15,7 +15,7 @@ import (
 func (m *Mapping) bindWatched() {
 	m.Guards, m.Watched = nil, nil
 	for _, c := range m.Columns {
-		guards := m.DeletedFlag != nil && m.DeletedFlag.Column == c.Name ||
+		guards := m.DeletedFlag != nil && m.DeletedFlag.Column == c.Name || m.MergedInto == c.Name ||
 			slices.ContainsFunc(m.Where, func(w Condition) bool { return w.Column == c.Name })
 		if guards {
 			m.Guards = append(m.Guards, c)
@@ -94,6 +94,18 @@ func (m *Mapping) Flagged(values []connector.Value) bool {
 		}
 	}
 	return false
+}
+
+// Winner returns the key of the row that a row was merged into, or "". Some systems keep a zero, or a row's
+// own key, where there is none.
+func (m *Mapping) Winner(row connector.Row) connector.Key {
+	if m.MergedInto == "" {
+		return ""
+	}
+	if key := connector.Key(strings.TrimSpace(row.Values[m.Column(m.MergedInto).Index].Text())); key != row.Key && key != "0" {
+		return key
+	}
+	return ""
 }
 
 // DeleteMark returns what marks a row as deleted, given what its flag column holds while it lives.

@@ -139,12 +139,12 @@ func (c Code) has(raw connector.Value) bool {
 	return slices.ContainsFunc(c.Spellings, func(s connector.Value) bool { return spells(raw, s) })
 }
 
-// fit cuts text to a column's limit, or refuses it. Part of a code would be another code, or none.
+// fit cuts text to a column's limit, or refuses it. Part of a code or key would be another, or none.
 func (e *Entry) fit(raw connector.Value, c *Column) (connector.Value, error) {
 	switch short := Cut(raw.Text(), e.limit(c)); {
 	case raw.Kind() != connector.KindText || len(short) == len(raw.Text()):
 		return raw, nil
-	case e.Codes != nil || slices.ContainsFunc(e.Bundle, func(member *Entry) bool { return member.RefuseTooLong }):
+	case e.Codes != nil || e.Field.Type == TypeKey || slices.ContainsFunc(e.Bundle, func(member *Entry) bool { return member.RefuseTooLong }):
 		return raw, fmt.Errorf("it is longer than the %d characters of column %s", e.limit(c), c.Name)
 	default:
 		return connector.Text(short), nil

@@ -57,7 +57,7 @@ func children(e *model.Entry, v connector.Value) Value {
 		shown.bulky = true
 		return shown
 	}
-	columns, items := model.ItemColumns(e.Items), make([]Value, len(found))
+	columns, items := e.ItemColumns(), make([]Value, len(found))
 	for i, c := range found {
 		if items[i] = rawRow(columns, c.Values); c.Op != "" {
 			items[i].fields = slices.Insert(items[i].fields, 0, Field{"op", Value{form: formText, text: string(c.Op)}})

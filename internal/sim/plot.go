@@ -85,7 +85,7 @@ func (r *run) drawContacts(ctx context.Context, most int) {
 		domain.Fields = append(domain.Fields, &model.Field{Name: f, Type: model.TypeText})
 	}
 	if r.dice.percent(80) {
-		domain.Match = []model.MatchRule{{Exact: []string{email}}}
+		domain.Match = []*model.MatchRule{model.ExactRule(email)}
 	}
 	r.spec = &model.Model{Domains: []*model.Domain{domain}}
 	for i := range 2 + r.dice.IntN(most-1) {

@@ -194,6 +194,22 @@ func (p *play) quirk(t *fake.Table, w []string) (err error) {
 		alsoRefuse(t, func(_ connector.Key, after fake.Cells) bool { return after != nil && after.Get(last).Text() == "" })
 	case "enforces " + w[1] + " " + last:
 		enforce(t, w[1], p.tableOf(last))
+	case "keys " + last:
+		t.KeyColumn = last
+	case "issues " + w[1] + " " + last:
+		keys := strings.Split(last, ",")
+		t.KeyColumn = w[1]
+		alsoOnCreate(t, func(row fake.Cells) { row[w[1]], keys = connector.Text(keys[0]), keys[1:] })
+	case "renumbers " + w[1] + " " + last:
+		alsoOnCreate(t, func(row fake.Cells) {
+			for i, child := range row[w[1]].Rows() {
+				child.Values[0] = connector.Number(strconv.Itoa(n + i))
+			}
+		})
+	case "corrects " + last:
+		var cells fake.Cells
+		cells, err = parseCells(w[1:], "")
+		alsoOnCreate(t, func(row fake.Cells) { maps.Copy(row, cells) })
 	case "drops " + last:
 		t.Dropped = append(t.Dropped, last)
 	case "skips " + last:
@@ -238,6 +254,15 @@ func alsoRefuse(t *fake.Table, refuses func(connector.Key, fake.Cells) bool) {
 	before := t.Refuse
 	t.Refuse = func(key connector.Key, after fake.Cells) string {
 		return reasonIf(refuses(key, after) || before != nil && before(key, after) != "")
+	}
+}
+
+func alsoOnCreate(t *fake.Table, change func(fake.Cells)) {
+	before := t.OnCreate
+	t.OnCreate = func(row fake.Cells) {
+		if change(row); before != nil {
+			before(row)
+		}
 	}
 }
 

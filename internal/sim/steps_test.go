@@ -34,6 +34,13 @@ func (p *play) userSteps() steps {
 		"edit":   put((*fake.Table).Put),
 		"insert": put((*fake.Table).Insert),
 		"delete": put(func(t *fake.Table, key connector.Key, _ fake.Cells) { t.Delete(key) }),
+		"copy": func(a []string) error {
+			if len(a) != 3 {
+				return errors.New("copy takes a table, a row's key and that of its copy")
+			}
+			p.tableOf(a[0]).Put(connector.Key(a[2]), p.tableOf(a[0]).Row(connector.Key(a[1])))
+			return nil
+		},
 		"wait": func(a []string) error {
 			d, err := time.ParseDuration(a[0])
 			p.now = p.now.Add(d)
@@ -152,7 +159,16 @@ func (p *play) hubSteps() steps {
 			if err := errors.Join(errKeep, errOther); err != nil {
 				return err
 			}
-			return p.engine.Merge(ctx, keep.ID, other.ID)
+			return p.engine.Merge(ctx, keep.ID, other.ID, stewardName)
+		},
+		"split": func(a []string) error {
+			var rows []golden.RowKey
+			for _, name := range a {
+				table, key, _ := strings.Cut(name, ":")
+				rows = append(rows, golden.RowKey{Mapping: p.mapping(table).ID, Key: connector.Key(key)})
+			}
+			_, err := p.engine.Split(ctx, rows, stewardName)
+			return err
 		},
 		"steward": p.decide,
 		"correct": p.correct,

@@ -58,7 +58,7 @@ func (t *trade) plot(ctx context.Context) {
 		Name: lines, Type: model.TypeCollection, ItemKey: []string{sku}, Items: []*model.Field{text(sku), text(name), text(city), ref(payer)},
 	}}}
 	if t.dice.percent(80) {
-		accounts.Match = []model.MatchRule{{Exact: []string{email}}}
+		accounts.Match = []*model.MatchRule{model.ExactRule(email)}
 		orders.Match = accounts.Match
 	}
 	t.spec, t.skus, t.columns = &model.Model{Domains: []*model.Domain{orders, accounts}}, map[string]int{}, []string{account}
@@ -98,7 +98,7 @@ func (t *trade) drawLines(sh *shop) {
 	if sh.json {
 		s.Alter, s.Columns = nil, nil
 	} else {
-		e.HasChildRows, e.Column = true, model.ChildColumn(lines, e.Items)
+		e.HasChildRows, e.Column = true, e.ChildColumn(lines)
 		if t.dice.percent(20) {
 			s.Alter[sku], t.foldsKeys = fake.Upper, true
 		}

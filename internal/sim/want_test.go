@@ -102,7 +102,7 @@ func namesRecord(word string) bool {
 	return ok && !strings.ContainsAny(table, "= ")
 }
 
-// wantGolden reads "[RECORD] [@VERSION] field=value…", with version, ended and links as further fields.
+// wantGolden reads "[RECORD] [@VERSION] field=value…", with version, ended, provisional and links as further fields.
 func (p *play) wantGolden(a []string) error {
 	rec, pairs, err := p.subject(a)
 	if err != nil {
@@ -124,7 +124,7 @@ func (p *play) wantGolden(a []string) error {
 		}
 	}
 	got := fake.Cells{
-		"version": connector.Number(fmt.Sprint(rec.Version)), "ended": connector.Bool(rec.Ended),
+		"version": connector.Number(fmt.Sprint(rec.Version)), "ended": connector.Bool(rec.Ended), "provisional": connector.Bool(rec.Provisional),
 		"links": connector.Text(strings.Join(slices.Sorted(slices.Values(links)), ",")),
 	}
 	for _, f := range v.Model.DomainByID(rec.Domain).Fields {

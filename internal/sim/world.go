@@ -112,7 +112,7 @@ func (w *world) open(m *model.Mapping) connector.Table {
 	spec := connector.TableSpec{Key: m.Key, Columns: m.ColumnNames()}
 	for _, e := range m.Entries {
 		if e.HasChildRows {
-			spec.Children = append(spec.Children, connector.ChildSpec{Column: e.Column, Columns: model.ItemColumns(e.Items)})
+			spec.Children = append(spec.Children, connector.ChildSpec{Column: e.Column, Columns: e.ItemColumns()})
 		}
 	}
 	return w.table(m.String()).Open(spec)

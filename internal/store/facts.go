@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/match"
 	"github.com/syncline/syncline/internal/model"
 )
 
@@ -28,7 +29,9 @@ func (r Reader) Load(ctx context.Context, facts *golden.Facts, needs golden.Need
 	}
 	for _, k := range needs.Matches {
 		facts.Matches[k] = matches[k]
-		ids = append(ids, matches[k]...)
+		if len(matches[k]) <= match.MaxBlock { // The records of a larger block are seldom looked at.
+			ids = append(ids, matches[k]...)
+		}
 	}
 
 	for _, m := range distinct(needs.Creates) {

@@ -36,6 +36,8 @@ func fillByKind(t *rapid.T, v reflect.Value) {
 	switch kind := v.Kind(); {
 	case kind == reflect.Bool:
 		v.SetBool(rapid.Bool().Draw(t, "bool"))
+	case v.CanFloat():
+		v.SetFloat(rapid.Float64().Draw(t, "float"))
 	case v.CanInt():
 		v.SetInt(number(t))
 	case v.CanUint():

@@ -1,6 +1,8 @@
 package codec
 
 import (
+	"math"
+
 	"github.com/syncline/syncline/internal/golden"
 	"github.com/syncline/syncline/internal/model"
 )
@@ -34,12 +36,34 @@ func caseParts(w *wire, c *golden.Case) {
 	})
 	integer(w, &c.Step)
 	list(w, &c.Matches, integer)
-	hasWaiver := c.Waiver != nil
-	w.flags(&hasWaiver)
+	hasWaiver, hasEvidence := c.Waiver != nil, len(c.Evidence) > 0
+	if w.flags(&hasWaiver, &hasEvidence); hasEvidence {
+		list(w, &c.Evidence, evidence)
+	}
 	optional(w, hasWaiver, &c.Waiver, waiver)
 	text(w, &c.Outcome)
 	w.time(&c.Closed)
 	text(w, &c.By)
+}
+
+func evidence(w *wire, e *golden.Evidence) {
+	integer(w, &e.Record)
+	w.flags(&e.Learned)
+	float(w, &e.Probability)
+	list(w, &e.Clues, func(w *wire, c *golden.Clue) {
+		text(w, &c.Field)
+		text(w, &c.Row)
+		text(w, &c.Candidate)
+		text(w, &c.Level)
+		float(w, &c.Weight)
+	})
+}
+
+func float(w *wire, f *float64) {
+	bits := math.Float64bits(*f)
+	if integer(w, &bits); w.reading {
+		*f = math.Float64frombits(bits)
+	}
 }
 
 func waiver(w *wire, v *golden.Waiver) {

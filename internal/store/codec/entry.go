@@ -44,6 +44,13 @@ func entry(w *wire, e *golden.Entry) {
 		integer(w, &p.Field)
 		w.flags(&p.Pinned)
 	})
+	moves := len(e.Moved) > 0
+	if w.flags(&e.Split, &e.Accepted, &moves); moves {
+		list(w, &e.Moved, func(w *wire, k *golden.RowKey) {
+			integer(w, &k.Mapping)
+			text(w, &k.Key)
+		})
+	}
 }
 
 func statement(w *wire, s *golden.Statement) {

@@ -15,8 +15,12 @@ func link(w *wire, l *golden.Link, r *golden.Record) {
 	integer(w, &l.Touched)
 	integer(w, &l.Stales)
 	hasFlight, hasTrouble, hasWaiver, hasNotice := l.Flight != nil, l.Trouble != nil, l.Waiver != nil, l.Notice != ""
+	merged := l.Former != 0
 	w.flags(&hasFlight, &hasTrouble, &l.Unread, &l.Singly, &l.Cleanup, &l.Missing, &l.RowStays, &l.EndedRecord,
-		&l.DeleteAwaits, &l.Qualified, &hasWaiver, &hasNotice)
+		&l.DeleteAwaits, &l.Qualified, &hasWaiver, &hasNotice, &l.Made, &merged, &l.Inherited)
+	if merged {
+		integer(w, &l.Former)
+	}
 	optional(w, hasFlight, &l.Flight, flight)
 	optional(w, hasTrouble, &l.Trouble, trouble)
 	optional(w, hasWaiver, &l.Waiver, waiver)
@@ -52,10 +56,14 @@ func memory(w *wire, m *golden.Memory, gold model.Value) {
 	standsForGold, saidGold := m.StandsFor.Identical(gold), m.Said.Identical(gold)
 	hasSent, hasEdit, hasBounce, hasTrouble := m.Sent != nil, m.Edit != nil, m.Bounce != nil, m.Trouble != nil
 	rare := m.SaidAt != 0 || m.Context != 0 || m.RefusedBy != 0
-	if w.flags(&standsForGold, &saidGold, &m.Refused, &hasSent, &hasEdit, &hasBounce, &hasTrouble, &m.Local, &rare, &m.Void); rare {
+	renamed := len(m.Renamed) > 0
+	if w.flags(&standsForGold, &saidGold, &m.Refused, &hasSent, &hasEdit, &hasBounce, &hasTrouble, &m.Local, &rare, &m.Void, &renamed); rare {
 		integer(w, &m.RefusedBy)
 		integer(w, &m.SaidAt)
 		integer(w, &m.Context)
+	}
+	if renamed {
+		byText(w, &m.Renamed, text)
 	}
 	valueOr(w, &m.StandsFor, standsForGold, gold)
 	valueOr(w, &m.Said, saidGold, gold)
@@ -77,7 +85,7 @@ func valueOr(w *wire, v *model.Value, isGold bool, gold model.Value) {
 func sent(w *wire, s *golden.Sent, gold model.Value) {
 	isGold := s.Value.Identical(gold)
 	computed := s.Context != 0 || !s.Before.IsAbsent()
-	if w.flags(&isGold, &s.Landed, &computed); computed {
+	if w.flags(&isGold, &s.Landed, &computed, &s.Proposed); computed {
 		integer(w, &s.Context)
 		raw(w, &s.Before)
 	}

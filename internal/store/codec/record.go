@@ -25,7 +25,10 @@ func record(w *wire, r *golden.Record) {
 	integer(w, &r.Version)
 	w.time(&r.Created)
 	w.time(&r.Updated)
-	w.flags(&r.Ended)
+	hasApart := len(r.Apart) > 0
+	if w.flags(&r.Ended, &r.Provisional, &hasApart); hasApart {
+		list(w, &r.Apart, integer)
+	}
 	integer(w, &r.MergedInto)
 	integer(w, &r.LastLink)
 	integer(w, &r.LastEntry)
@@ -54,18 +57,22 @@ func field(w *wire, f *golden.Field) {
 		integer(w, &seen.Record)
 		value(w, &seen.Value)
 	})
-	if !hasItems {
-		return
+	if hasItems {
+		byText(w, &f.Items, origin)
 	}
-	keys := slices.Sorted(maps.Keys(f.Items))
+}
+
+// byText handles a map, in the order of its keys.
+func byText[V any](w *wire, m *map[string]V, each func(*wire, *V)) {
+	keys := slices.Sorted(maps.Keys(*m))
 	list(w, &keys, func(w *wire, key *string) {
 		text(w, key)
-		o := f.Items[*key]
-		if origin(w, &o); w.reading {
-			if f.Items == nil {
-				f.Items = map[string]golden.Origin{}
+		v := (*m)[*key]
+		if each(w, &v); w.reading {
+			if *m == nil {
+				*m = map[string]V{}
 			}
-			f.Items[*key] = o
+			(*m)[*key] = v
 		}
 	})
 }

@@ -1,0 +1,76 @@
+package engine
+
+import (
+	"context"
+	"slices"
+
+	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/match"
+	"github.com/syncline/syncline/internal/model"
+	"github.com/syncline/syncline/internal/store"
+)
+
+// Samples returns what a learned rule of a view would compare of some rows. It changes nothing.
+func (e *Engine) Samples(ctx context.Context, v View, m *model.Mapping, r *model.MatchRule, rows []connector.Row) ([]match.Sample, error) {
+	samples, now := make([]match.Sample, len(rows)), golden.Moment{Time: e.Now(), Began: e.Now()}
+	for facts := golden.NewFacts(); ; {
+		_, needs := golden.Decide(v.Model, facts, now, func(s *golden.Set) {
+			for i, row := range rows {
+				samples[i] = s.Sample(m, r, row)
+			}
+		})
+		if needs.OnlyCalls() {
+			return samples, nil
+		}
+		if err := e.store.Load(ctx, facts, needs); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// Learn stores the weights of a learned rule, and has its domain indexed by them. Links stay as they are.
+func (e *Engine) Learn(ctx context.Context, d model.DomainID, r *model.MatchRule, w *match.Weights) error {
+	return e.update(ctx, func(ctx context.Context, t *txn) error {
+		if err := t.PutJob(ctx, store.Job{Kind: store.RevisitDomain, Subject: int64(d)}); err != nil {
+			return err
+		}
+		return t.SaveCatalog(ctx, t.catalog.WithWeights(r, w))
+	})
+}
+
+// NoteCommon stores match keys that too many rows of a mapping share. If the census was of all its rows,
+// they take the place of those known before.
+func (p *Port) NoteCommon(ctx context.Context, run *Run, keys []match.Key, whole bool) error {
+	return p.update(ctx, func(ctx context.Context, t *txn) error {
+		known := t.catalog.Mapping(run.Mapping).Common
+		if !whole {
+			keys = slices.Concat(known, keys)
+		}
+		catalog := t.catalog.WithCommon(run.Mapping, keys)
+		common := catalog.Mapping(run.Mapping).Common
+		if len(without(known, common)) > 0 {
+			// The records that have those keys were not indexed under them.
+			if err := t.PutJob(ctx, store.Job{Kind: store.RevisitDomain, Subject: int64(t.model.MappingByID(run.Mapping).Domain.ID)}); err != nil {
+				return err
+			}
+		}
+		if _, err := t.decide(ctx, run, func(s *golden.Set) error {
+			for _, k := range without(common, known) {
+				s.Reconsider(golden.MatchKey(k))
+			}
+			return nil
+		}); err != nil {
+			return err
+		}
+		return t.SaveCatalog(ctx, catalog)
+	})
+}
+
+// without returns the keys that a sorted list of others lacks.
+func without(keys, others []match.Key) []match.Key {
+	return slices.DeleteFunc(slices.Clone(keys), func(k match.Key) bool {
+		_, has := slices.BinarySearch(others, k)
+		return has
+	})
+}

@@ -1,0 +1,132 @@
+package model
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cockroachdb/apd/v3"
+
+	"github.com/syncline/syncline/connector"
+)
+
+// Stamp gives each child of a create a token of its own, if the collection has a sync key.
+func (e *Entry) Stamp(content connector.Value, token string) connector.Value {
+	return e.withTokens(content, func(i int) connector.Value { return connector.Text(token + "." + strconv.Itoa(i+1)) })
+}
+
+// Unstamp blanks the tokens of Stamp.
+func (e *Entry) Unstamp(content connector.Value) connector.Value {
+	return e.withTokens(content, func(int) connector.Value { return NoToken(e.items.Column(e.Correlate.Column)) })
+}
+
+// NoToken returns what the column of a sync key holds once it is blanked.
+func NoToken(c *Column) connector.Value {
+	return (&Field{Type: TypeText}).Format(Empty(), c.Column, nil)
+}
+
+// NeedsCleanup reports whether the hub has something to take away from a row that it has created and linked.
+func (m *Mapping) NeedsCleanup() bool {
+	return m.Correlate.Blank || m.Correlate.Statement != "" || slices.ContainsFunc(m.Entries, func(e *Entry) bool { return e.Correlate.Blank })
+}
+
+func (e *Entry) withTokens(content connector.Value, token func(place int) connector.Value) connector.Value {
+	if e.Correlate.By != BySyncKey {
+		return content
+	}
+	children, err := e.Children(content)
+	if err != nil || len(children) == 0 {
+		return content
+	}
+	for i := range children {
+		children[i].Values = slices.Clone(children[i].Values)
+		children[i].Values[e.items.Column(e.Correlate.Column).Index] = token(i)
+	}
+	return e.Join(children)
+}
+
+// Filed returns, for each child of a create, the place of the stored one that a back end has made of it, or -1.
+// The items' keys come last as evidence, since they are what a back end changes.
+func (e *Entry) Filed(sent, stored []Child) []int {
+	p := newPairing(sent, stored)
+	switch e.Correlate.By {
+	case BySyncKey:
+		return p.by(e.spelling([]string{e.Correlate.Column})).places
+	case ByFields:
+		return p.by(e.spelling(e.Correlate.Columns)).places
+	case ByOrder:
+		if len(sent) == len(stored) {
+			return p.byOrder().places
+		}
+	}
+	var others []string
+	for _, part := range e.Items {
+		if !slices.Contains(e.Field.ItemKey, part.Field.Name) && part.Field.Type != TypeKey {
+			others = append(others, part.ColumnNames()...)
+		}
+	}
+	if p.by(e.spelling(others)); len(sent) == len(stored) {
+		return p.byOrder().places
+	}
+	return p.by(e.identity).places
+}
+
+// spelling returns the text of a child in some columns, which is "" if they are all empty.
+func (e *Entry) spelling(columns []string) func(Child) string {
+	return func(c Child) string {
+		parts := make([]string, len(columns))
+		for i, name := range columns {
+			cell := c.Values[e.items.Column(name).Index]
+			if parts[i] = strings.TrimSpace(cell.Text()); cell.Kind() == connector.KindNumber {
+				parts[i] = trimFraction(parts[i])
+			}
+		}
+		return strings.TrimRight(strings.Join(parts, "\x00"), "\x00")
+	}
+}
+
+// Corrects reports whether a back end that stores one value for another has corrected it. A value that it has
+// only cut, folded, coded or dropped is its own form of the one sent, and must not spread.
+func (e *Entry) Corrects(sent Value, stored connector.Value, others Lookup) bool {
+	v, err := e.In(stored)
+	switch {
+	case err != nil || v.IsEmpty() || v.Equal(sent) || e.Blurs(stored, sent, others):
+		return false
+	case sent.IsEmpty() || e.Field.Type == TypeKey:
+		return true
+	}
+	switch e.Field.Type {
+	case TypeText, TypeEmail, TypePhone, TypeURL:
+		return !isFormOf(sent.Text(), v.Text())
+	case TypeTime, TypeDateTime:
+		// A column that is less exact leaves zeros at the end.
+		return !strings.HasPrefix(sent.Text(), strings.TrimRight(v.Text(), "0:Z"))
+	case TypeDecimal, TypeFloat:
+		return !isRounded(sent.Text(), v.Text(), e.column.Column)
+	default:
+		return true
+	}
+}
+
+// isRounded reports whether a number is another with the digits gone that a column has no room for.
+func isRounded(exact, stored string, c connector.Column) bool {
+	x, _, errX := apd.NewFromString(exact)
+	y, _, errY := apd.NewFromString(stored)
+	if errX != nil || errY != nil {
+		return false
+	}
+	var gap apd.Decimal
+	if _, err := apd.BaseContext.Sub(&gap, x, y); err != nil {
+		return false
+	}
+	switch gap.Abs(&gap); {
+	case c.Type == connector.TypeFloat:
+		const singlePrecision = 6
+		x.Abs(x).Exponent -= singlePrecision
+		return gap.Cmp(x) <= 0
+	case c.Type == connector.TypeInteger, c.Type == connector.TypeDecimal && c.Precision > 0:
+		return gap.Cmp(apd.New(1, -int32(c.Scale))) < 0
+	default:
+		return false
+	}
+}
