@@ -39,7 +39,7 @@ type Link struct {
 	Made bool
 	// Former is the record that the link was in before its first merge, if it has been through one.
 	Former model.RecordID
-	// Inherited says that the row has won a merge in its source, and has not been read since.
+	// Inherited says that the row has been in a merge in its source since it was last read. If it is gone, that is no delete.
 	Inherited bool
 
 	// Held is what the source holds, in its own form, indexed by column id less one.

@@ -88,14 +88,19 @@ func (s *Set) Observe(m *model.Mapping, obs Observation) {
 		return
 	}
 	rec, link := s.linkOf(key)
+	lost := obs.MergedInto != "" && obs.MergedInto != obs.Key && link != nil && link.State == Linked
 	switch {
+	case lost && link.outdates(obs):
+		s.noteMerge(m, rec, link, obs.MergedInto)
+		s.reread(key)
+		return
 	case link != nil && link.outdates(obs):
 		s.reread(key)
 		return
 	case obs.Presence == Repeated || obs.Presence == Keyless:
 		s.observeBadKey(m, link, obs)
 		return
-	case obs.MergedInto != "" && obs.MergedInto != obs.Key && link != nil && link.State == Linked:
+	case lost:
 		s.followMerge(m, rec, link, obs)
 		return
 	case s.followMove(m, rec, link, obs):
@@ -117,6 +122,15 @@ func (s *Set) Observe(m *model.Mapping, obs Observation) {
 	default:
 		s.closeRowCase(key)
 		s.begin(rec, link).observe(obs)
+		link.Inherited = false
+	}
+}
+
+// noteMerge keeps what a read that is otherwise out of date says of a merge, since a feed tells of that only once.
+func (s *Set) noteMerge(m *model.Mapping, rec *Record, l *Link, into connector.Key) {
+	l.Inherited = true
+	if winner, won := s.linkOf(RowKey{m.ID, into}); won != nil && won.State == Linked && winner != rec && !winner.Ended && !rec.Ended {
+		s.absorb(winner, rec)
 	}
 }
 
@@ -140,7 +154,7 @@ func (ev *event) observe(obs Observation) {
 		ev.observeDeleted(obs)
 	}
 	// Whatever a lost request did, this read has shown.
-	l.Flight, l.Unread, l.Inherited, l.Touched, l.SourceVersion = nil, false, false, ev.now.Tick, obs.Version
+	l.Flight, l.Unread, l.Touched, l.SourceVersion = nil, false, ev.now.Tick, obs.Version
 	ev.pointKey(ev.rec, l, obs.Digest)
 	ev.commit()
 }
