@@ -17,6 +17,11 @@ const maxTries = 5
 func (ev *event) check(e *model.Entry, held, raw connector.Value) {
 	mem := ev.link.memory(e)
 	sent := *mem.Sent
+	if e.Items != nil && sent.Stage != reported {
+		if relocated, landed := e.Relocated(sent.Raw, sent.Before, raw); landed {
+			sent.Raw, sent.Landed = relocated, true
+		}
+	}
 	unchanged := raw.Equal(held)
 	switch {
 	case sent.Proposed:

@@ -71,6 +71,49 @@ func (e *Entry) Filed(sent, stored []Child) []int {
 	return p.by(e.identity).places
 }
 
+// Relocated reports whether a source shows that a write has landed which gave children other item keys, and if so
+// returns the write with the row keys that they have now. Where a row's key is its item's, the one that was sent
+// may have passed to a sibling.
+func (e *Entry) Relocated(sent, before, held connector.Value) (connector.Value, bool) {
+	children, _ := e.Children(sent)
+	earlier, _ := e.Children(before)
+	holders, _ := e.Children(held)
+	if !e.HasChildRows || !e.renumbers(children, earlier) || e.likeness(children, holders) <= e.likeness(earlier, holders) {
+		return sent, false
+	}
+	for i, j := range newPairing(children, holders).by(e.identity).places {
+		if children[i].Key = ""; j >= 0 {
+			children[i].Key = holders[j].Key
+		}
+	}
+	return e.Join(children), true
+}
+
+// renumbers reports whether some child has another item key than its row had earlier.
+func (e *Entry) renumbers(children, earlier []Child) bool {
+	if len(e.Field.ItemKey) == 0 {
+		return false
+	}
+	for i, j := range newPairing(children, earlier).by(rowKey).places {
+		if j >= 0 && e.identity(children[i]) != e.identity(earlier[j]) {
+			return true
+		}
+	}
+	return false
+}
+
+// likeness counts the values in which children agree with those that have their item keys among others.
+func (e *Entry) likeness(children, others []Child) (n int) {
+	for i, j := range newPairing(children, others).by(e.identity).places {
+		for _, part := range e.Items {
+			if j >= 0 && part.Same(part.Read(children[i].Values), part.Read(others[j].Values)) {
+				n++
+			}
+		}
+	}
+	return n
+}
+
 // spelling returns the text of a child in some columns, which is "" if they are all empty.
 func (e *Entry) spelling(columns []string) func(Child) string {
 	return func(c Child) string {

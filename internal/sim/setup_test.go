@@ -196,6 +196,8 @@ func (p *play) quirk(t *fake.Table, w []string) (err error) {
 		enforce(t, w[1], p.tableOf(last))
 	case "keys " + last:
 		t.KeyColumn = last
+	case "indexes " + last:
+		t.KeyedChildren = last
 	case "issues " + w[1] + " " + last:
 		keys := strings.Split(last, ",")
 		t.KeyColumn = w[1]

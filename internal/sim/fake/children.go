@@ -41,6 +41,9 @@ func (t *Table) storedChildren(cell string, before, rows []connector.Row) connec
 			}
 			stored[i].Values = append(stored[i].Values, v)
 		}
+		if cell == t.KeyedChildren {
+			stored[i].Key = connector.Key(stored[i].Values[0].Text())
+		}
 	}
 	slices.SortFunc(stored, func(a, b connector.Row) int {
 		return cmp.Or(cmp.Compare(len(a.Key), len(b.Key)), cmp.Compare(a.Key, b.Key))

@@ -96,6 +96,8 @@ type Quirks struct {
 	OldEcho func() bool
 	// ReusesKeys gives a new row the highest key plus one, as SQLite does.
 	ReusesKeys bool
+	// KeyedChildren names a cell of child rows whose keys are their first values, as item numbers often are.
+	KeyedChildren string
 	// Skips says that a scan silently leaves out a row, which a get finds.
 	Skips func(connector.Key) bool
 }
