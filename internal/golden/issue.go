@@ -51,7 +51,7 @@ func (ev *event) fileItems(e *model.Entry, sent Sent, stored connector.Value) {
 		return
 	}
 	f, field := e.Field, ev.rec.Field(e.Field.ID)
-	were, places := ev.resolved(f, sent.Value).Items(), e.Filed(children, holders)
+	were, places := ev.resolved(f, sent.Value).Items(), e.Filed(children, holders, sent.Stage == reported)
 	filed := make([]model.Item, len(holders))
 	for j, child := range holders {
 		if i := slices.Index(places, j); i >= 0 {

@@ -46,8 +46,9 @@ func (e *Entry) withTokens(content connector.Value, token func(place int) connec
 }
 
 // Filed returns, for each child of a create, the place of the stored one that a back end has made of it, or -1.
-// The items' keys come last as evidence, since they are what a back end changes.
-func (e *Entry) Filed(sent, stored []Child) []int {
+// The items' keys come last as evidence, since they are what a back end changes. Only a receipt has the
+// children in the order in which they were sent: a read has them in the source's own.
+func (e *Entry) Filed(sent, stored []Child, inReceipt bool) []int {
 	p := newPairing(sent, stored)
 	switch e.Correlate.By {
 	case BySyncKey:
@@ -55,7 +56,7 @@ func (e *Entry) Filed(sent, stored []Child) []int {
 	case ByFields:
 		return p.by(e.spelling(e.Correlate.Columns)).places
 	case ByOrder:
-		if len(sent) == len(stored) {
+		if inReceipt && len(sent) == len(stored) {
 			return p.byOrder().places
 		}
 	}

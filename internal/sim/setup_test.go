@@ -208,6 +208,8 @@ func (p *play) quirk(t *fake.Table, w []string) (err error) {
 				child.Values[0] = connector.Number(strconv.Itoa(n + i))
 			}
 		})
+	case "reverses " + last:
+		alsoOnCreate(t, func(row fake.Cells) { slices.Reverse(row[last].Rows()) })
 	case "corrects " + last:
 		var cells fake.Cells
 		cells, err = parseCells(w[1:], "")
