@@ -171,3 +171,8 @@ func TestOnlyAWaitThatTheWebhookAskedForCannotBeHurried(t *testing.T) {
 func TestTheTextCannotCallAChannelOrHideALink(t *testing.T) {
 	equal(t, chatLine("<!channel>\n@all [pay](https://x.test) bob@x.test"), "‹!channel› @\u200ball [pay] (https://x.test) bob@x.test")
 }
+
+func TestANoticeAboutAWholeRowQuotesNoValue(t *testing.T) {
+	line := query.LogLine{MappingName: query.MappingName{Source: "app", Mapping: "order"}, Key: "7", Reason: "erp has not accepted the record: no such buyer"}
+	equal(t, noticeText(line), "app/order:7: erp has not accepted the record: no such buyer")
+}

@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/syncline/syncline/internal/hub"
-	"github.com/syncline/syncline/internal/query"
 )
 
 func (a *app) editCommand() *cobra.Command {
@@ -19,7 +18,7 @@ func (a *app) editCommand() *cobra.Command {
 		Short: "Give a golden record your own values, or pin them",
 		Long: `Give fields your own values, which beat every rule of survivorship but must pass the fields' checks.
 FIELD= clears a field or a group. A field of a group is GROUP.FIELD. A time without a zone is in UTC.
-If a value changes, it asks first.
+If a value changes, it asks first. A key that another record has merges the two, which it shows.
 
 A reference takes a RECORD of its target's domain. A collection takes a JSON array: all its items, or
 only some, each with "op": "upsert" or "op": "delete".
@@ -51,7 +50,7 @@ No source can change a pinned field. With --pin or --unpin, a bare FIELD or GROU
 					edit.Values = append(edit.Values, hub.Assignment{Field: field, Value: value})
 				}
 			}
-			return a.act(cmd.Context(), func(h *hub.Hub) (hub.Act, error) { return h.PlanEdit(cmd.Context(), args[0], args[1], edit) })
+			return a.act(cmd.Context(), args[0], args[1:2], func(h *hub.Hub) (hub.Act, error) { return h.PlanEdit(cmd.Context(), args[0], args[1], edit) })
 		},
 	}
 	cmd.Flags().BoolVar(&pin, "pin", false, "keep the sources from changing these fields")
@@ -79,27 +78,39 @@ func (a *app) restoreCommand() *cobra.Command {
 }
 
 func (a *app) unlinkCommand() *cobra.Command {
-	return a.actCommand((*hub.Hub).PlanUnlink, &cobra.Command{
+	return a.changing(&cobra.Command{
 		Use:   "unlink DOMAIN SOURCE:KEY",
 		Short: "Part a row from its golden record",
 		Long: `Part a row from its record. The row is left as it is, and is matched afresh when it next changes.
 The record is not created again in that mapping. It asks first.`,
 		Example: `  syncline unlink contact erp:10023
   syncline unlink order 'erp/orders:["SE","1001"]' --yes`,
+		Args: arguments("DOMAIN", "SOURCE:KEY"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.act(cmd.Context(), args[0], nil, func(h *hub.Hub) (hub.Act, error) { return h.PlanUnlink(cmd.Context(), args[0], args[1]) })
+		},
 	})
 }
 
-// actCommand completes a command whose arguments are a domain and one name.
+// actCommand completes a command whose arguments are a domain and a record.
 func (a *app) actCommand(plan func(h *hub.Hub, ctx context.Context, domain, name string) (hub.Act, error), cmd *cobra.Command) *cobra.Command {
-	cmd.Args = arguments(strings.Fields(cmd.Use)[1:]...)
+	cmd.Args = arguments("DOMAIN", "RECORD")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		return a.act(cmd.Context(), func(h *hub.Hub) (hub.Act, error) { return plan(h, cmd.Context(), args[0], args[1]) })
+		return a.act(cmd.Context(), args[0], args[1:2], func(h *hub.Hub) (hub.Act, error) { return plan(h, cmd.Context(), args[0], args[1]) })
 	}
 	return a.changing(cmd)
 }
 
-func (a *app) act(ctx context.Context, plan func(*hub.Hub) (hub.Act, error)) error {
+// act plans, shows and carries out an action on some records of a domain.
+func (a *app) act(ctx context.Context, domain string, records []string, plan func(*hub.Hub) (hub.Act, error)) error {
 	return a.write(ctx, func(h *hub.Hub) error {
+		q, err := h.Query(ctx)
+		if err != nil {
+			return err
+		}
+		if err := a.noteRedirects(ctx, q, domain, records...); err != nil {
+			return err
+		}
 		act, err := plan(h)
 		if err != nil {
 			return err
@@ -116,57 +127,16 @@ func (a *app) act(ctx context.Context, plan func(*hub.Hub) (hub.Act, error)) err
 		}
 		err = printAll(a, []hub.Effect{effect}, func(e hub.Effect) {
 			a.out.linef("%s %s %s, version %d", e.Domain, e.ID, describeDone(e), e.Version)
+			if e.Split != nil {
+				a.out.linef("%s %s now has %s", e.Domain, e.Split.Leaves.ID, describeRows(e.Split.Leaves.Rows))
+			}
 			if act.Harm == "" {
 				a.out.lines(describeEffect(e))
 			}
 		})
-		if !a.json && slices.ContainsFunc(effect.Owed, func(d query.Debt) bool { return !d.Withheld }) {
+		if !a.json && reachesSources(effect) {
 			a.note(deliveryFollows)
 		}
 		return err
 	})
-}
-
-func describeDone(e hub.Effect) string {
-	switch {
-	case e.Action != "edit" || len(e.Changes) > 0:
-		return map[string]string{"edit": "is edited", "end": "has ended", "restore": "is live again", "unlink": "has lost the link"}[e.Action]
-	case len(e.Confirmed)+len(e.Pinned)+len(e.Unpinned) > 0:
-		return "keeps its values"
-	default:
-		return "had its pins so already, and is unchanged"
-	}
-}
-
-func describeEffect(e hub.Effect) []string {
-	var lines []string
-	for _, c := range e.Changes {
-		if len(c.Items) > 0 {
-			lines = append(lines, describeItemChanges(c, "")...)
-		} else {
-			lines = append(lines, fmt.Sprintf("  %s: %s -> %s", c.Field, quoted(c.Old), quoted(c.New)))
-		}
-	}
-	if len(e.Confirmed) > 0 {
-		lines = append(lines, "  unchanged, but now a steward's value: "+strings.Join(e.Confirmed, ", "))
-	}
-	lines = append(lines, describePins(e.Pinned, e.Unpinned)...)
-	if e.Unlinked != nil {
-		lines = append(lines, "  "+e.Unlinked.Row(e.Unlinked.Key)+" leaves the record")
-	}
-	for _, d := range e.Owed {
-		lines = append(lines, "  "+describeDebt(d))
-	}
-	return lines
-}
-
-func describePins(pinned, unpinned []string) []string {
-	var lines []string
-	if len(pinned) > 0 {
-		lines = append(lines, "  pinned: "+strings.Join(pinned, ", "))
-	}
-	if len(unpinned) > 0 {
-		lines = append(lines, "  unpinned: "+strings.Join(unpinned, ", "))
-	}
-	return lines
 }

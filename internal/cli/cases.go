@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/syncline/syncline/internal/golden"
 	"github.com/syncline/syncline/internal/query"
 )
 
@@ -18,6 +20,9 @@ func (a *app) casesCommand() *cobra.Command {
 		Short: "List what waits for a decision, and decide it",
 		Long: `List the open cases, oldest first, each with its reason, its data and the actions that fit it.
 A case whose cause is mended in the source closes by itself.
+
+A duplicate, an uncertain_match and an ambiguous_match ask which record a new row belongs to. They show
+its values beside those of each candidate, and for a learned rule the weight of each and the probability.
 
 Every action takes ids, or the same filters as the list. By filter it shows what it has found, and asks first.`,
 		Example: `  syncline cases --source erp --cause approval
@@ -106,7 +111,13 @@ func (a *app) printCase(c query.Case) {
 	a.out.detail("data", describeCells(c.Data, c.Was))
 	a.out.detail("record", c.Record)
 	a.out.detail("candidates", c.Candidates...)
+	for _, e := range c.Evidence {
+		a.printEvidence(e)
+	}
 	a.out.detail("actions", c.ActionNames()...)
+	if c.Cause == golden.AmbiguousMatch && c.Outcome == "" && len(c.Candidates) > 1 {
+		a.out.detail("hint", fmt.Sprintf("if two candidates are the same, merge them, as in `syncline merge %s %s %s`", c.Domain, c.Candidates[0], c.Candidates[1]))
+	}
 	if c.Outcome != "" {
 		a.out.detail("closed", c.Ending()+" at "+c.ClosedAt.Format(time.RFC3339))
 	}

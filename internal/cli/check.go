@@ -31,13 +31,13 @@ config, 1 for a store that cannot be used, and 3 for a source that would not syn
 }
 
 func (a *app) check(ctx context.Context, cfg *config.Config) error {
-	store, mappings, err := hub.Check(ctx, cfg, a.quietLog())
+	store, rest, err := hub.Check(ctx, cfg, a.quietLog())
 	if err != nil {
 		return err
 	}
 	var problems []query.Problem
 	t := a.out.table()
-	err = printAll(a, append([]ops.Checked{store}, mappings...), func(c ops.Checked) {
+	err = printAll(a, append([]ops.Checked{store}, rest...), func(c ops.Checked) {
 		t.row(c.Name, summary(c))
 		problems = append(problems, c.Problems...)
 	})
@@ -50,7 +50,7 @@ func (a *app) check(ctx context.Context, cfg *config.Config) error {
 	switch {
 	case !store.OK:
 		return exitError(exitFailed)
-	case slices.ContainsFunc(mappings, func(c ops.Checked) bool { return !c.OK }):
+	case slices.ContainsFunc(rest, func(c ops.Checked) bool { return !c.OK }):
 		return exitError(exitHeldUp)
 	default:
 		return err

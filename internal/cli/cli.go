@@ -61,9 +61,9 @@ or stopped, or the brake holds something.`,
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print JSON, one object a line")
 
 	addGroup(root, "Start", a.demoCommand(), a.checkCommand())
-	addGroup(root, "Sync", a.syncCommand(), a.serveCommand())
+	addGroup(root, "Sync", a.syncCommand(), a.serveCommand(), a.trainCommand())
 	addGroup(root, "Look", a.statusCommand(), a.getCommand(), a.historyCommand(), a.whyCommand(), a.logCommand(), a.exportCommand(), a.runsCommand())
-	addGroup(root, "Decide", a.casesCommand(), a.editCommand(), a.endCommand(), a.restoreCommand(), a.unlinkCommand())
+	addGroup(root, "Decide", a.casesCommand(), a.editCommand(), a.endCommand(), a.restoreCommand(), a.unlinkCommand(), a.mergeCommand(), a.splitCommand())
 	addGroup(root, "Steer", a.pauseCommand(), a.resumeCommand(), a.refreshCommand())
 	root.AddCommand(a.versionCommand())
 	return root
@@ -102,6 +102,16 @@ func (a *app) read(ctx context.Context, do func(*query.Reader) error) error {
 	return a.withHub(ctx, hub.ToRead, a.quietLog(), func(h *hub.Hub) error {
 		q, err := h.Query(ctx)
 		if err != nil {
+			return err
+		}
+		return do(q)
+	})
+}
+
+// readRecord is read for a command about one record, and says so if its name leads to another.
+func (a *app) readRecord(ctx context.Context, domain, name string, do func(*query.Reader) error) error {
+	return a.read(ctx, func(q *query.Reader) error {
+		if err := a.noteRedirects(ctx, q, domain, name); err != nil {
 			return err
 		}
 		return do(q)

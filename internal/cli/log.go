@@ -37,10 +37,12 @@ golden. A failed_write is one that a source did not take. Sources that cannot be
 			if limit < 0 {
 				return &usageError{fmt.Sprintf("--limit cannot be %d", limit), "give a number of lines, or 0 for all"}
 			}
-			if len(args) > 0 {
-				filter.Domain, filter.Record = args[0], args[1]
+			list := func(q *query.Reader) error { return a.printLog(cmd, q, filter, limit) }
+			if len(args) == 0 {
+				return a.read(cmd.Context(), list)
 			}
-			return a.read(cmd.Context(), func(q *query.Reader) error { return a.printLog(cmd, q, filter, limit) })
+			filter.Domain, filter.Record = args[0], args[1]
+			return a.readRecord(cmd.Context(), filter.Domain, filter.Record, list)
 		},
 	}
 	cmd.Flags().StringVar(&filter.Run, "run", "", "list only what happened in `RUN`")

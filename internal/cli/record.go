@@ -31,7 +31,7 @@ func (a *app) getCommand() *cobra.Command {
 					return err
 				}
 			}
-			return a.read(cmd.Context(), func(q *query.Reader) error {
+			return a.readRecord(cmd.Context(), args[0], args[1], func(q *query.Reader) error {
 				rec, err := q.Record(cmd.Context(), args[0], args[1], moment)
 				if err != nil {
 					return err
@@ -48,6 +48,9 @@ func (a *app) printRecord(rec query.Record) {
 	state := "updated"
 	if rec.Ended {
 		state = "ended"
+	}
+	if rec.Provisional {
+		state = "provisional, " + state
 	}
 	a.out.linef("%s %s, version %d, %s %s", rec.Domain, rec.ID, rec.Version, state, rec.UpdatedAt.Format(exactTime))
 	t := a.out.table()
@@ -66,9 +69,12 @@ func (a *app) printRecord(rec query.Record) {
 		a.out.linef("links")
 	}
 	for _, l := range rec.Links {
-		if l.Pending {
+		switch {
+		case l.Pending:
 			a.out.linef("  %s (pending)", l.MappingName)
-		} else {
+		case l.Number > 0:
+			a.out.linef("  %s (duplicate %d)%s", l.Row(l.Key), l.Number, inRowsOf(l.InRowsOf))
+		default:
 			a.out.linef("  %s%s", l.Row(l.Key), inRowsOf(l.InRowsOf))
 		}
 	}
@@ -94,7 +100,7 @@ A note made no version: a link changed, or a value was refused or overruled.
   syncline history contact crm:1 --json | jq '.refused // empty'`,
 		Args: arguments("DOMAIN", "RECORD"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.read(cmd.Context(), func(q *query.Reader) error {
+			return a.readRecord(cmd.Context(), args[0], args[1], func(q *query.Reader) error {
 				history, err := q.History(cmd.Context(), args[0], args[1])
 				if err != nil {
 					return err
@@ -106,7 +112,7 @@ A note made no version: a link changed, or a value was refused or overruled.
 }
 
 func (a *app) printEntry(e query.Entry) {
-	head := []string{fmt.Sprintf("v%d", e.Version), e.At.Format(exactTime), e.Op}
+	head := []string{fmt.Sprintf("v%d", e.Version), e.At.Format(exactTime), describeOp(e)}
 	if e.Source != "" {
 		head = append(head, e.Row(e.Key))
 	}
@@ -123,8 +129,11 @@ func (a *app) printEntry(e query.Entry) {
 	if e.Link != "" {
 		a.out.linef("  the row is %s", e.Link)
 	}
-	if e.MergedWith != "" {
-		a.out.linef("  merged with %s", e.MergedWith)
+	if text := describeRegrouping(e); text != "" {
+		a.out.linef("  %s", text)
+	}
+	if e.Accepted {
+		a.out.linef("  the record is accepted, and no longer provisional")
 	}
 	for _, c := range e.Changes {
 		rule := c.Rule
@@ -147,6 +156,18 @@ func (a *app) printEntry(e query.Entry) {
 		} else {
 			a.out.linef("  %s: %s", r.Field, describeRefusal(r))
 		}
+	}
+}
+
+// describeOp names a merge or a split for what it is, which the end or return of a record would hide.
+func describeOp(e query.Entry) string {
+	switch {
+	case e.MergedInto != "" || e.Absorbed != "":
+		return "merge"
+	case e.SplitFrom != "" || e.SplitOff != "":
+		return "split"
+	default:
+		return e.Op
 	}
 }
 

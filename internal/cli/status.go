@@ -28,7 +28,7 @@ func (a *app) statusCommand() *cobra.Command {
   PARKED      records whose write the source has refused
   CASES       open cases
   UNAPPROVED  records whose write waits for a steward
-  WAITING     records with a pending reference, or whose write waits for another record
+  WAITING     records with a pending reference, or whose write waits for another record or a back end
 
 With --owed, list each request that is owed, parked, unapproved or waiting, and what it waits for.`,
 		Example: `  syncline status
@@ -74,6 +74,9 @@ func (a *app) printStatus(statuses []query.Status) error {
 		t.row(s.MappingName, s.State, lag, s.Linked, s.Owed, s.Parked, s.Cases, s.Unapproved, s.Waiting)
 	})
 	t.flush()
+	if !a.json {
+		a.noteUntrained(statuses)
+	}
 	return errors.Join(a.noteTroubles(statuses), err)
 }
 

@@ -17,7 +17,7 @@ func (a *app) syncCommand() *cobra.Command {
 		Use:   "sync",
 		Short: "Read, merge and deliver until all is settled, then exit",
 		Long: `Read every source, merge its edits into the golden records, and deliver what the others are owed.
-Beside a running serve, ask that to do the work, and wait for it.
+Beside a running serve, ask that to do the work, and wait for it. A learned match rule without weights is trained first.
 
 It is safe to interrupt: the next sync goes on where this one stopped.`,
 		Example: `  syncline sync
@@ -48,6 +48,9 @@ type syncResult struct {
 	Created int `json:"created"`
 	Updated int `json:"updated"`
 	Deleted int `json:"deleted"`
+	// Training has the lessons of the mapping's domain, and Warnings what its read has newly found.
+	Training []hub.Lesson    `json:"training,omitempty"`
+	Warnings []query.Problem `json:"warnings,omitempty"`
 }
 
 func (a *app) printSynced(ctx context.Context, h *hub.Hub, report hub.SyncReport) error {
@@ -56,18 +59,43 @@ func (a *app) printSynced(ctx context.Context, h *hub.Hub, report hub.SyncReport
 		return err
 	}
 	results := make([]syncResult, len(report.Mappings))
+	var warnings []query.Problem
 	for i, s := range report.Mappings { // Both are in config order.
-		results[i] = syncResult{Status: statuses[i], Read: s.Read, Created: s.Created, Updated: s.Updated, Deleted: s.Deleted}
+		results[i] = syncResult{
+			Status: statuses[i], Read: s.Read, Created: s.Created, Updated: s.Updated, Deleted: s.Deleted,
+			Training: lessonsOf(report.Lessons, statuses[i].Domain), Warnings: report.Warnings[statuses[i].MappingName],
+		}
+		warnings = append(warnings, results[i].Warnings...)
 	}
 	t := a.out.table("MAPPING", "STATE", "READ", "CREATED", "UPDATED", "DELETED", "OWED", "PARKED", "CASES")
 	err = printAll(a, results, func(r syncResult) {
 		t.row(r.MappingName, r.State, r.Read, r.Created, r.Updated, r.Deleted, r.Owed, r.Parked, r.Cases)
 	})
 	t.flush()
+	if !a.json {
+		a.noteLessons(report.Lessons)
+	}
+	if len(warnings) > 0 {
+		a.note("\n" + describeProblems(warnings))
+	}
 	if report.AlertTrouble != "" {
 		a.note("\nalerts could not be sent: " + report.AlertTrouble + "\n  they are kept for the next sync or serve; `syncline log` lists their notices")
 	}
 	return errors.Join(a.noteTroubles(statuses), err)
+}
+
+// lessonsOf returns those of a domain, without the tables of weights that every mapping would repeat.
+func lessonsOf(lessons []hub.Lesson, domain string) []hub.Lesson {
+	var own []hub.Lesson
+	for _, l := range lessons {
+		if l.Trained {
+			l.Weights = &query.Weights{Rows: l.Rows, Matches: l.Matches}
+		}
+		if l.Domain == domain {
+			own = append(own, l)
+		}
+	}
+	return own
 }
 
 func (a *app) serveCommand() *cobra.Command {

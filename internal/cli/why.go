@@ -25,7 +25,7 @@ lost, and where the value has not arrived yet. A group's name explains each of i
   syncline why contact erp:10023 address --json`,
 		Args: arguments("DOMAIN", "RECORD", "FIELD"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.read(cmd.Context(), func(q *query.Reader) error {
+			return a.readRecord(cmd.Context(), args[0], args[1], func(q *query.Reader) error {
 				all, err := q.Why(cmd.Context(), args[0], args[1], args[2])
 				if err != nil {
 					return err
@@ -49,6 +49,7 @@ func (a *app) printWhy(w query.Why) {
 	a.out.linef("%s of %s %s%s is %s", w.Field, w.Domain, w.Record, state, quoted(w.Value))
 	a.out.detail("set by", describeOrigin(w.SetBy))
 	if w.SetBy != nil {
+		a.out.detail("because", w.SetBy.Reason)
 		a.out.detail("set in", describeEvent(w.SetBy.Event))
 	}
 	if p := w.PinnedBy; p != nil {
@@ -81,7 +82,7 @@ func describeOrigin(o *query.Origin) string {
 	switch {
 	case o == nil:
 		return "nobody"
-	case o.Source == "" && o.Steward != "":
+	case o.Source == "" && o.Steward != "" && o.Reason == "":
 		return "steward " + o.Steward
 	}
 	parts := []string{cmp.Or(o.Row(o.Key), "the hub")}

@@ -1,6 +1,7 @@
 package hub
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,14 +17,16 @@ type Act struct {
 	// Harm says what the act destroys or rewrites, if anything. The steward should see it and the effect first.
 	Harm string
 
-	do func(ctx context.Context, by string) error
+	// row names the one that the act is about, if any.
+	row string
+	do  func(ctx context.Context, by string) error
 	// stands reports whether a record is still as the steward saw it, in what the act destroys. It may be nil.
 	stands func(*golden.Record) bool
 }
 
 // An Effect is what an act does.
 type Effect struct {
-	// Action is edit, end, restore or unlink.
+	// Action is edit, end, restore, unlink, merge or split.
 	Action string `json:"action"`
 	Domain string `json:"domain"`
 	ID     string `json:"id"`
@@ -37,7 +40,10 @@ type Effect struct {
 	Unpinned []string `json:"unpinned,omitempty"`
 	// Unlinked is the row that leaves the record.
 	Unlinked *query.Link `json:"unlinked,omitempty"`
-	// Owed is what the sources lack because of it.
+	// Merges has that of a merge, or those that an edit of a key field brings about.
+	Merges []query.Merge `json:"merges,omitempty"`
+	Split  *query.Split  `json:"split,omitempty"`
+	// Owed is what the sources lack of the record because of it.
 	Owed []query.Debt `json:"owed"`
 }
 
@@ -82,9 +88,10 @@ func (h *Hub) PlanUnlink(ctx context.Context, domain, name string) (Act, error) 
 	m := v.Model.MappingByID(row.Mapping)
 	isRow := func(l *golden.Link) bool { return l.Mapping == row.Mapping && l.Key == row.Key }
 	a.Unlinked = &query.Link{MappingName: query.NameOf(m), Key: row.Key}
+	a = a.about(a.Unlinked.Row(row.Key))
 	if slices.ContainsFunc(rec.Links, func(l *golden.Link) bool { return isRow(l) && l.State == golden.Deleted }) {
 		return Act{}, fmt.Errorf("%s is deleted, or flagged as deleted, and only a live row can be unlinked\n"+
-			"  unlink it once it is back; `syncline status --owed` shows whether its restore waits", a.Unlinked.Row(row.Key))
+			"  unlink it once it is back; `syncline status --owed` shows whether its restore waits", a.row)
 	}
 	a.Harm = fmt.Sprintf("This leaves the row as it is and stops syncing it, until it next changes and is matched afresh. %s gets no other row for the record.", m)
 	a.stands = func(now *golden.Record) bool { return slices.ContainsFunc(now.Links, isRow) }
@@ -111,7 +118,7 @@ func (h *Hub) Act(ctx context.Context, a Act, by string) (Effect, error) {
 	if err != nil {
 		return Effect{}, err
 	}
-	if a.stands != nil && !a.stands(rec) {
+	if rec.ID.String() != a.ID || a.stands != nil && !a.stands(rec) {
 		return Effect{}, changedMeanwhile(a.ID)
 	}
 	if err := a.do(ctx, by); err != nil {
@@ -120,7 +127,7 @@ func (h *Hub) Act(ctx context.Context, a Act, by string) (Effect, error) {
 	if rec, err = q.Stored(ctx, a.Domain, a.ID); err != nil {
 		return Effect{}, err
 	}
-	a.Version = rec.Version
+	a.ID, a.Version = rec.ID.String(), rec.Version // An edit of a key field may have merged it away.
 	return a.Effect, nil
 }
 
@@ -128,17 +135,30 @@ func changedMeanwhile(id string) error {
 	return fmt.Errorf("nothing was done: record %s has changed meanwhile\n  look at it, and run the command again", id)
 }
 
+func hasEnded(domain, id string) error {
+	return fmt.Errorf("%s %s: %w\n  `syncline restore %[1]s %[2]s` makes it live again", domain, id, golden.ErrEnded)
+}
+
+func (a Act) about(row string) Act {
+	a.row = row
+	return a
+}
+
 // explain gives the core's reasons for refusing an act their place and remedy.
 func (a Act) explain(err error) error {
-	switch {
+	switch place := cmp.Or(a.row, a.Domain+" "+a.ID); {
 	case errors.Is(err, golden.ErrEnded):
-		return fmt.Errorf("%s %s: %w\n  `syncline restore %[1]s %[2]s` makes it live again", a.Domain, a.ID, err)
+		return hasEnded(a.Domain, a.ID)
 	case errors.Is(err, golden.ErrLive):
-		return fmt.Errorf("%s %s: %w\n  there is nothing to restore", a.Domain, a.ID, err)
+		return fmt.Errorf("%s: %w\n  there is nothing to restore", place, err)
 	case errors.Is(err, golden.ErrNoLink):
-		return fmt.Errorf("%s: %w\n  `syncline get %s %s` lists the rows that are", a.Unlinked.Row(a.Unlinked.Key), err, a.Domain, a.ID)
+		return fmt.Errorf("%s: %w\n  `syncline get %s %s` lists the rows that are", place, err, a.Domain, a.ID)
 	case errors.Is(err, golden.ErrBusy):
-		return fmt.Errorf("%s: %w\n  try again in a moment, or after `syncline sync`", a.Unlinked.Row(a.Unlinked.Key), err)
+		return fmt.Errorf("%s: %w\n  try again in a moment, or after `syncline sync`", place, err)
+	case errors.Is(err, golden.ErrWholeRecord):
+		return fmt.Errorf("%s: %w\n  name only the rows that are to leave; `syncline get %[1]s` lists all", place, err)
+	case errors.Is(err, golden.ErrSeveralRecords):
+		return changedMeanwhile(a.ID) // They were of one when the act was planned.
 	default:
 		return explainBadValue(err)
 	}

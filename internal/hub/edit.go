@@ -50,7 +50,14 @@ func (h *Hub) PlanEdit(ctx context.Context, domain, record string, edit Edit) (A
 	for _, change := range a.Changes {
 		changed = append(changed, d.Field(change.Field))
 	}
-	a.Owed, err = q.Foresee(ctx, rec.ID, changed, func(s *golden.Set) error { return s.Correct(rec.ID, c) })
+	correct := func(s *golden.Set) error { return s.Correct(rec.ID, c) }
+	if a.Owed, err = q.Foresee(ctx, rec.ID, changed, correct); err != nil || len(d.KeyFields) == 0 {
+		return a, a.explain(err)
+	}
+	g, err := q.ForeseeRegrouping(ctx, nil, correct)
+	if len(g.Merges) > 0 {
+		a.Merges, a.Owed, a.Harm = g.Merges, g.Owed, "Another record has that key. "+mergeHarm
+	}
 	return a, a.explain(err)
 }
 

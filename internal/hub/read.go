@@ -37,13 +37,13 @@ func (h *Hub) Status(ctx context.Context) ([]query.Status, error) {
 
 // Check tells what would stand in the way of a config, and changes nothing. It needs no open Hub,
 // since a store that cannot be opened is one of the things that it reports.
-func Check(ctx context.Context, cfg *config.Config, log *slog.Logger) (store ops.Checked, mappings []ops.Checked, err error) {
+func Check(ctx context.Context, cfg *config.Config, log *slog.Logger) (store ops.Checked, rest []ops.Checked, err error) {
 	v, storeErr := peek(ctx, cfg, log)
 	if storeErr != nil {
 		v = engine.View{}
 		v.Model, v.Catalog = cfg.Model.Bind(model.Catalog{})
 	}
-	return ops.CheckStore(cfg, storeErr), ops.CheckMappings(ctx, cfg, v), ctx.Err()
+	return ops.CheckStore(cfg, storeErr), append(ops.CheckMappings(ctx, cfg, v), ops.CheckRules(cfg, v)...), ctx.Err()
 }
 
 func peek(ctx context.Context, cfg *config.Config, log *slog.Logger) (engine.View, error) {

@@ -3,13 +3,16 @@ package hub
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"time"
 
 	"github.com/syncline/syncline/internal/engine"
-	"github.com/syncline/syncline/internal/golden"
 	"github.com/syncline/syncline/internal/ingest"
+	"github.com/syncline/syncline/internal/match"
 	"github.com/syncline/syncline/internal/model"
+	"github.com/syncline/syncline/internal/ops"
+	"github.com/syncline/syncline/internal/query"
 	"github.com/syncline/syncline/internal/store"
 )
 
@@ -42,6 +45,10 @@ type Progress struct {
 type SyncReport struct {
 	// Mappings are in config order.
 	Mappings []Synced
+	// Lessons are those of the learned rules that had no weights.
+	Lessons []Lesson
+	// Warnings are what the reads have newly found, by mapping.
+	Warnings map[query.MappingName][]query.Problem
 	// AlertTrouble says why alerts are left in the queue, if any are.
 	AlertTrouble string
 }
@@ -70,7 +77,7 @@ func (h *Hub) Serve(ctx context.Context) error {
 	}); err != nil {
 		return ignoreStop(ctx, err)
 	}
-	untrained, err := h.trainMissing(ctx)
+	untrained, err := h.trainAndLog(ctx)
 	if err != nil {
 		return ignoreStop(ctx, err)
 	}
@@ -92,7 +99,8 @@ func (h *Hub) Sync(ctx context.Context, opts SyncOptions) (SyncReport, error) {
 }
 
 func (h *Hub) sync(ctx context.Context, opts SyncOptions, compare func(*model.Mapping) bool) (SyncReport, error) {
-	if _, err := h.trainMissing(ctx); err != nil {
+	lessons, err := h.trainMissing(ctx)
+	if err != nil {
 		return SyncReport{}, err
 	}
 	before, err := h.engine.View(ctx)
@@ -130,7 +138,22 @@ func (h *Hub) sync(ctx context.Context, opts SyncOptions, compare func(*model.Ma
 	if err != nil {
 		return SyncReport{}, errors.Join(ctx.Err(), ignoreStop(running, err))
 	}
-	return SyncReport{Mappings: synced(before, after), AlertTrouble: trouble}, nil
+	return SyncReport{Mappings: synced(before, after), Lessons: lessons, Warnings: h.warnings(before, after), AlertTrouble: trouble}, nil
+}
+
+// warnings come from the store, since another process may have done the reading.
+func (h *Hub) warnings(before, after engine.View) map[query.MappingName][]query.Problem {
+	found := map[query.MappingName][]query.Problem{}
+	for _, m := range after.Model.Mappings() {
+		known := before.Catalog.Mapping(m.ID).Common
+		if slices.ContainsFunc(after.Catalog.Mapping(m.ID).Common, func(k match.Key) bool {
+			_, was := slices.BinarySearch(known, k)
+			return !was
+		}) {
+			found[query.NameOf(m)] = []query.Problem{ops.Placeholders(h.config, m)}
+		}
+	}
+	return found
 }
 
 func (h *Hub) awaitSettled(ctx context.Context, meter *meter) (engine.View, error) {
@@ -162,52 +185,4 @@ func synced(before, after engine.View) []Synced {
 		all = append(all, s)
 	}
 	return all
-}
-
-// A meter gathers the progress of a sync.
-type meter struct {
-	before engine.View
-	report func(Progress)
-	last   time.Time
-	// moved is when the store or the count of rows read last changed, to tick and rows.
-	moved time.Time
-	tick  golden.Tick
-	rows  int
-
-	mu   sync.Mutex
-	read map[model.MappingID]int
-}
-
-func (m *meter) noteRead(mapping *model.Mapping, rows int) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.read[mapping.ID] = rows
-}
-
-func (m *meter) update(ctx context.Context, r store.Reader, v engine.View) error {
-	if m.report == nil || time.Since(m.last) < progressEvery {
-		return nil
-	}
-	marks, err := r.CountMarks(ctx)
-	if err != nil {
-		return err
-	}
-	var p Progress
-	m.mu.Lock()
-	for _, s := range synced(m.before, v) {
-		p.Read += m.read[s.Mapping.ID]
-		p.Written += s.Created + s.Updated + s.Deleted
-		for _, state := range []golden.MarkState{golden.Trailing, golden.Due, golden.Writing, golden.Creating} {
-			p.Owed += marks[golden.Mark{Mapping: s.Mapping.ID, State: state}]
-		}
-	}
-	m.mu.Unlock()
-	m.last = time.Now()
-	if m.tick != v.Head.Tick || m.rows != p.Read {
-		m.moved, m.tick, m.rows = m.last, v.Head.Tick, p.Read
-	} else if m.last.Sub(m.moved) > stalledAfter {
-		p.Stalled = v.Busy(m.last)
-	}
-	m.report(p)
-	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"time"
 
@@ -12,6 +11,8 @@ import (
 	"github.com/syncline/syncline/internal/ingest"
 	"github.com/syncline/syncline/internal/match"
 	"github.com/syncline/syncline/internal/model"
+	"github.com/syncline/syncline/internal/ops"
+	"github.com/syncline/syncline/internal/query"
 )
 
 // trainAgainAfter is how long serve waits before it looks again whether there is enough data to learn from.
@@ -19,33 +20,98 @@ const trainAgainAfter = 10 * time.Minute
 
 // A Lesson is what training has made of one learned rule.
 type Lesson struct {
-	Domain *model.Domain
-	Rule   *model.MatchRule
-	// Weights is nil if nothing was learned. Failure then says why, and the rule keeps the weights that it had.
-	Weights *match.Weights
-	Failure error
-	// Unread has the error of each mapping whose rows could not be learned from.
-	Unread []error
+	Domain string `json:"domain"`
+	// Rule names the rule's fields.
+	Rule []string `json:"rule"`
+	// Trained says that the rule has new Weights. Otherwise Reason says why not, and KeepsWeights whether it has older ones.
+	Trained      bool   `json:"trained"`
+	Reason       string `json:"reason,omitempty"`
+	KeepsWeights bool   `json:"keeps_weights,omitempty"`
+	*query.Weights
+	// Paused and Unread are the mappings whose rows were not learned from.
+	Paused []string        `json:"paused,omitempty"`
+	Unread []query.Problem `json:"unread,omitempty"`
+}
+
+// Train learns the weights of each learned rule of a domain anew. Links stay as they are.
+// Too little data is no error, and neither is a source that fails: the lessons tell.
+func (h *Hub) Train(ctx context.Context, domain string) ([]Lesson, error) {
+	q, v, err := h.query(ctx)
+	if err != nil {
+		return nil, err
+	}
+	d, err := q.Domain(domain)
+	if err != nil {
+		return nil, err
+	}
+	rules := slices.DeleteFunc(slices.Clone(d.Match), func(r *model.MatchRule) bool { return !r.Learned })
+	if len(rules) == 0 {
+		return nil, &query.Error{
+			What:   fmt.Sprintf("domain %s in %s has no learned rule, and no other kind needs training", d.Name, h.config.Path),
+			Remedy: "add one under its `match`, with the fields that tell who is who: `- learned: [name, born, city]`",
+		}
+	}
+	return h.trainRules(ctx, v, d, rules)
+}
+
+// trainMissing trains each learned rule that has no weights.
+func (h *Hub) trainMissing(ctx context.Context) ([]Lesson, error) {
+	v, err := h.engine.View(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var all []Lesson
+	for _, d := range v.Model.Domains {
+		lessons, err := h.trainRules(ctx, v, d, d.Untrained())
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, lessons...)
+	}
+	return all, nil
+}
+
+func (h *Hub) trainRules(ctx context.Context, v engine.View, d *model.Domain, rules []*model.MatchRule) (lessons []Lesson, err error) {
+	lessons = make([]Lesson, len(rules))
+	for i, r := range rules {
+		if lessons[i], err = h.train(ctx, v, d, r); err != nil {
+			return nil, err
+		}
+	}
+	return lessons, nil
 }
 
 // train learns the weights of a rule from the rows of every source, and stores them.
 func (h *Hub) train(ctx context.Context, v engine.View, d *model.Domain, r *model.MatchRule) (Lesson, error) {
-	lesson, rows := Lesson{Domain: d, Rule: r}, newReservoir(match.MaxSamples)
+	lesson := Lesson{Domain: d.Name, Rule: query.RuleFields(r), KeepsWeights: r.Trained}
+	rows := newReservoir(match.MaxSamples)
 	for _, m := range d.Mappings {
-		if m.IsImplied || v.ReadsPaused(m) {
+		if m.IsImplied {
+			continue
+		}
+		if v.ReadsPaused(m) {
+			lesson.Paused = append(lesson.Paused, m.String())
 			continue
 		}
 		err := h.sample(ctx, v, m, r, rows)
-		if _, ofSource := errors.AsType[*engine.SourceError](err); ofSource {
-			lesson.Unread = append(lesson.Unread, fmt.Errorf("%s: %w", m, err))
+		if failure, ofSource := errors.AsType[*engine.SourceError](err); ofSource && ctx.Err() == nil {
+			lesson.Unread = append(lesson.Unread, ops.Unreadable(h.config, m, failure.Err))
 		} else if err != nil {
-			return lesson, err
+			return Lesson{}, err
 		}
 	}
-	if lesson.Weights, lesson.Failure = match.Train(r.Fields(), rows.samples, rows.seen); lesson.Failure != nil {
+	// Weights from some of the sources are better than none, but likely worse than those that there are.
+	if r.Trained && len(lesson.Unread) > 0 {
+		lesson.Reason = "the rows of a source are missing"
 		return lesson, nil
 	}
-	return lesson, h.engine.Learn(ctx, d.ID, r, lesson.Weights)
+	weights, failure := match.Train(r.Fields(), rows.samples, rows.seen)
+	if failure != nil {
+		lesson.Reason = failure.Error()
+		return lesson, nil //nolint:nilerr // Too little data is an outcome, of which the lesson tells.
+	}
+	lesson.Trained, lesson.KeepsWeights, lesson.Weights = true, false, query.ShowWeights(r, weights)
+	return lesson, h.engine.Learn(ctx, d.ID, r, weights)
 }
 
 func (h *Hub) sample(ctx context.Context, v engine.View, m *model.Mapping, r *model.MatchRule, into *reservoir) error {
@@ -64,59 +130,31 @@ func (h *Hub) sample(ctx context.Context, v engine.View, m *model.Mapping, r *mo
 	return nil
 }
 
-// trainMissing trains each learned rule that has no weights, and reports whether any is left without.
-func (h *Hub) trainMissing(ctx context.Context) (left bool, err error) {
-	v, err := h.engine.View(ctx)
-	if err != nil {
-		return false, err
-	}
-	for _, d := range v.Model.Domains {
-		for _, r := range d.Untrained() {
-			lesson, err := h.train(ctx, v, d, r)
-			if err != nil {
-				return false, err
-			}
-			if left = left || lesson.Failure != nil; lesson.Failure != nil {
-				h.log.WarnContext(ctx, "a learned match rule cannot be trained yet, so it links nothing, and rows that look alike get a case",
-					"domain", d.Name, "reason", lesson.Failure)
-			} else if len(lesson.Unread) > 0 {
-				h.log.WarnContext(ctx, "a learned match rule was trained without some sources", "domain", d.Name, "reason", errors.Join(lesson.Unread...),
-					"remedy", "run `syncline train "+d.Name+"` once they can be read")
-			}
+// trainAndLog is trainMissing for serve. It reports whether any rule is left without weights.
+func (h *Hub) trainAndLog(ctx context.Context) (left bool, _ error) {
+	lessons, err := h.trainMissing(ctx)
+	for _, l := range lessons {
+		log := h.log.With("domain", l.Domain, "rule", l.Rule)
+		if !l.Trained {
+			left = true
+			log.WarnContext(ctx, "a learned match rule cannot be trained yet, so it links nothing, and rows that look alike get a case", "reason", l.Reason)
+			continue
+		}
+		log.InfoContext(ctx, "trained a learned match rule", "rows", l.Rows, "matches", l.Matches)
+		for _, p := range l.Unread {
+			log.WarnContext(ctx, "a learned match rule was trained without a source", "reason", p.What,
+				"remedy", "run `syncline train "+l.Domain+"` once it can be read")
 		}
 	}
-	return left, nil
+	return left, err
 }
 
 // keepTraining tries until ctx ends, or every learned rule has its weights.
 func (h *Hub) keepTraining(ctx context.Context) {
 	for ctx.Err() == nil {
 		wait(ctx, nil, time.Now().Add(trainAgainAfter))
-		if left, err := h.trainMissing(ctx); err == nil && !left {
+		if left, err := h.trainAndLog(ctx); err == nil && !left {
 			return
 		}
-	}
-}
-
-// A reservoir keeps a fair sample of any number of rows. Equal rows give an equal sample.
-type reservoir struct {
-	samples []match.Sample
-	seen    int
-	room    int
-	dice    *rand.Rand
-}
-
-func newReservoir(room int) *reservoir {
-	return &reservoir{room: room, dice: rand.New(rand.NewPCG(1, 1))}
-}
-
-func (r *reservoir) add(s match.Sample) {
-	if !slices.ContainsFunc(s.Values, func(texts []string) bool { return len(texts) > 0 }) {
-		return
-	}
-	if r.seen++; len(r.samples) < r.room {
-		r.samples = append(r.samples, s)
-	} else if i := r.dice.IntN(r.seen); i < r.room {
-		r.samples[i] = s
 	}
 }

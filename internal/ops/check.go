@@ -20,7 +20,7 @@ import (
 
 // A Checked is what a check found out about one thing.
 type Checked struct {
-	// Name is "store", or SOURCE/MAPPING.
+	// Name is "store", SOURCE/MAPPING, or "domain NAME".
 	Name string `json:"name"`
 	// OK says that all of its problems are warnings.
 	OK       bool            `json:"ok"`
@@ -53,6 +53,9 @@ func CheckMappings(ctx context.Context, cfg *config.Config, v engine.View) []Che
 				var problems []query.Problem
 				for _, f := range inspect(ctx, cfg.Tables[m.String()], m, v) {
 					problems = append(problems, query.Locate(cfg, m, f))
+				}
+				if len(v.Catalog.Mapping(m.ID).Common) > 0 {
+					problems = append(problems, Placeholders(cfg, m))
 				}
 				bySource[i] = append(bySource[i], checked(m.String(), problems))
 			}
@@ -142,8 +145,9 @@ func operations(m *model.Mapping) []connector.Op {
 	if creates {
 		ops = append(ops, connector.Create)
 	}
+	blanks := m.Correlate.Blank || slices.ContainsFunc(m.Entries, func(e *model.Entry) bool { return e.Correlate.Blank })
 	// A source sees a notice, a blanked token, and a flag that is set or taken back as updates.
-	if m.Sends(model.Updates) || m.NoticeColumn != "" || creates && m.Correlate.Blank || m.DeletedFlag != nil && (creates || deletes) {
+	if m.Sends(model.Updates) || m.NoticeColumn != "" || creates && blanks || m.DeletedFlag != nil && (creates || deletes) {
 		ops = append(ops, connector.Update)
 	}
 	if deletes && m.DeletedFlag == nil {

@@ -27,6 +27,8 @@ type Case struct {
 	Field  string        `json:"field,omitempty"`
 	// Candidates are the records that the row may belong to.
 	Candidates []string `json:"candidates,omitempty"`
+	// Evidence says why, for those that a match rule has found.
+	Evidence []Evidence `json:"evidence,omitempty"`
 	// Data is what the source held or is to be sent, by column. Was is what it held before, if the case is about a change.
 	Data     Fields    `json:"data,omitempty"`
 	Was      Fields    `json:"was,omitempty"`
@@ -122,6 +124,9 @@ func (r *Reader) ShowCase(c *golden.Case) Case {
 		ID: c.ID.String(), Cause: c.Cause, Reason: c.Reason, Domain: r.knownDomain(c.Domain).Name,
 		MappingName: r.mappingName(c.Mapping), Key: c.Key, Record: optionalID(c.Record), Field: r.field(c.Domain, c.Field).Name,
 		Candidates: namesOf(c.Candidates, model.RecordID.String), OpenedAt: c.Opened.UTC(),
+	}
+	for _, e := range c.Evidence {
+		shown.Evidence = append(shown.Evidence, showEvidence(e))
 	}
 	var entries []*model.Entry
 	if m := r.view.Model.MappingByID(c.Mapping); m != nil {

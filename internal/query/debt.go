@@ -172,6 +172,8 @@ func (r *Reader) explain(d golden.Debt) (why, reason string) {
 		golden.AwaitsParent:   "a record that it refers to must be created first",
 		golden.NoKey:          "the record that it refers to has no key there",
 		golden.AwaitsTarget:   d.Reason,
+		golden.IsProvisional:  "the record is provisional until " + d.Mapping.Domain.IssuedBy + " has accepted it",
+		golden.AwaitsNumber:   "another row there still holds the number that " + d.Mapping.Domain.IssuedBy + " has issued",
 	}[d.Hold]
 }
 

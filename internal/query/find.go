@@ -30,21 +30,36 @@ func (r *Reader) RecordID(ctx context.Context, domain, name string) (model.Recor
 	return r.findByID(ctx, d, name)
 }
 
+// A Redirect lists the ids that a name leads through: its own, and that of each record which has absorbed the one before.
+type Redirect []string
+
+// Redirect returns the way from a name to its record.
+func (r *Reader) Redirect(ctx context.Context, domain, name string) (Redirect, error) {
+	_, way, err := r.follow(ctx, domain, name)
+	return way, err
+}
+
 // find returns the record of a name, or the one that has taken its place.
 func (r *Reader) find(ctx context.Context, domain, name string) (*golden.Record, error) {
+	rec, _, err := r.follow(ctx, domain, name)
+	return rec, err
+}
+
+func (r *Reader) follow(ctx context.Context, domain, name string) (*golden.Record, Redirect, error) {
 	id, err := r.RecordID(ctx, domain, name)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	for {
+	for way := (Redirect{}); ; {
+		way = append(way, id.String())
 		found, err := r.store.Records(ctx, []model.RecordID{id})
 		switch rec := found[id]; {
 		case err != nil:
-			return nil, err
+			return nil, nil, err
 		case rec == nil:
-			return nil, fmt.Errorf("the store has lost record %s, to which %s leads", id, name)
+			return nil, nil, fmt.Errorf("the store has lost record %s, to which %s leads", id, name)
 		case rec.MergedInto == 0:
-			return rec, nil
+			return rec, way, nil
 		default:
 			id = rec.MergedInto
 		}

@@ -27,10 +27,16 @@ type Entry struct {
 	Link string `json:"link,omitempty"`
 	// PreviousKey is set if the link had another key before.
 	PreviousKey connector.Key `json:"previous_key,omitempty"`
-	// MergedWith is the other record of a merge.
-	MergedWith string    `json:"merged_with,omitempty"`
-	Changes    []Change  `json:"changes,omitempty"`
-	Refused    []Refusal `json:"refused,omitempty"`
+	// One of these names the other record of a merge or a split. Moved are the rows that went from one to the other.
+	MergedInto string `json:"merged_into,omitempty"`
+	Absorbed   string `json:"absorbed,omitempty"`
+	SplitFrom  string `json:"split_from,omitempty"`
+	SplitOff   string `json:"split_off,omitempty"`
+	Moved      []Link `json:"moved,omitempty"`
+	// Accepted says that the record has stopped being provisional.
+	Accepted bool      `json:"accepted,omitempty"`
+	Changes  []Change  `json:"changes,omitempty"`
+	Refused  []Refusal `json:"refused,omitempty"`
 	// Pinned and Unpinned name fields.
 	Pinned   []string `json:"pinned,omitempty"`
 	Unpinned []string `json:"unpinned,omitempty"`
@@ -66,7 +72,20 @@ func (r *Reader) History(ctx context.Context, domain, name string) ([]Entry, err
 func (r *Reader) entry(d model.DomainID, e *golden.Entry) Entry {
 	shown := Entry{
 		Version: e.Version, At: e.At.UTC(), Op: e.Op.String(), MappingName: r.mappingName(e.Mapping), Key: e.Key,
-		Run: e.Run.String(), User: e.User, Steward: e.Steward, PreviousKey: e.KeyWas, MergedWith: optionalID(e.Other),
+		Run: e.Run.String(), User: e.User, Steward: e.Steward, PreviousKey: e.KeyWas, Accepted: e.Accepted,
+	}
+	switch other := optionalID(e.Other); {
+	case isArrival(e):
+		shown.SplitFrom = other
+	case e.Split:
+		shown.SplitOff = other
+	case e.Op == golden.Ended:
+		shown.MergedInto = other
+	default:
+		shown.Absorbed = other
+	}
+	for _, row := range e.Moved {
+		shown.Moved = append(shown.Moved, Link{MappingName: r.mappingName(row.Mapping), Key: row.Key})
 	}
 	if e.LinkIs != e.LinkWas {
 		shown.Link = linkState(e.LinkIs)

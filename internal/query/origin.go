@@ -26,6 +26,8 @@ type Origin struct {
 	User string        `json:"user,omitempty"`
 	Event
 	Rule string `json:"rule"`
+	// Reason puts the rule in words, if the value is not simply what a source or a steward gave.
+	Reason string `json:"reason,omitempty"`
 }
 
 // An Overruled is a steward's value that no longer counts.
@@ -87,7 +89,7 @@ func (p past) origin(f *model.Field, voices []golden.Voice) (*Origin, golden.Pos
 	if entry == nil {
 		return nil, 0
 	}
-	o := &Origin{MappingName: p.mappingName(field.Mapping), Event: eventOf(entry), Rule: rule}
+	o := &Origin{MappingName: p.mappingName(field.Mapping), Event: eventOf(entry), Rule: rule, Reason: p.reason(f, rule, entry)}
 	if !field.Steward {
 		o.User = field.User
 	}
@@ -98,6 +100,25 @@ func (p past) origin(f *model.Field, voices []golden.Voice) (*Origin, golden.Pos
 		o.Key = entry.Key // An unlinked row has given up its key.
 	}
 	return o, entry.Position
+}
+
+func (p past) reason(f *model.Field, rule string, e *golden.Entry) string {
+	switch {
+	case rule == golden.Keyed.String() && f.Of == model.HubKeys:
+		return "the hub fills the field in with the record's id"
+	case rule == golden.Keyed.String():
+		return "the hub keeps the field at the key of the record's row in " + f.Of
+	case rule == golden.Issued.String():
+		return "it is what " + p.mappingName(e.Mapping).Source + " made of the items when it accepted the record"
+	case rule == golden.Merged.String() && e.Other != 0:
+		return "it came with " + e.Other.String() + ", which was merged into this record"
+	case rule == golden.Split.String() && e.Split:
+		return "it is what the record's own rows had said, when it and " + e.Other.String() + " were split"
+	case rule == golden.Split.String():
+		return "the record that it referred to was split, and it follows the row that its source had named"
+	default:
+		return ""
+	}
 }
 
 func (p past) pinning(f *model.Field) *Event {

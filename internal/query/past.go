@@ -3,6 +3,7 @@ package query
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -55,7 +56,11 @@ func (r *Reader) pastRecord(ctx context.Context, rec *golden.Record, at Moment) 
 			NotFound: true,
 		}
 	}
-	return r.record(golden.AsOf(rec, entries, version)), nil
+	then := golden.AsOf(rec, entries, version)
+	then.Provisional = rec.Provisional || slices.ContainsFunc(entries, func(e golden.Entry) bool {
+		return e.Accepted && (e.Version > version || !at.Time.IsZero() && e.At.After(at.Time))
+	})
+	return r.record(then), nil
 }
 
 func versionAt(entries []golden.Entry, t time.Time) golden.Version {

@@ -22,6 +22,10 @@ type Record struct {
 	CreatedAt time.Time      `json:"created_at"`
 	UpdatedAt time.Time      `json:"updated_at"`
 	Ended     bool           `json:"ended,omitempty"`
+	// Provisional says that the domain's back end has yet to accept the record.
+	Provisional bool `json:"provisional,omitempty"`
+	// RedirectedFrom is the id that was asked for, if that was merged into this record.
+	RedirectedFrom string `json:"redirected_from,omitempty"`
 	// MergedInto is the record that took the place of this one.
 	MergedInto string       `json:"merged_into,omitempty"`
 	Fields     RecordFields `json:"fields"`
@@ -34,6 +38,8 @@ type Link struct {
 	MappingName
 	Key     connector.Key `json:"key,omitempty"`
 	Pending bool          `json:"pending,omitempty"`
+	// Number counts from one among duplicates: the rows of a record that has several in the mapping.
+	Number int `json:"number,omitempty"`
 	// InRowsOf names the mapping whose denormalised rows know the record by this key, which is that of no row.
 	InRowsOf string `json:"in_rows_of,omitempty"`
 }
@@ -41,10 +47,18 @@ type Link struct {
 // Record returns the record that a golden id, SOURCE:KEY or SOURCE/MAPPING:KEY names,
 // or the one that it was merged into, as of a moment.
 func (r *Reader) Record(ctx context.Context, domain, name string, at Moment) (Record, error) {
-	rec, err := r.find(ctx, domain, name)
+	rec, way, err := r.follow(ctx, domain, name)
 	if err != nil {
 		return Record{}, err
 	}
+	shown, err := r.recordAt(ctx, rec, at)
+	if len(way) > 1 {
+		shown.RedirectedFrom = way[0]
+	}
+	return shown, err
+}
+
+func (r *Reader) recordAt(ctx context.Context, rec *golden.Record, at Moment) (Record, error) {
 	if at != (Moment{}) {
 		return r.pastRecord(ctx, rec, at)
 	}
@@ -80,7 +94,7 @@ func (r *Reader) record(rec *golden.Record) Record {
 	shown := Record{
 		ID: rec.ID.String(), Domain: d.Name, Title: Title(d, rec), Version: rec.Version,
 		CreatedAt: rec.Created.UTC(), UpdatedAt: rec.Updated.UTC(),
-		Ended: rec.Ended, MergedInto: optionalID(rec.MergedInto),
+		Ended: rec.Ended, Provisional: rec.Provisional && !rec.Ended, MergedInto: optionalID(rec.MergedInto),
 		Fields: make(RecordFields, 0, len(d.Fields)),
 	}
 	for _, f := range d.Fields {
@@ -106,18 +120,27 @@ func (r *Reader) linkedRecord(rec *golden.Record, withheld map[absentRow]bool) R
 	shown := r.record(rec)
 	shown.Links = []Link{}
 	for _, m := range r.view.Model.DomainByID(rec.Domain).Mappings {
-		pending := rec.Lacks(m) && !withheld[absentRow{rec.ID, m.ID}]
-		for _, l := range rec.Links {
-			if l.Mapping == m.ID && l.State == golden.Linked && (l.Key != "" || !m.IsImplied) {
-				shown.Links = append(shown.Links, Link{MappingName: NameOf(m), Key: l.Key, InRowsOf: inRowsOf(m)})
-			}
-			pending = pending || l.Mapping == m.ID && l.State == golden.Pending
-		}
-		if pending {
+		shown.Links = append(shown.Links, rowsIn(rec, m)...)
+		tried := slices.ContainsFunc(rec.Links, func(l *golden.Link) bool { return l.Mapping == m.ID && l.State == golden.Pending })
+		if tried || rec.Lacks(m) && !withheld[absentRow{rec.ID, m.ID}] {
 			shown.Links = append(shown.Links, Link{MappingName: NameOf(m), Pending: true})
 		}
 	}
 	return shown
+}
+
+// rowsIn returns the rows that a record has in a mapping, in the order in which it got them.
+func rowsIn(rec *golden.Record, m *model.Mapping) []Link {
+	var rows []Link
+	for _, l := range rec.Links {
+		if l.Mapping == m.ID && l.State == golden.Linked && (l.Key != "" || !m.IsImplied) {
+			rows = append(rows, Link{MappingName: NameOf(m), Key: l.Key, Number: len(rows) + 1, InRowsOf: inRowsOf(m)})
+		}
+	}
+	if len(rows) == 1 {
+		rows[0].Number = 0
+	}
+	return rows
 }
 
 // An absentRow is the row that a record lacks in a mapping.

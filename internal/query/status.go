@@ -29,8 +29,11 @@ type Status struct {
 	Cases  int `json:"open_cases"`
 	// Unapproved counts the records of which all that waits here waits for a steward's approval.
 	Unapproved int `json:"unapproved"`
-	// Waiting counts those of which all that waits here waits for another record: a write, or a pending reference.
+	// Waiting counts those of which all that waits here waits for another record: a write, a pending reference,
+	// or the back end of a provisional one.
 	Waiting int `json:"waiting"`
+	// Untrained says that a learned rule of the domain has no weights, and so links nothing.
+	Untrained bool `json:"untrained,omitempty"`
 	// Problems are what holds the mapping up. The failure of something that is paused is not among them.
 	Problems []Problem `json:"problems,omitempty"`
 }
@@ -67,7 +70,7 @@ func (r *Reader) Status(ctx context.Context, now time.Time) ([]Status, error) {
 	var all []Status
 	for _, m := range r.view.Model.Mappings() {
 		s := Status{
-			MappingName: NameOf(m), Domain: m.Domain.Name, State: r.state(m),
+			MappingName: NameOf(m), Domain: m.Domain.Name, State: r.state(m), Untrained: len(m.Domain.Untrained()) > 0,
 			Parked:     marks[golden.Mark{Mapping: m.ID, State: golden.Parked}],
 			Unapproved: marks[golden.Mark{Mapping: m.ID, State: golden.Unapproved}],
 			Waiting:    marks[golden.Mark{Mapping: m.ID, State: golden.Waiting}],

@@ -1,0 +1,99 @@
+package hub
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/syncline/syncline/internal/golden"
+)
+
+const mergeHarm = "This makes the two one record: all their rows are sent its values, and references follow. No row is deleted, and `syncline split` parts them again."
+
+// PlanMerge checks that one record can absorb another.
+func (h *Hub) PlanMerge(ctx context.Context, domain, keepName, otherName string) (Act, error) {
+	q, keep, a, err := h.beginAct(ctx, "merge", domain, keepName)
+	if err != nil {
+		return Act{}, err
+	}
+	other, err := q.Stored(ctx, domain, otherName)
+	if err != nil {
+		return Act{}, err
+	}
+	g, err := q.ForeseeRegrouping(ctx, nil, func(s *golden.Set) error { return s.Merge(keep.ID, other.ID, "") })
+	switch {
+	case errors.Is(err, golden.ErrSameRecord):
+		return Act{}, fmt.Errorf("%s and %s: %w\n  `syncline get %s %s` lists its rows", keepName, otherName, err, domain, keep.ID)
+	case errors.Is(err, golden.ErrEnded) && !keep.Ended:
+		return Act{}, hasEnded(domain, other.ID.String())
+	case err != nil:
+		return Act{}, a.explain(err)
+	}
+	a.Merges, a.Owed, a.Harm = g.Merges, g.Owed, mergeHarm
+	a.stands = func(now *golden.Record) bool { return isAsSeen(now, keep) }
+	a.do = func(ctx context.Context, by string) error {
+		if now, err := q.Stored(ctx, domain, other.ID.String()); err != nil {
+			return err
+		} else if !isAsSeen(now, other) {
+			return changedMeanwhile(other.ID.String())
+		}
+		return h.engine.Merge(ctx, keep.ID, other.ID, by)
+	}
+	return a, nil
+}
+
+// PlanSplit checks that some rows, at least one, can leave their record for one of their own.
+func (h *Hub) PlanSplit(ctx context.Context, domain string, names []string) (Act, error) {
+	q, err := h.Query(ctx)
+	if err != nil {
+		return Act{}, err
+	}
+	rows := make([]golden.RowKey, len(names))
+	for i, name := range names {
+		if rows[i], err = q.Row(ctx, domain, name); err != nil {
+			return Act{}, err
+		}
+	}
+	q, rec, a, err := h.beginAct(ctx, "split", domain, names[0])
+	if err != nil {
+		return Act{}, err
+	}
+	g, err := q.ForeseeRegrouping(ctx, rows, func(s *golden.Set) error {
+		_, err := s.Split(rows, "")
+		return err
+	})
+	switch stray := slices.IndexFunc(rows, func(row golden.RowKey) bool { return !hasRow(rec, row) }); {
+	case err != nil && rec.Ended:
+		return Act{}, hasEnded(domain, a.ID)
+	case errors.Is(err, golden.ErrSeveralRecords) && stray >= 0:
+		return Act{}, fmt.Errorf("%s and %s: %w\n  a split takes rows out of one record; `syncline get %s %s` lists those of the first",
+			names[0], names[stray], err, domain, a.ID)
+	case errors.Is(err, golden.ErrNoLink) && stray >= 0:
+		return Act{}, a.about(names[stray]).explain(err)
+	case err != nil:
+		return Act{}, a.explain(err)
+	}
+	a.Split, a.Owed = g.Split, g.Owed
+	a.Harm = "This gives each side the values that its own rows have said, and sends the sources the difference. Only `syncline merge` joins the two again."
+	a.stands = func(now *golden.Record) bool { return isAsSeen(now, rec) }
+	a.do = func(ctx context.Context, by string) error {
+		id, err := h.engine.Split(ctx, rows, by)
+		g.Split.Name(id.String())
+		return err
+	}
+	return a, nil
+}
+
+func hasRow(rec *golden.Record, row golden.RowKey) bool {
+	return slices.ContainsFunc(rec.Links, func(l *golden.Link) bool {
+		return l.Mapping == row.Mapping && l.Key == row.Key && l.State == golden.Linked
+	})
+}
+
+// isAsSeen reports whether a record has the values and rows that a steward was shown. A new link makes no new version.
+func isAsSeen(now, seen *golden.Record) bool {
+	return now.ID == seen.ID && now.Version == seen.Version && slices.EqualFunc(now.Links, seen.Links, func(a, b *golden.Link) bool {
+		return a.No == b.No && a.Key == b.Key && a.State == b.State
+	})
+}
