@@ -1,0 +1,2 @@
+CREATE TABLE customer (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT, born DATE, city TEXT, phone TEXT);
+INSERT INTO customer VALUES (101, 'Katharina Lind', '1980-04-12', NULL, '555 0180');
