@@ -56,9 +56,12 @@ func everyField(fields int) recipe {
 	return r
 }
 
-// Keys returns the keys under which r is indexed and looks for candidates.
+// Keys returns the keys under which r is indexed and looks for candidates. The caller must not change them.
 func (w *Weights) Keys(r *Row) []Key {
-	keys := make([]Key, 0, 2*len(w.Recipes))
+	if r.keys != nil {
+		return r.keys
+	}
+	keys := make([]Key, 0, len(w.Recipes))
 	var room [2][maxItems]Key
 	for _, recipe := range w.Recipes {
 		made := append(room[0][:0], 0)
@@ -68,7 +71,8 @@ func (w *Weights) Keys(r *Row) []Key {
 		keys = append(keys, made...)
 	}
 	slices.Sort(keys)
-	return slices.Compact(keys)
+	r.keys = slices.Clip(slices.Compact(keys))
+	return r.keys
 }
 
 // combine replaces keys by each of them joined with each piece, up to a limit.

@@ -24,6 +24,8 @@ type Row struct {
 	// source is the place of the row's source among those seen in training.
 	source int
 	fields [][]cell
+	// keys is filled in when first needed.
+	keys []Key
 }
 
 // These bound the cost of a comparison. What lies beyond them is ignored.
@@ -98,46 +100,58 @@ func (w *Weights) classify(r *Row) {
 }
 
 // spellCell drops case, accents and punctuation, and parts letters from digits.
+//
+// A letter outside ASCII shares its byte with others, which makes edit distances count letters in any script
+// at the speed of bytes. Equality is decided by the exact text.
 func spellCell(text string) cell {
-	var room [3][96]byte
-	s := speller{spelling: room[0][:0], letters: room[1][:0], exact: room[2][:0]}
-	for _, r := range norm.NFKD.String(text) {
-		switch r = unicode.ToLower(r); {
-		case 'a' <= r && r <= 'z', '0' <= r && r <= '9':
-			s = s.add(r)
-		case isAccent(r), r == '\'', r == '’':
-		case r >= utf8.RuneSelf && unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark):
-			for _, plain := range plainLetter(r) {
-				s = s.add(plain)
-			}
-		default:
-			s.inWord = false
+	var room [2][128]byte
+	spelling, letters := room[0][:0], room[1][:0]
+	text, ascii := plainText(text)
+	inWord := false
+	for _, r := range text {
+		b := byte(r)
+		switch {
+		case r >= utf8.RuneSelf:
+			b |= utf8.RuneSelf
+		case 'A' <= b && b <= 'Z':
+			b += 'a' - 'A'
+		case b == '\'':
+			continue
+		case !isDigitByte(b) && (b < 'a' || b > 'z'):
+			inWord = false
+			continue
 		}
+		if n := len(spelling); n > 0 && (!inWord || isDigitByte(b) != isDigitByte(spelling[n-1])) {
+			spelling = append(spelling, ' ')
+		}
+		spelling, letters, inWord = append(spelling, b), append(letters, b), true
 	}
-	c := cell{spelling: string(s.spelling), hash: xxhash.Sum64(s.exact)}
-	if c.letters = c.spelling; len(s.letters) < len(s.spelling) {
-		c.letters = string(s.letters)
+	c := cell{hash: xxhash.Sum64(letters)}
+	if !ascii {
+		c.hash = xxhash.Sum64String(strings.ReplaceAll(text, " ", ""))
 	}
+	// One allocation holds both texts.
+	both := string(append(spelling, letters...))
+	c.spelling, c.letters = both[:len(spelling)], both[len(spelling):]
 	return c
 }
 
-// A speller builds the texts of a cell. It is passed by value to keep its buffers on the stack.
-type speller struct {
-	spelling, letters, exact []byte
-	inWord                   bool
-}
-
-// add appends a letter. One outside ASCII shares its byte with others, which makes edit distances count letters
-// in any script at the speed of bytes. Equality is decided by the exact text.
-func (s speller) add(r rune) speller {
-	b := byte(r)
-	if r >= utf8.RuneSelf {
-		b |= utf8.RuneSelf
+// plainText returns ASCII as it is. Any other text comes back as plain lower-case letters, digits and spaces.
+func plainText(text string) (plain string, ascii bool) {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		return text, true
 	}
-	if n := len(s.spelling); n > 0 && (!s.inWord || isDigitByte(b) != isDigitByte(s.spelling[n-1])) {
-		s.spelling = append(s.spelling, ' ')
+	var b strings.Builder
+	for _, r := range norm.NFKD.String(text) {
+		switch {
+		case isAccent(r), r == '\'', r == '’':
+		case unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark):
+			b.WriteString(plainLetter(unicode.ToLower(r)))
+		default:
+			b.WriteByte(' ')
+		}
 	}
-	return speller{append(s.spelling, b), append(s.letters, b), utf8.AppendRune(s.exact, r), true}
+	return b.String(), false
 }
 
 // wordsOf returns the distinct words of a value.
