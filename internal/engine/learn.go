@@ -13,18 +13,40 @@ import (
 
 // Samples returns what a learned rule of a view would compare of some rows. It changes nothing.
 func (e *Engine) Samples(ctx context.Context, v View, m *model.Mapping, r *model.MatchRule, rows []connector.Row) ([]match.Sample, error) {
-	samples, now := make([]match.Sample, len(rows)), golden.Moment{Time: e.Now(), Began: e.Now()}
+	samples := make([]match.Sample, len(rows))
+	return samples, e.look(ctx, v.Model, func(s *golden.Set) {
+		for i, row := range rows {
+			samples[i] = match.Sample{Source: int(m.ID), Values: r.Texts(s.Sample(m, row))}
+		}
+	})
+}
+
+// Count adds some rows of a model's mapping to its census. It changes nothing in the store.
+func (e *Engine) Count(ctx context.Context, bound *model.Model, census *model.Census, rows []connector.Row) error {
+	values := make([]model.Lookup, len(rows))
+	if err := e.look(ctx, bound, func(s *golden.Set) {
+		for i, row := range rows {
+			values[i] = s.Screened(census.Mapping, row)
+		}
+	}); err != nil {
+		return err
+	}
+	for _, value := range values {
+		census.Count(value)
+	}
+	return nil
+}
+
+// look calls do until it lacks nothing that the store has, and saves nothing.
+func (e *Engine) look(ctx context.Context, bound *model.Model, do func(*golden.Set)) error {
+	now := golden.Moment{Time: e.Now(), Began: e.Now()}
 	for facts := golden.NewFacts(); ; {
-		_, needs := golden.Decide(v.Model, facts, now, func(s *golden.Set) {
-			for i, row := range rows {
-				samples[i] = s.Sample(m, r, row)
-			}
-		})
+		_, needs := golden.Decide(bound, facts, now, do)
 		if needs.OnlyCalls() {
-			return samples, nil
+			return nil
 		}
 		if err := e.store.Load(ctx, facts, needs); err != nil {
-			return nil, err
+			return err
 		}
 	}
 }
@@ -44,11 +66,18 @@ func (e *Engine) Learn(ctx context.Context, d model.DomainID, r *model.MatchRule
 func (p *Port) NoteCommon(ctx context.Context, run *Run, keys []match.Key, whole bool) error {
 	return p.update(ctx, func(ctx context.Context, t *txn) error {
 		known := t.catalog.Mapping(run.Mapping).Common
-		if !whole {
-			keys = slices.Concat(known, keys)
+		catalog := t.catalog.WithCommon(run.Mapping, slices.Concat(known, keys))
+		if whole {
+			catalog = t.catalog.WithCommon(run.Mapping, keys)
+			fingerprint := t.model.MappingByID(run.Mapping).Fingerprint
+			if err := t.ChangeState(ctx, run.Mapping, func(s *store.MappingState) { s.Surveyed = fingerprint }); err != nil {
+				return err
+			}
 		}
-		catalog := t.catalog.WithCommon(run.Mapping, keys)
 		common := catalog.Mapping(run.Mapping).Common
+		if slices.Equal(known, common) {
+			return nil
+		}
 		if len(without(known, common)) > 0 {
 			// The records that have those keys were not indexed under them.
 			if err := t.PutJob(ctx, store.Job{Kind: store.RevisitDomain, Subject: int64(t.model.MappingByID(run.Mapping).Domain.ID)}); err != nil {

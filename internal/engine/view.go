@@ -60,8 +60,12 @@ func (v View) Asked(m *model.Mapping) bool {
 // HasTurn reports whether no read that was asked for comes before a mapping's.
 //
 // Such reads run in config order, which so decides their conflicts. Mappings that give no values go
-// last, so that their rows find the records of the others.
+// last, so that their rows find the records of the others. And a first load waits for the surveys of its
+// domain, since a placeholder that it has once may be common in a later one.
 func (v View) HasTurn(m *model.Mapping) bool {
+	if !v.Loaded(m) && slices.ContainsFunc(m.Domain.Mappings, func(other *model.Mapping) bool { return other != m && v.IsDueForSurvey(other) }) {
+		return false
+	}
 	before := true
 	for _, other := range v.Model.Mappings() {
 		before = before && other.ID != m.ID
@@ -74,6 +78,16 @@ func (v View) HasTurn(m *model.Mapping) bool {
 		}
 	}
 	return true
+}
+
+// NeedsSurvey reports whether a census of a mapping must be taken before it is loaded.
+func (v View) NeedsSurvey(m *model.Mapping) bool {
+	return !v.Loaded(m) && v.Mappings[m.ID].Surveyed != m.Fingerprint && m.HasCensus()
+}
+
+// IsDueForSurvey reports whether other mappings wait for that census. They wait for none that has failed.
+func (v View) IsDueForSurvey(m *model.Mapping) bool {
+	return v.NeedsSurvey(m) && v.Asked(m) && v.Mappings[m.ID].ReadFailure == nil
 }
 
 // MayCheck reports whether single rows of a mapping may be read again.

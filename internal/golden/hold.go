@@ -1,6 +1,10 @@
 package golden
 
-import "github.com/syncline/syncline/internal/model"
+import (
+	"slices"
+
+	"github.com/syncline/syncline/internal/model"
+)
 
 // A Hold is why something that a source lacks does not go out.
 type Hold string
@@ -14,7 +18,7 @@ const (
 	FilteredOut Hold = "filtered_out"
 	// ClearOmitted is an empty value under clears: omit.
 	ClearOmitted Hold = "clear_omitted"
-	// StaysLocal is a loose column that has a value of its own.
+	// StaysLocal is a loose column, or the key of a duplicate, that has a value of its own.
 	StaysLocal Hold = "local"
 	// SendRejected is a change that a steward would not have sent.
 	SendRejected Hold = "rejected"
@@ -82,6 +86,8 @@ func (s *Set) withheld(m *model.Mapping, rec *Record, l *Link, e *model.Entry) H
 		return NotSent
 	case rec.Provisional && !m.Issues() && !mem.Void:
 		return IsProvisional
+	case exists && (e == m.KeyEntry || e.Renumbered) && rec.yieldsKey(l, e):
+		return StaysLocal
 	case e.Renumbered && s.awaitsNumber(m, rec):
 		return AwaitsNumber
 	case mem.Local && e.Loose:
@@ -98,6 +104,14 @@ func (s *Set) withheld(m *model.Mapping, rec *Record, l *Link, e *model.Entry) H
 	default:
 		return NoHold
 	}
+}
+
+// yieldsKey reports whether another of the record's rows in a link's mapping has the value of a column that no two
+// rows can share, or is the one to get it.
+func (r *Record) yieldsKey(l *Link, e *model.Entry) bool {
+	rows := r.linksIn(l.Mapping)
+	holder := slices.IndexFunc(rows, func(row *Link) bool { return row.Content(e).Text() == r.value(e.Field).Text() })
+	return len(rows) > 1 && rows[max(holder, 0)] != l
 }
 
 // staysWithParent reports whether a row keeps the key of a parent that its record has left, and so must keep

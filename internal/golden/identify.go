@@ -30,12 +30,11 @@ func (s *Set) identify(m *model.Mapping, obs Observation, w Waiver) {
 	}
 	values, bad, failure := s.screen(m, obs.Values, screened)
 	a := arrival{Observation: obs, waiver: w, values: values, bad: bad}
-	s.arriving = RowKey{m.ID, obs.Key}
 	named := s.named(m, obs, values.evidence)
 	if a.found = (finding{hits: []hit{{record: named}}}); named == 0 {
-		a.found = s.match(m, withOwnKey(m, obs.Key, values.evidence))
+		a.found = s.match(probeOf(m, obs.Key, values.evidence))
 	}
-	if s.arriving = (RowKey{}); w.Apart {
+	if w.Apart {
 		a.found, a.rejected = finding{}, idsOf(a.found.candidates())
 	}
 	switch candidates := a.found.candidates(); {
@@ -77,6 +76,9 @@ func (s *Set) identifyAmongLive(m *model.Mapping, a arrival) {
 }
 
 func describeDoubt(unsure []hit) string {
+	if f := unsure[0].against; f != nil {
+		return "the row matches a record that has another " + f.Name
+	}
 	what := "a record"
 	if n := len(idsOf(unsure)); n > 1 {
 		what = fmt.Sprintf("%d records", n)
@@ -98,7 +100,8 @@ func (s *Set) join(m *model.Mapping, rec *Record, a arrival) {
 		s.takeOver(m, rec, vacated, a.Observation, a.waiver)
 	case twin == nil || m.LinkDuplicates:
 		s.linkRow(m, rec, a.Observation, a.waiver)
-	case len(a.found.hits) == 1 && a.found.hits[0].rule == nil:
+	// An id in a column may have come with a copy of the row, so only one that the source itself names moves a link.
+	case a.Names != 0 && s.survivor(a.Names) == rec.ID:
 		s.moveLink(m, rec, twin, a)
 	default:
 		s.holdArrival(m, a, among(hits, Duplicate, fmt.Sprintf("the row matches a record that is already linked to key %q here", twin.Key)))
@@ -143,8 +146,8 @@ func (s *Set) holdArrival(m *model.Mapping, a arrival, c Case) {
 	if !a.waiver.isZero() {
 		c.Waiver = &a.waiver
 	}
-	if !c.Cause.isOfIdentity() || c.Cause == UncertainMatch {
-		c.Matches = rowKeys(m, a.values.evidence)
+	if a.values != nil {
+		c.Matches = probeOf(m, a.Key, a.values.evidence).keys(!c.Cause.isOfIdentity() || c.Cause == UncertainMatch)
 	}
 	s.holdRow(m, a.Observation, c)
 }

@@ -7,19 +7,6 @@ import (
 	"github.com/syncline/syncline/internal/model"
 )
 
-// withOwnKey adds a row's key to its values, for the key fields that hold those of its mapping.
-func withOwnKey(m *model.Mapping, key connector.Key, value model.Lookup) model.Lookup {
-	if len(m.Domain.KeyFields) == 0 {
-		return value
-	}
-	return func(f *model.Field) model.Value {
-		if f.KeysOf() == m {
-			return model.Text(string(key))
-		}
-		return value(f)
-	}
-}
-
 // named returns the live record that a row names by its golden id, or zero.
 func (s *Set) named(m *model.Mapping, obs Observation, value model.Lookup) model.RecordID {
 	rec := s.liveRecord(m.Domain, obs.Names)
@@ -42,9 +29,7 @@ func (s *Set) owner(d *model.Domain, f *model.Field, v model.Value) *Record {
 		id, _ := model.ParseRecordID(v.Text())
 		return s.liveRecord(d, id)
 	case f.KeysOf() != nil:
-		if state, _ := s.key(RowKey{f.KeysOf().ID, connector.Key(v.Text())}); state.Linked {
-			return s.liveRecord(d, state.Record)
-		}
+		return s.liveRecord(d, s.recordOf(model.Ref{Mapping: f.KeysOf().ID, Key: v.Text()}))
 	}
 	return nil
 }
@@ -61,16 +46,31 @@ func (s *Set) liveRecord(d *model.Domain, id model.RecordID) *Record {
 
 // keyHits mends what the index finds for a key field of a source. A key that is given out again is not that of
 // the row which had it. And a record holds one such key, though it may have several rows there.
-func (s *Set) keyHits(r *model.MatchRule, row likeness, hits []hit) []hit {
+func (s *Set) keyHits(r *model.MatchRule, p probe, row likeness, hits []hit) []hit {
 	of := r.Key.KeysOf()
 	hits = slices.DeleteFunc(hits, func(h hit) bool {
 		return s.view(h.record).findLink(func(l *Link) bool { return l.Mapping == of.ID && l.hasLostRow() }) != nil
 	})
 	owner := s.owner(of.Domain, r.Key, row.value(r.Key))
-	if owner != nil && !row.IsEmpty() && s.arriving.Mapping != of.ID && !slices.Contains(idsOf(hits), owner.ID) {
-		hits = append(hits, hit{owner.ID, r, row.Weigh([]model.Portrait{row.Portrait}), row, row})
+	if owner != nil && !row.IsEmpty() && (p.mapping != of || string(p.key) != p.value(r.Key).Text()) && !slices.Contains(idsOf(hits), owner.ID) {
+		hits = append(hits, hit{record: owner.ID, rule: r, Score: row.Weigh([]model.Portrait{row.Portrait}), row: row, like: row})
 	}
 	return hits
+}
+
+// otherKey returns a key field in which a row and a record differ, or nil. A second row in the key's own source
+// is only a duplicate.
+func (s *Set) otherKey(p probe, rec *Record) *model.Field {
+	for _, r := range p.mapping.Domain.Match {
+		f := r.Key
+		if f == nil || p.value(f).Equal(rec.value(f)) || r.Portray(0, p.value).IsEmpty() || r.Portray(0, rec.value).IsEmpty() {
+			continue
+		}
+		if f.KeysOf() != p.mapping || rec.findLink(func(l *Link) bool { return l.Mapping == p.mapping.ID && l.State != Pending }) == nil {
+			return f
+		}
+	}
+	return nil
 }
 
 // followKeys merges a record with those that its changed key fields show it to be, and has those fields
@@ -82,14 +82,20 @@ func (s *Set) followKeys(d *model.Domain, rec *Record) {
 		if rec.Ended || v.IsEmpty() || before != nil && before.value(f).Equal(v) {
 			continue
 		}
-		if other := s.sharesKey(d, rec, f); other != nil {
+		switch other, of := s.sharesKey(d, rec, f), f.KeysOf(); {
+		// What a column had when it was first read is no more than a new row would say.
+		case other != nil && !rec.Field(f.ID).Edited && s.wouldDuplicate(rec, other, (*Link).isOwn):
+			ev := s.begin(rec, nil)
+			ev.refuse(f.ID, connector.Text(v.Text()), Keyed, "record "+other.ID.String()+" has the same; they are not merged, since one source has a row for each")
+			ev.commit()
+		case other != nil:
 			pair := []*Record{s.edit(other.ID), rec}
 			if f.KeysOf() == nil && f.Of != model.HubKeys {
 				slices.SortFunc(pair, byAge)
 			}
 			s.absorb(pair[0], pair[1])
 			rec = pair[0]
-		} else if of := f.KeysOf(); of != nil && rec.Lacks(of) {
+		case of != nil && rec.Lacks(of):
 			// The row may be newer than the last read, and must not be created a second time.
 			s.reread(RowKey{of.ID, connector.Key(v.Text())})
 		}
@@ -106,13 +112,9 @@ func (s *Set) sharesKey(d *model.Domain, rec *Record, f *model.Field) *Record {
 	var others []*Record
 	if i := slices.IndexFunc(d.Match, func(r *model.MatchRule) bool { return r.Key == f }); i < 0 {
 		others = append(others, s.owner(d, f, rec.value(f)))
-	} else if len(d.Mappings) > 0 {
-		for _, h := range s.hitsOf(d.Match[i], d.Mappings[0], rec.value) {
+	} else if p, ok := s.ownProbe(rec, f); ok {
+		for _, h := range s.hitsOf(d.Match[i], p) {
 			others = append(others, s.view(h.record))
-		}
-		// More than two that have stayed apart share a placeholder.
-		if len(others) > 2 {
-			return nil
 		}
 	}
 	for _, other := range others {
@@ -164,16 +166,4 @@ func (r *Record) keyedBy(f *model.Field) *Link {
 		}
 	}
 	return found
-}
-
-// moveLink gives a record that a row names by its id that row in the place of the one that it had in its mapping.
-func (s *Set) moveLink(m *model.Mapping, rec *Record, l *Link, a arrival) {
-	if l.Flight != nil {
-		s.reread(RowKey{m.ID, a.Key})
-		return
-	}
-	left, held := l.rowKey(), l.heldRow(m)
-	s.announce(m, rec, l)
-	s.takeOver(m, rec, l, a.Observation, a.waiver)
-	s.leaveOut(m, left, held)
 }

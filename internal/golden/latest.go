@@ -18,8 +18,11 @@ func (ev *event) merge(fields []*model.Field, read, out *draft) {
 			}
 		case read.has(f):
 			ev.mergeLatest(ev.mapping.Entry(f.ID), read, out)
-		case out.has(f) && !ev.rec.Field(f.ID).Pinned && !out.value(f).Equal(ev.rec.value(f)):
-			ev.set(f.ID, out.value(f), ev.origin(false), Derived)
+		case out.has(f) && !ev.rec.Field(f.ID).Pinned:
+			if ev.say(f, out.value(f)); !out.value(f).Equal(ev.rec.value(f)) {
+				ev.set(f.ID, out.value(f), ev.origin(false), Derived)
+				ev.link.Fields[f.ID-1].SaidAt = ev.position()
+			}
 		}
 	}
 }

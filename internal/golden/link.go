@@ -162,6 +162,12 @@ func (l *Link) memory(e *model.Entry) *Memory {
 	return mem
 }
 
+// hasRow reports whether the link has a row, or may be about to.
+func (l *Link) hasRow() bool { return l.State == Linked || l.State == Pending && l.Flight != nil }
+
+// isOwn reports whether the link has a row that its source has made itself.
+func (l *Link) isOwn() bool { return l.State == Linked && !l.Made }
+
 // hasLostRow reports whether the link's source has deleted its row.
 func (l *Link) hasLostRow() bool {
 	return l.Missing || l.State == Deleted || l.State == Unlinked && l.Key != "" && !l.RowStays

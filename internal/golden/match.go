@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/syncline/syncline/connector"
 	"github.com/syncline/syncline/internal/match"
 	"github.com/syncline/syncline/internal/model"
 )
@@ -15,7 +16,7 @@ type MatchKey int64
 type finding struct {
 	// hits are the live records that the first rule with a certain hit finds, the best first.
 	hits []hit
-	// unsure are those that a learned rule cannot tell, and ended the ended ones that any rule is certain of.
+	// unsure are those that a learned rule cannot tell or a key speaks against, and ended the ended ones that any rule is certain of.
 	// They are only set if there is no hit.
 	unsure, ended []hit
 }
@@ -28,6 +29,8 @@ type hit struct {
 	match.Score
 	// row and like are the two that were compared.
 	row, like likeness
+	// against is a key field in which they differ, which leaves even a certain hit to a steward.
+	against *model.Field
 }
 
 // candidates returns the live records that the row may belong to.
@@ -41,22 +44,43 @@ func idsOf(hits []hit) []model.RecordID {
 	return ids
 }
 
-// match puts a row of a mapping through the rules. Its key fields count as one rule, which comes first.
-func (s *Set) match(m *model.Mapping, value model.Lookup) finding {
+// A probe is a row, or a record's own values, for which records are sought.
+type probe struct {
+	mapping *model.Mapping
+	// key is empty for values that are no row's.
+	key   connector.Key
+	value model.Lookup
+}
+
+// probeOf gives the key fields that hold the keys of a row's mapping its own.
+func probeOf(m *model.Mapping, key connector.Key, value model.Lookup) probe {
+	return probe{m, key, func(f *model.Field) model.Value {
+		if f.KeysOf() == m && key != "" {
+			return model.Text(string(key))
+		}
+		return value(f)
+	}}
+}
+
+// match puts a row through the rules. Its key fields count as one rule, which comes first.
+func (s *Set) match(p probe) finding {
 	var f finding
-	for _, r := range m.Domain.Match {
+	for _, r := range p.mapping.Domain.Match {
 		if len(f.hits) > 0 && r.Key == nil {
 			break
 		}
-		for _, h := range s.hitsOf(r, m, value) {
-			switch known := slices.Contains(idsOf(f.hits), h.record); {
+		for _, h := range s.hitsOf(r, p) {
+			if r.Key == nil && h.Certain {
+				h.against = s.otherKey(p, s.view(h.record))
+			}
+			switch sure := h.Certain && h.against == nil; {
 			case s.view(h.record).Ended:
-				if h.Certain {
+				if sure {
 					f.ended = append(f.ended, h)
 				}
-			case !h.Certain:
+			case !sure:
 				f.unsure = append(f.unsure, h)
-			case !known:
+			case !slices.Contains(idsOf(f.hits), h.record):
 				f.hits = append(f.hits, h)
 			}
 		}
@@ -67,9 +91,9 @@ func (s *Set) match(m *model.Mapping, value model.Lookup) finding {
 	return f
 }
 
-// hitsOf returns the records, live or ended, that one rule finds for a row.
-func (s *Set) hitsOf(r *model.MatchRule, m *model.Mapping, value model.Lookup) []hit {
-	row := likeness{r.Portray(m.ID, value), value}
+// hitsOf returns the records, live or ended, that one rule finds.
+func (s *Set) hitsOf(r *model.MatchRule, p probe) []hit {
+	row := likeness{r.Portray(p.mapping.ID, p.value), p.value}
 	var ids []model.RecordID
 	for _, k := range row.Keys() {
 		if block := distinct(s.lookUp(MatchKey(k))); len(block) <= max(match.MaxBlock, r.MaxShared) {
@@ -85,40 +109,42 @@ func (s *Set) hitsOf(r *model.MatchRule, m *model.Mapping, value model.Lookup) [
 		// The index holds hashes, and the batch may have changed the record.
 		likes := s.likenesses(r, rec)
 		if score := row.Weigh(portraitsOf(likes)); score.Possible {
-			hits = append(hits, hit{id, r, score, row, likes[score.Best]})
+			hits = append(hits, hit{record: id, rule: r, Score: score, row: row, like: likes[score.Best]})
 		}
 	}
-	if r.IsExact() && s.isPlaceholder(r, m, hits) {
+	if r.Learned {
+		slices.SortStableFunc(hits, func(a, b hit) int { return cmp.Compare(b.Bits, a.Bits) })
+		return hits
+	}
+	if rows, waiting := s.crowd(p, hits); rows+len(waiting) >= r.MaxShared {
+		// A placeholder that has come a few rows at a time. Those that wait as its duplicates are none.
+		for _, c := range waiting {
+			s.Refresh(c.rowKey())
+		}
 		return nil
 	}
 	if r.Key != nil && r.Key.KeysOf() != nil {
-		hits = s.keyHits(r, row, hits)
+		return s.keyHits(r, p, row, hits)
 	}
-	slices.SortStableFunc(hits, func(a, b hit) int { return cmp.Compare(b.Bits, a.Bits) })
 	return hits
 }
 
-// isPlaceholder reports whether so many rows of a mapping have come with a value, a few at a time, that it is
-// no evidence. Those that wait as each other's duplicates are then identified afresh.
-func (s *Set) isPlaceholder(r *model.MatchRule, m *model.Mapping, hits []hit) bool {
-	rows, waiting := 0, []*Case(nil)
+// crowd returns how many other rows of a probe's mapping are linked to the live records among some hits,
+// and the cases of those that wait to be.
+func (s *Set) crowd(p probe, hits []hit) (rows int, waiting []*Case) {
 	for _, h := range hits {
-		if rec := s.view(h.record); !rec.Ended {
-			rows += max(1, len(rec.linksIn(m.ID)))
-			for _, c := range s.cases.naming(m.ID, rec.ID) {
-				if c.rowKey() != s.arriving && c.Cause.isOfIdentity() {
-					waiting = appendNew(waiting, c)
-				}
+		rec := s.view(h.record)
+		if rec.Ended {
+			continue
+		}
+		rows += len(slices.DeleteFunc(rec.linksIn(p.mapping.ID), func(l *Link) bool { return l.Key == p.key }))
+		for _, c := range s.cases.naming(p.mapping.ID, rec.ID) {
+			if c.Key != p.key && c.Cause.isOfIdentity() {
+				waiting = appendNew(waiting, c)
 			}
 		}
 	}
-	if rows+len(waiting) < r.MaxShared || len(hits) == 0 {
-		return false
-	}
-	for _, c := range waiting {
-		s.Refresh(c.rowKey())
-	}
-	return true
+	return rows, waiting
 }
 
 // Reconsider has the rows identified afresh that wait as duplicates by a key which has turned out to be common.
@@ -162,11 +188,13 @@ func (s *Set) matchKeys(d *model.Domain, rec *Record) []MatchKey {
 	return distinct(append(keys, numberKeys(d, rec)...))
 }
 
-// rowKeys is like matchKeys for a row.
-func rowKeys(m *model.Mapping, value model.Lookup) []MatchKey {
+// keys is like matchKeys for a row, by all rules or only by those of key fields.
+func (p probe) keys(allRules bool) []MatchKey {
 	var keys []MatchKey
-	for _, r := range m.Domain.Match {
-		keys = appendKeys(keys, r.Portray(m.ID, value).Keys())
+	for _, r := range p.mapping.Domain.Match {
+		if allRules || r.Key != nil {
+			keys = appendKeys(keys, r.Portray(p.mapping.ID, p.value).Keys())
+		}
 	}
 	return distinct(keys)
 }

@@ -175,8 +175,8 @@ func (s *Set) holdAside(m *model.Mapping, link *Link, obs Observation, cause Cau
 	if link != nil {
 		link.Unread, link.Touched = true, s.now.Tick
 	} else if cause == Oversize {
-		c.Candidates = idsOf(s.match(m, s.rowValues(m, obs.Values)).candidates())
-		c.Matches = rowKeys(m, s.rowValues(m, obs.Values))
+		row := probeOf(m, obs.Key, s.rowValues(m, obs.Values))
+		c.Candidates, c.Matches = idsOf(s.match(row).candidates()), row.keys(true)
 	}
 	s.holdRow(m, obs, c)
 }

@@ -44,8 +44,8 @@ func (s *Set) isComing(e *model.Entry, ref model.Value) bool {
 // awaitsParent reports whether a record's create must wait for a record that it refers to. Where the two
 // wait for each other, it goes without the reference if its row can, and an update brings that later.
 func (s *Set) awaitsParent(rec *Record, m *model.Mapping) (waits bool) {
-	if !m.Domain.Refers {
-		return false
+	if !m.Domain.Refers || awaitsMatch(m.Domain, rec) {
+		return m.Domain.Refers
 	}
 	for _, e := range m.Entries {
 		if !e.Direction.Writes() || !s.meets(m.Domain, e.SendWhen, rec) {

@@ -49,7 +49,7 @@ func (s *Set) isReused(m *model.Mapping, rec *Record, l *Link, obs Observation) 
 
 // matchesOther reports whether a row matches a live record, and not its own.
 func (s *Set) matchesOther(m *model.Mapping, own *Record, obs Observation) bool {
-	hits := idsOf(s.match(m, s.rowValues(m, obs.Values)).hits)
+	hits := idsOf(s.match(probe{m, obs.Key, s.rowValues(m, obs.Values)}).hits)
 	return len(hits) > 0 && !slices.Contains(hits, own.ID)
 }
 
@@ -110,4 +110,16 @@ func (s *Set) freeKey(k RowKey, keep *Link) {
 	if old.Key, old.RowStays, old.Flight, old.Unread = "", false, nil, false; keep != nil {
 		s.disownKey(rec, k)
 	}
+}
+
+// moveLink gives a record that a row names by its id that row in the place of the one that it had in its mapping.
+func (s *Set) moveLink(m *model.Mapping, rec *Record, l *Link, a arrival) {
+	if l.Flight != nil {
+		s.reread(RowKey{m.ID, a.Key})
+		return
+	}
+	left, held := l.rowKey(), l.heldRow(m)
+	s.announce(m, rec, l)
+	s.takeOver(m, rec, l, a.Observation, a.waiver)
+	s.leaveOut(m, left, held)
 }

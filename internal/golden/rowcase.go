@@ -107,7 +107,7 @@ func (s *Set) mayMatch(c *Case, rec *Record) bool {
 	if m == nil || c.Cause != UncertainMatch {
 		return m != nil
 	}
-	value := s.rowValues(m, c.row(m).Values)
+	value := probeOf(m, c.Key, s.rowValues(m, c.row(m).Values)).value
 	return slices.ContainsFunc(m.Domain.Match, func(r *model.MatchRule) bool {
 		return r.Portray(m.ID, value).Weigh(portraitsOf(s.likenesses(r, rec))).Possible
 	})

@@ -43,7 +43,7 @@ func (s *Set) screen(m *model.Mapping, row []connector.Value, w Waiver) (*draft,
 	var bad []fault
 	for _, e := range m.Entries {
 		switch v, err := s.in(e, e.Read(row)); {
-		case states(w.Values, e.Field.ID), e.Renumbered:
+		case states(w.Values, e.Field.ID), e.OnlyShowsKey():
 		case m.Direction.Reads() && !e.Direction.Reads():
 			*slot(&hints, int(e.Field.ID)) = v
 		case err != nil:

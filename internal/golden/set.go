@@ -19,28 +19,26 @@ type Set struct {
 	needs Needs
 	// steward is whose verdict is being carried out, if anybody's.
 	steward string
-	// arriving is the row that is being identified.
-	arriving RowKey
 
-	records  ordered[model.RecordID, *Record]
-	keys     ordered[RowKey, KeyState]
-	matches  map[MatchKey][]model.RecordID
-	sittings map[sitter]sitting
-	creates  map[model.MappingID]*openCreates
-	cases    caseBook
-	log      []Entry
-	rereads  ordered[RowKey, struct{}]
-	targets  ordered[Target, struct{}]
-	released ordered[model.RecordID, struct{}]
+	records   ordered[model.RecordID, *Record]
+	keys      ordered[RowKey, KeyState]
+	matches   map[MatchKey][]model.RecordID
+	portraits map[linkAndRule]keptLikeness
+	creates   map[model.MappingID]*openCreates
+	cases     caseBook
+	log       []Entry
+	rereads   ordered[RowKey, struct{}]
+	targets   ordered[Target, struct{}]
+	released  ordered[model.RecordID, struct{}]
 }
 
 func newSet(m *model.Model, facts *Facts, now Moment) *Set {
 	return &Set{
 		model: m, facts: facts, now: now,
-		matches:  map[MatchKey][]model.RecordID{},
-		sittings: map[sitter]sitting{},
-		creates:  map[model.MappingID]*openCreates{},
-		cases:    newCaseBook(facts.Cases),
+		matches:   map[MatchKey][]model.RecordID{},
+		portraits: map[linkAndRule]keptLikeness{},
+		creates:   map[model.MappingID]*openCreates{},
+		cases:     newCaseBook(facts.Cases),
 	}
 }
 
@@ -131,6 +129,7 @@ func (s *Set) finish() {
 		rec, _ := s.records.get(s.records.keys[i])
 		if domain := s.model.DomainByID(rec.Domain); domain != nil {
 			s.followKeys(domain, rec)
+			s.matchLate(domain, rec)
 		}
 	}
 	for i := 0; i < len(s.records.keys); i++ {

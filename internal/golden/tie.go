@@ -99,7 +99,7 @@ func (t *tieEdit) mergeByMatch(parent *Record, key connector.Key) {
 		there.Write(row, spellFor(there, t.valueOf(t.Mirrors[i])))
 	}
 	values, bad, failure := t.screen(t.Implied, row, Waiver{})
-	found := t.match(t.Implied, values.evidence)
+	found := t.match(probeOf(t.Implied, key, values.evidence))
 	hits := idsOf(found.hits)
 	switch lacks := missingRequired(t.Implied, values, bad); {
 	case parent != nil && (len(hits) == 0 || slices.Contains(hits, parent.ID)):

@@ -18,7 +18,9 @@ func (s *Set) settleHits(m *model.Mapping, hits []hit) (model.RecordID, bool) {
 	for _, h := range hits[1:] {
 		other := s.view(h.record)
 		switch {
-		case !slices.ContainsFunc(same, func(rec *Record) bool { return s.areApart(rec, other) || !byKey && s.wouldDuplicate(rec, other) }):
+		case !slices.ContainsFunc(same, func(rec *Record) bool {
+			return s.areApart(rec, other) || !byKey && s.wouldDuplicate(rec, other, (*Link).hasRow)
+		}):
 			same = append(same, other)
 		case byKey || !best.Outweighs(h.Score):
 			return 0, false
@@ -38,17 +40,16 @@ func (s *Set) settleHits(m *model.Mapping, hits []hit) (model.RecordID, bool) {
 // byAge puts the record first whose id others have known for longest.
 func byAge(a, b *Record) int { return cmp.Compare(a.ID, b.ID) }
 
-// wouldDuplicate reports whether two records both have a row in a mapping that takes no duplicates.
-func (s *Set) wouldDuplicate(a, b *Record) bool {
+// wouldDuplicate reports whether two records both have a link of some kind in a mapping that takes no duplicates.
+func (s *Set) wouldDuplicate(a, b *Record, counts func(*Link) bool) bool {
 	return slices.ContainsFunc(s.model.DomainByID(a.Domain).Mappings, func(m *model.Mapping) bool {
-		return !m.LinkDuplicates && !m.IsImplied && a.hasRowIn(m.ID) && b.hasRowIn(m.ID)
+		is := func(l *Link) bool { return l.Mapping == m.ID && counts(l) }
+		return !m.LinkDuplicates && !m.IsImplied && a.findLink(is) != nil && b.findLink(is) != nil
 	})
 }
 
 func (r *Record) hasRowIn(m model.MappingID) bool {
-	return r.findLink(func(l *Link) bool {
-		return l.Mapping == m && (l.State == Linked || l.State == Pending && l.Flight != nil)
-	}) != nil
+	return r.findLink(func(l *Link) bool { return l.Mapping == m && l.hasRow() }) != nil
 }
 
 // areApart reports whether a steward has said that two records, or any that they have absorbed, are different.

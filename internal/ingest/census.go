@@ -14,41 +14,45 @@ import (
 // survey scans a table before its first load, so that its placeholders are known before any row is matched.
 func (p *pass) survey(ctx context.Context) error {
 	census := model.NewCensus(p.mapping)
-	if census == nil {
-		return nil
-	}
 	for rows, err := range Present(ctx, p.table, p.mapping) {
 		if err != nil {
 			return err
 		}
-		for _, row := range rows {
-			census.Count(row.Values)
+		if err := p.port.Count(ctx, p.view.Model, census, rows); err != nil {
+			return err
 		}
 	}
 	common := census.TakeCommon()
-	if len(common)+p.common == 0 {
-		return nil
-	}
 	p.warnOfCommon(ctx, len(common))
 	return p.port.NoteCommon(ctx, p.intake.run, common, true)
 }
 
 // submit counts the rows of a later read as they come, and so finds a placeholder that arrives in bulk.
 func (p *pass) submit(ctx context.Context, news []golden.Observation, note func(*store.MappingState)) error {
-	if p.census != nil {
-		for _, obs := range news {
-			if obs.Presence == golden.Present {
-				p.census.Count(obs.Values)
-			}
-		}
-		if common := p.census.TakeCommon(); len(common) > 0 {
-			p.warnOfCommon(ctx, len(common))
-			if err := p.port.NoteCommon(ctx, p.intake.run, common, false); err != nil {
-				return err
-			}
+	if p.census != nil && len(news) > 0 {
+		if err := p.recount(ctx, news); err != nil {
+			return err
 		}
 	}
 	return p.intake.submit(ctx, news, note)
+}
+
+func (p *pass) recount(ctx context.Context, news []golden.Observation) error {
+	var rows []connector.Row
+	for _, obs := range news {
+		if obs.Presence == golden.Present {
+			rows = append(rows, obs.Row)
+		}
+	}
+	if err := p.port.Count(ctx, p.view.Model, p.census, rows); err != nil {
+		return err
+	}
+	common := p.census.TakeCommon()
+	if len(common) == 0 {
+		return nil
+	}
+	p.warnOfCommon(ctx, len(common))
+	return p.port.NoteCommon(ctx, p.intake.run, common, false)
 }
 
 func (p *pass) warnOfCommon(ctx context.Context, n int) {

@@ -26,8 +26,8 @@ type pass struct {
 	// answers says that the pass serves those who have asked for a read.
 	answers bool
 	rows    int
-	// common counts the keys that were known to be so. census is nil where the pass needs none.
-	common int
+	view    engine.View
+	// census counts the rows of a read after the first. It is nil where no rule needs one.
 	census *model.Census
 }
 
@@ -36,7 +36,7 @@ func newPass(w *Worker, v engine.View, m *model.Mapping) *pass {
 		intake: newIntake(w.port, w.tables[m.String()], m), worker: w, reader: w.readers[m.ID],
 		state: v.Mappings[m.ID], started: w.port.Now(), loaded: v.Loaded(m), answers: v.Asked(m) && v.HasTurn(m),
 	}
-	p.seeks, p.common = p.state.HasDoubts, len(v.Catalog.Mapping(m.ID).Common)
+	p.seeks, p.view = p.state.HasDoubts, v
 	p.feed, _ = p.table.(connector.Feed)
 	return p
 }
@@ -45,10 +45,12 @@ func (p *pass) run(ctx context.Context) error {
 	if err := p.verifySchema(ctx); err != nil {
 		return err
 	}
-	if p.loaded {
+	if p.view.NeedsSurvey(p.mapping) {
+		// The load may be due at once, or have to wait for its turn.
+		return p.survey(ctx)
+	}
+	if p.loaded && p.mapping.HasCensus() {
 		p.census = model.NewCensus(p.mapping)
-	} else if err := p.survey(ctx); err != nil {
-		return err
 	}
 	s := p.state
 	full := p.feed == nil || s.HasDoubts || p.answers && s.AskedFull > s.Answered || p.started.Sub(s.ComparedAt).Abs() >= p.mapping.CompareWithin()

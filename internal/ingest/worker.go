@@ -79,6 +79,8 @@ func (w *Worker) dueAt(v engine.View, m *model.Mapping, now time.Time) time.Time
 	state, turn := v.Mappings[m.ID], v.HasTurn(m)
 	var at time.Time
 	switch {
+	case v.IsDueForSurvey(m):
+		at = now
 	case v.ReadsPaused(m), !turn && (!v.Loaded(m) || !w.opts.Polls):
 		return at
 	case !w.opts.Polls && state.ReadFailure != nil && state.ReadFailure.GaveUp:

@@ -2,10 +2,10 @@ package model
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/syncline/syncline/connector"
 	"github.com/syncline/syncline/internal/match"
 )
 
@@ -14,55 +14,49 @@ import (
 //
 // It is taken before the rows are matched, since the second row with a placeholder looks like any duplicate.
 type Census struct {
-	mapping *Mapping
-	rules   []*MatchRule
+	Mapping *Mapping
 	rows    map[match.Key]int32
 	common  []match.Key
 }
 
-// NewCensus returns an empty census, or nil if no rule of the mapping needs one. Training takes its own.
-func NewCensus(m *Mapping) *Census {
-	rules := slices.DeleteFunc(slices.Clone(m.Domain.Match), func(r *MatchRule) bool {
-		return r.Learned || slices.ContainsFunc(r.Terms, func(t MatchTerm) bool { return m.Entry(t.field.ID) == nil })
+// HasCensus reports whether some rule needs one of the mapping. Training takes its own.
+func (m *Mapping) HasCensus() bool {
+	return !m.IsImplied && slices.ContainsFunc(m.Domain.Match, func(r *MatchRule) bool {
+		return !r.Learned && slices.ContainsFunc(r.Terms, func(t MatchTerm) bool { return m.Entry(t.field.ID) != nil || len(m.Domain.Steps) > 0 })
 	})
-	if len(rules) == 0 {
-		return nil
-	}
-	return &Census{mapping: m, rules: rules, rows: map[match.Key]int32{}}
 }
 
-// Count adds a row.
-func (c *Census) Count(row []connector.Value) {
-	value := func(f *Field) Value {
-		e := c.mapping.Entry(f.ID)
-		v, _ := e.In(e.Read(row)) // A bad value is none.
-		return v
-	}
-	var counted []match.Key
-	count := func(k match.Key, limit int) {
-		if slices.Contains(counted, k) {
-			return
+// NewCensus returns an empty census.
+func NewCensus(m *Mapping) *Census { return &Census{Mapping: m, rows: map[match.Key]int32{}} }
+
+// Count adds the values of a row.
+func (c *Census) Count(value Lookup) {
+	for _, r := range c.Mapping.Domain.Match {
+		if r.Learned {
+			continue
 		}
-		counted = append(counted, k)
-		if c.rows[k]++; int(c.rows[k]) == limit+1 {
-			c.common = append(c.common, k)
-		}
-	}
-	for _, r := range c.rules {
-		limit := r.MaxShared
-		if !r.IsExact() {
-			limit = max(limit, match.MaxBlock)
-		}
-		for _, p := range r.patterns(value, nil) {
-			for _, k := range r.fixed.Keys(p) {
-				count(k^r.salt, limit)
+		var values, blocks []match.Key
+		for p, key := range r.patterns(value, nil) {
+			if values = append(values, key); !r.IsExact() {
+				blocks = append(blocks, r.salted(r.fixed.Keys(p))...)
 			}
 		}
 		// An address is meant to be one person's, so it is a placeholder whatever stands beside it.
 		for _, t := range r.Terms {
-			if (len(r.Terms) > 1 || !r.IsExact()) && t.item == nil && t.field.Type == TypeEmail && !value(t.field).IsEmpty() {
-				count(addressKey(value(t.field).Text()), r.MaxShared)
+			if len(r.Terms) > 1 && t.field.Type == TypeEmail && !value(t.field).IsEmpty() {
+				values = append(values, r.valueKey(value(t.field).Text()))
 			}
+		}
+		c.count(values, r.MaxShared)
+		c.count(blocks, max(r.MaxShared, match.MaxBlock))
+	}
+}
+
+func (c *Census) count(keys []match.Key, limit int) {
+	slices.Sort(keys)
+	for _, k := range slices.Compact(keys) {
+		if c.rows[k]++; int(c.rows[k]) == limit+1 {
+			c.common = append(c.common, k)
 		}
 	}
 }
@@ -74,4 +68,7 @@ func (c *Census) TakeCommon() []match.Key {
 	return common
 }
 
-func addressKey(address string) match.Key { return match.Key(xxhash.Sum64String(match.Fold(address))) }
+// valueKey is what a census counts some values under, where the rule's own keys stand for more than those.
+func (r *MatchRule) valueKey(texts ...string) match.Key {
+	return match.Key(xxhash.Sum64String(match.Fold(strings.Join(texts, "\x00")))) ^ ^r.salt
+}

@@ -27,3 +27,8 @@ func (d *Domain) bindKeys() {
 		}
 	}
 }
+
+// OnlyShowsKey reports whether the entry's column is one that is told a key, and whose content links nothing.
+func (e *Entry) OnlyShowsKey() bool {
+	return e.Field.Type == TypeKey && e.mapping.Direction.Reads() && !e.Direction.Reads()
+}

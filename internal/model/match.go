@@ -69,6 +69,15 @@ func (t MatchTerm) Name() string {
 // Bound returns the term's field, or its collection, in a bound model.
 func (t MatchTerm) Bound() *Field { return t.field }
 
+// IsRef reports whether a bound term compares references.
+func (t MatchTerm) IsRef() bool { return t.leaf().Type == TypeRef }
+
+// IsPending reports whether one of the references that the term compares has no known target.
+func (t MatchTerm) IsPending(value Lookup) bool {
+	isPending := func(v Value) bool { return v.kind == KindRef && v.Ref().Record == 0 }
+	return isPending(value(t.field)) || t.item != nil && slices.ContainsFunc(value(t.field).Items(), func(it Item) bool { return isPending(it.Value(t.item)) })
+}
+
 // String lists the rule's fields. A catalog knows the weights of a learned rule by it.
 func (r *MatchRule) String() string {
 	names := make([]string, len(r.Terms))

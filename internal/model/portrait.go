@@ -1,6 +1,7 @@
 package model
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -24,8 +25,8 @@ func (r *MatchRule) Portray(in MappingID, value Lookup) Portrait {
 		}
 		return p
 	}
-	for _, pattern := range r.patterns(value, r.domain.common) {
-		if len(r.domain.common) == 0 || !r.IsExact() || !r.domain.common[r.fixed.Keys(pattern)[0]^r.salt] {
+	for pattern, key := range r.patterns(value, r.domain.common) {
+		if !r.domain.common[key] {
 			p.patterns = append(p.patterns, pattern)
 		}
 	}
@@ -38,7 +39,7 @@ func (r *MatchRule) Texts(value Lookup) match.Values {
 	for i, t := range r.Terms {
 		from := len(room)
 		add := func(v Value) {
-			if text := t.text(v, r.domain.common); text != "" {
+			if text := termText(v); text != "" {
 				room = append(room, text)
 			}
 		}
@@ -54,35 +55,50 @@ func (r *MatchRule) Texts(value Lookup) match.Values {
 	return texts
 }
 
-// patterns has the terms on a collection all hold in one item.
-func (r *MatchRule) patterns(value Lookup, common map[match.Key]bool) []*match.Pattern {
+// patterns yields each with the key of its values in a census. The terms on a collection all hold in one item.
+func (r *MatchRule) patterns(value Lookup, common map[match.Key]bool) iter.Seq2[*match.Pattern, match.Key] {
 	items := []Item{{}}
 	if i := slices.IndexFunc(r.Terms, func(t MatchTerm) bool { return t.item != nil }); i >= 0 {
 		items = value(r.Terms[i].field).Items()
 	}
-	var patterns []*match.Pattern
-	for _, it := range items {
-		texts := make([]string, len(r.Terms))
-		for i, t := range r.Terms {
-			if t.item != nil {
-				texts[i] = t.text(it.Value(t.item), common)
-			} else {
-				texts[i] = t.text(value(t.field), common)
+	return func(yield func(*match.Pattern, match.Key) bool) {
+		for _, it := range items {
+			texts := make([]string, len(r.Terms))
+			for i, t := range r.Terms {
+				if t.item != nil {
+					texts[i] = termText(it.Value(t.item))
+				} else if texts[i] = termText(value(t.field)); len(common) > 0 && t.field.Type == TypeEmail && common[r.valueKey(texts[i])] {
+					texts[i] = ""
+				}
+			}
+			if p := r.fixed.Prepare(texts); p != nil && !yield(p, r.censusKey(p, texts)) {
+				return
 			}
 		}
-		if p := r.fixed.Prepare(texts); p != nil {
-			patterns = append(patterns, p)
-		}
 	}
-	return patterns
 }
 
-// text returns "" for a value that is no evidence.
-func (t MatchTerm) text(v Value, common map[match.Key]bool) string {
-	if v.kind == KindRef && v.Ref().Record == 0 || len(common) > 0 && t.leaf().Type == TypeEmail && common[addressKey(v.text)] {
+func (r *MatchRule) censusKey(p *match.Pattern, texts []string) match.Key {
+	if r.IsExact() {
+		return r.fixed.Keys(p)[0] ^ r.salt
+	}
+	return r.valueKey(texts...)
+}
+
+// termText returns "" for a value that is no evidence.
+func termText(v Value) string {
+	if v.kind == KindRef && v.Ref().Record == 0 {
 		return ""
 	}
 	return KeyText(v)
+}
+
+func (r *MatchRule) salted(keys []match.Key) []match.Key {
+	salted := make([]match.Key, len(keys))
+	for i, k := range keys {
+		salted[i] = k ^ r.salt
+	}
+	return salted
 }
 
 // IsEmpty reports whether the portrait matches nothing.
@@ -97,10 +113,7 @@ func (p Portrait) Keys() []match.Key {
 	for _, pattern := range p.patterns {
 		keys = append(keys, p.rule.fixed.Keys(pattern)...)
 	}
-	for i := range keys {
-		keys[i] ^= p.rule.salt
-	}
-	return slices.DeleteFunc(keys, func(k match.Key) bool { return p.rule.domain.common[k] })
+	return slices.DeleteFunc(p.rule.salted(keys), func(k match.Key) bool { return p.rule.domain.common[k] })
 }
 
 // Weigh compares the portrait with some that are all of one thing, and none of which is empty.
@@ -133,8 +146,12 @@ func (p Portrait) Explain(other Portrait) []match.Evidence {
 }
 
 func (p Portrait) matchingPatterns(other Portrait) (a, b *match.Pattern) {
+	partners := func(*match.Pattern) []*match.Pattern { return other.patterns }
+	if len(p.patterns)*len(other.patterns) > match.MaxBlock {
+		partners = other.byKey()
+	}
 	for _, a := range p.patterns {
-		for _, b := range other.patterns {
+		for _, b := range partners(a) {
 			if p.rule.fixed.Matches(a, b) {
 				return a, b
 			}
@@ -143,14 +160,31 @@ func (p Portrait) matchingPatterns(other Portrait) (a, b *match.Pattern) {
 	return nil, nil
 }
 
+// byKey returns a lookup of the portrait's patterns that share a key with another, for collections too long to
+// compare item by item.
+func (p Portrait) byKey() func(*match.Pattern) []*match.Pattern {
+	index := map[match.Key][]*match.Pattern{}
+	for _, pattern := range p.patterns {
+		for _, k := range p.rule.fixed.Keys(pattern) {
+			index[k] = append(index[k], pattern)
+		}
+	}
+	return func(other *match.Pattern) (found []*match.Pattern) {
+		for _, k := range p.rule.fixed.Keys(other) {
+			found = append(found, index[k][:min(len(index[k]), match.MaxBlock)]...)
+		}
+		return found
+	}
+}
+
 // Show returns the value of a term as people are shown it.
 func (t MatchTerm) Show(value Lookup) string {
 	if t.item == nil {
-		return t.text(value(t.field), nil)
+		return termText(value(t.field))
 	}
 	var texts []string
 	for _, it := range value(t.field).Items() {
-		if text := t.text(it.Value(t.item), nil); text != "" {
+		if text := termText(it.Value(t.item)); text != "" {
 			texts = append(texts, text)
 		}
 	}

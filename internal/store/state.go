@@ -13,6 +13,8 @@ import (
 type MappingState struct {
 	// Loaded is the fingerprint that the mapping had when it was last read whole.
 	Loaded uint64 `json:",omitzero"`
+	// Surveyed is the same for the census that comes before such a read.
+	Surveyed uint64 `json:",omitzero"`
 	// Behind says that the source has not been read since its worker started, or since a read failed.
 	Behind bool   `json:",omitzero"`
 	Cursor []byte `json:",omitzero"`
