@@ -17,6 +17,8 @@ func (t *tieEdit) move(parent *Record, key connector.Key) {
 		}
 	} else {
 		t.refer(model.RefTo(model.Ref{Record: parent.ID}))
+		// The id stands in for a key, by which the row finds its side if the parent is merged and split again.
+		slot(&t.link.Fields, int(t.Ref.ID)).Said = model.RefTo(model.Ref{Record: parent.ID, Key: parent.ID.String()})
 	}
 }
 
