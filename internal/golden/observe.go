@@ -78,7 +78,7 @@ func (obs Observation) IsNews(state KeyState) bool {
 	if !state.Known {
 		return obs.Presence >= Repeated || obs.Sought && obs.Presence != Gone
 	}
-	return obs.Digest != state.Digest && (obs.Presence != Present || obs.Bare != state.Digest)
+	return obs.Digest != state.Digest && (obs.Presence != Present || obs.Bare != state.Digest) || obs.MergedInto != "" && state.Linked
 }
 
 // Observe takes in what a source holds. A repeat, or the echo of the hub's own write, changes nothing.

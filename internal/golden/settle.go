@@ -81,6 +81,9 @@ func (ev *event) applied(row connector.Row) {
 	if row.Values != nil && ev.mapping.Oversize(row.Values) {
 		row.Values = nil // The read that follows gives it its case.
 	}
+	if row.Values != nil && ev.mapping.Winner(row) != "" {
+		row.Values = nil // The read that follows takes in the merge, which would pass for a delete here.
+	}
 	if row.Values != nil {
 		if obs = Seen(ev.mapping, row, ev.now.Tick); obs.Presence == Present {
 			stage = reported

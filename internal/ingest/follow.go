@@ -2,6 +2,8 @@ package ingest
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"github.com/syncline/syncline/connector"
 	"github.com/syncline/syncline/internal/engine"
@@ -46,9 +48,20 @@ func (p *pass) pageNews(ctx context.Context, page connector.Page, began golden.T
 	keys := page.Touched
 	mergedInto := map[connector.Key]connector.Key{}
 	for _, gone := range page.Gone {
-		keys, mergedInto[gone.Key] = append(keys, gone.Key), gone.MergedInto
+		if keys = append(keys, gone.Key); gone.MergedInto != "" {
+			mergedInto[gone.Key] = gone.MergedInto
+		}
 	}
 	news, err := p.sift(ctx, page.Rows, keys, began)
+	if err != nil {
+		return nil, err
+	}
+	// That a row was merged is news even if something else has already found it gone.
+	known := slices.DeleteFunc(slices.Sorted(maps.Keys(mergedInto)), func(key connector.Key) bool {
+		return slices.ContainsFunc(news, func(obs golden.Observation) bool { return obs.Key == key })
+	})
+	again, err := p.get(ctx, known, began)
+	news = append(news, again...)
 	for i := range news {
 		if news[i].Presence != golden.Present && news[i].MergedInto == "" {
 			news[i].MergedInto = mergedInto[news[i].Key]

@@ -75,6 +75,13 @@ func (p *pass) run(ctx context.Context) error {
 			return err
 		}
 	}
+	if full && !anew && p.feed != nil && p.news {
+		// A row that the scan has missed may have been merged into another, which only the feed tells.
+		if err := p.follow(ctx); err != nil && !errors.Is(err, connector.ErrCursorLost) {
+			return err
+		}
+		cursor = p.reader.cursor
+	}
 	return p.finish(ctx, cursor, full, anew)
 }
 

@@ -66,7 +66,7 @@ func (w *Worker) attend(ctx context.Context, v engine.View, m *model.Mapping) (t
 		return now, w.read(ctx, v, m)
 	case v.Asked(m) && v.TooLongToWait(m.Source, now):
 		return now, w.port.ChangeState(ctx, m.ID, func(s *store.MappingState) { s.Answered = state.Asked })
-	case state.HasWaitingLosses && v.MayCheck(m):
+	case state.HasWaitingLosses && v.MayCheck(m) && !w.hasFeed(m):
 		// A receipt or a check found these, since the last read caught up.
 		return now, w.port.CaughtUp(ctx, &engine.Run{Kind: store.ReadRun, Mapping: m.ID}, nil)
 	default:
@@ -87,6 +87,9 @@ func (w *Worker) dueAt(v engine.View, m *model.Mapping, now time.Time) time.Time
 		return at
 	case state.Behind, state.HasDoubts, turn && v.Asked(m):
 		at = now
+	case state.HasWaitingLosses && w.hasFeed(m):
+		// A row that a check has found gone may have been merged into another, which only the feed tells.
+		at = now
 	case w.opts.Polls && now.Before(w.readers[m.ID].lastPoll):
 		// The clock has been set back.
 		at = now
@@ -99,6 +102,11 @@ func (w *Worker) dueAt(v engine.View, m *model.Mapping, now time.Time) time.Time
 		return wait
 	}
 	return at
+}
+
+func (w *Worker) hasFeed(m *model.Mapping) bool {
+	_, ok := w.tables[m.String()].(connector.Feed)
+	return ok
 }
 
 // read makes one read, and notes how it went.
