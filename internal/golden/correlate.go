@@ -131,6 +131,21 @@ func (s *Set) openCreates(m *model.Mapping) *openCreates {
 	return open
 }
 
+// likeliestCreate returns the link of the lost create that the row of a case is most like, or nil.
+// A record has several in one mapping only after a merge.
+func (r *Record) likeliestCreate(m *model.Mapping, c *Case) (best *Link) {
+	likeness := func(l *Link) int {
+		kept, lost := sketchOf(m, l.heldRow(m)).compare(sketchOf(m, c.row(m).Values))
+		return kept - lost
+	}
+	for _, l := range r.Links {
+		if l.Mapping == m.ID && l.State == Pending && l.Flight != nil && l.Flight.Lost && (best == nil || likeness(l) > likeness(best)) {
+			best = l
+		}
+	}
+	return best
+}
+
 // adoptRow links a row that has a case as the one that a lost create made.
 func (s *Set) adoptRow(rec *Record, lost *Link, key connector.Key) {
 	ev := s.begin(rec, lost)
@@ -157,14 +172,22 @@ func (s *Set) ScanFinished(m *model.Mapping, id model.RecordID, began Tick) {
 	if rec == nil {
 		return
 	}
-	cases := s.cases.naming(m.ID, id)
 	for _, l := range rec.Links {
+		if l.Mapping != m.ID || l.State != Pending || l.Flight == nil || l.flying() || l.Touched > began {
+			continue
+		}
+		// A case may still name the record that the create was for, and that has been merged since.
+		var cases []*Case
+		for _, named := range append(s.formers(rec, l), id) {
+			for _, c := range s.cases.naming(m.ID, named) {
+				cases = appendNew(cases, c)
+			}
+		}
 		switch {
-		case l.Mapping != m.ID || l.State != Pending || l.Flight == nil || l.flying() || l.Touched > began:
 		case len(cases) == 0:
 			rec.dropLink(l)
 		case len(cases) == 1 && cases[0].Cause == UncertainCreate && m.Correlate.By == model.ByContent && s.matchesOnly(m, cases[0], id):
-			s.adoptRow(rec, l, cases[0].Key)
+			s.adoptRow(rec, rec.likeliestCreate(m, cases[0]), cases[0].Key)
 			return
 		}
 	}

@@ -63,7 +63,8 @@ func (ev *event) mergeLatest(e *model.Entry, read, out *draft) {
 		ev.noteOverruled(e, field.Origin, cellText(field.Value), ev.mapping.Source.Name+" has the higher authority")
 	}
 	// A split needs to know which of the values that were said had the last word.
-	if mem.SaidAt = 0; !edit.First && ev.rec.Field(e.Field.ID).Version > ev.rec.Version {
+	renames := v.Kind() == model.KindRef && v.Equal(ev.resolved(e.Field, field.Value))
+	if mem.SaidAt = 0; !edit.First && (renames || ev.rec.Field(e.Field.ID).Version > ev.rec.Version) {
 		mem.SaidAt = ev.position()
 	}
 	mem.Edit = nil

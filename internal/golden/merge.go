@@ -33,6 +33,10 @@ func (s *Set) Merge(keepID, otherID model.RecordID, by string) error {
 func (s *Set) absorb(keep, other *Record) {
 	gain := s.begin(keep, nil)
 	gain.entry.Other = other.ID
+	// Each is still taken for one thing, so a row that is gone belongs with any that is left.
+	for _, rec := range []*Record{keep, other} {
+		rec.bequeath(func(l *Link) *Link { return rec.linkedIn(l.Mapping) })
+	}
 	renumbered := map[LinkNo]LinkNo{}
 	for _, l := range other.Links {
 		was := l.No
@@ -122,6 +126,7 @@ func (s *Set) followMerge(m *model.Mapping, rec *Record, l *Link, obs Observatio
 			ev.logUnjudged(model.FieldID(i+1), &l.Fields[i], "the row was merged into another before the value was judged")
 		}
 		l.Fields, l.Held, l.Flight, l.Missing, l.Trouble, l.Inherited = nil, nil, nil, false, nil, true
+		l.SourceVersion = 0
 		ev.awaitRead()
 		ev.commit()
 		return
@@ -133,6 +138,9 @@ func (s *Set) followMerge(m *model.Mapping, rec *Record, l *Link, obs Observatio
 	ev := s.begin(rec, l)
 	l.RowStays, l.Flight, l.Unread, l.Touched = obs.Presence == Flagged, nil, false, s.now.Tick
 	ev.leave(Unlinked)
+	if rec == winner {
+		rec.bequeath(func(*Link) *Link { return won })
+	}
 	s.pointKey(rec, l, obs.Digest)
 	ev.commit()
 }

@@ -79,7 +79,7 @@ func (ev *event) readChange(e *model.Entry, held, raw connector.Value) {
 	switch {
 	case mem.Local && e.Loose:
 		mem.StandsFor, mem.Void = v.OrEmpty(), err != nil
-	case !mem.Void && e.Items == nil && (err == nil && v.Equal(mem.StandsFor) || e.Codes != nil && e.Blurs(raw, mem.StandsFor, nil)):
+	case !mem.Void && e.Items == nil && (err == nil && saysTheSame(v, mem.StandsFor) || e.Codes != nil && e.Blurs(raw, mem.StandsFor, nil)):
 		mem.accept()
 	case !ev.isUnmoved(e, held, raw):
 		ev.logUnjudged(e.Field.ID, mem, "a newer value took its place in the row")

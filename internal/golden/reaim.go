@@ -22,7 +22,7 @@ func (ev *event) reaim(f *model.Field) {
 		}
 		return golden
 	}
-	v := follow(field.Value, said(field.Origin))
+	v := follow(field.Value, ev.rec.lastNamed(f, said(field.Origin)))
 	if items := slices.Clone(field.Value.Items()); len(items) > 0 {
 		given := map[LinkNo]map[string]model.Item{}
 		for i, it := range items {
@@ -43,6 +43,23 @@ func (ev *event) reaim(f *model.Field) {
 	}
 }
 
+// lastNamed returns the reference by which a user last named a field's target, or else given. To name another
+// row of the same record changes no golden value, and so leaves the origin as it was.
+func (r *Record) lastNamed(f *model.Field, given model.Value) model.Value {
+	var last Position
+	for _, l := range r.Links {
+		if mem := at(l.Fields, int(f.ID)); mem.SaidAt > max(last, r.Field(f.ID).Ruled) && mem.Said.Equal(r.value(f)) {
+			given, last = mem.Said, mem.SaidAt
+		}
+	}
+	return given
+}
+
+// saysTheSame is Equal, but tells references to different rows of one record apart, as a split will have to.
+func saysTheSame(a, b model.Value) bool {
+	return a.Equal(b) && (a.Kind() != model.KindRef || b.Ref().Key == "" || a.Ref().Key == b.Ref().Key)
+}
+
 // aim returns a reference whose key a split has taken to another record, with that record's id.
 func (s *Set) aim(ref model.Ref) model.Ref {
 	if ref.Record == 0 || ref.Key == "" {
@@ -50,7 +67,9 @@ func (s *Set) aim(ref model.Ref) model.Ref {
 	}
 	now, _ := model.ParseRecordID(ref.Key)
 	if ref.Mapping != 0 {
-		now = s.recordOf(model.Ref{Mapping: ref.Mapping, Key: ref.Key})
+		// The row may be gone by now. Its link has still taken a side.
+		state, _ := s.key(rowOf(ref))
+		now = state.Record
 	}
 	if now == 0 || now == ref.Record {
 		return ref

@@ -14,54 +14,34 @@ var (
 	ErrWholeRecord    = errors.New("no row would be left")
 )
 
-// Split moves the links of some rows to a record of their own, and returns its id. Both records then have
-// what their own links have said, and are not taken for one again.
+// Split parts some rows from the others of their record, and returns the id of the side that leaves it.
+// Both sides have what their own links have said, and are not taken for one again.
 //
-// Where that undoes a merge, the record that was absorbed gets its id back, and the rows that the hub had made for it.
+// Where that undoes a merge, each side has the id and the hub's rows that it had before, whichever is named.
+// So if the rows of the record that was kept are named, it is the others that leave.
 func (s *Set) Split(rows []RowKey, by string) (model.RecordID, error) {
-	rec, leaving, err := s.linksToSplit(rows)
+	rec, named, err := s.linksToSplit(rows)
 	if err != nil {
 		return 0, err
 	}
+	lin := s.lineageOf(rec)
+	leaving := s.withFollowers(rec, lin, named)
+	if areAmong(rec.rowsWhere(func(*Link) bool { return true }), leaving) {
+		return 0, ErrWholeRecord
+	}
+	if lin.goesWith(rec, 0, leaving) {
+		leaving = slices.DeleteFunc(slices.Clone(rec.Links), func(l *Link) bool { return slices.Contains(leaving, l) })
+	}
+	if slices.ContainsFunc(leaving, func(l *Link) bool { return l.Flight != nil }) {
+		return 0, ErrBusy
+	}
 	s.steward = by
 	defer func() { s.steward = "" }()
-
-	d, whole := s.model.DomainByID(rec.Domain), rec.clone()
-	own, revived := s.recordFor(d, rec, leaving)
-	arrival, rest := s.begin(own, nil), s.begin(rec, nil)
-	arrival.entry.Op, own.Ended, own.MergedInto, own.Provisional = Created, false, 0, rec.Provisional
-	if revived {
-		arrival.entry.Op = Restored
-	}
-	renumbered := map[LinkNo]LinkNo{}
-	for _, l := range leaving {
-		was := l.No
-		rec.dropLink(l)
-		renumbered[was] = arrival.takeLink(l).No
-	}
-	stayed := map[LinkNo]LinkNo{}
-	for _, l := range rec.Links {
-		stayed[l.No] = l.No
-	}
-	s.redirect(rec, own)
-	s.keepApart(own, []model.RecordID{rec.ID})
-
-	arrival.entry.Split, arrival.entry.Other = true, rec.ID
-	rest.entry.Split, rest.entry.Other, rest.entry.Moved = true, own.ID, arrival.entry.Moved
-	arrival.recompute(d, whole, renumbered)
-	rest.recompute(d, whole, stayed)
-	arrival.commit()
-	rest.commit()
-	s.announceRecord(rec)
-	s.judgeAllEdits(rec)
-	s.judgeAllEdits(own)
-	return own.ID, nil
+	return s.part(rec, lin, leaving).ID, nil
 }
 
-// linksToSplit returns the record of some rows, and the links that leave it with them.
-func (s *Set) linksToSplit(rows []RowKey) (*Record, []*Link, error) {
-	var rec *Record
-	var named []*Link
+// linksToSplit returns the record and the links of some rows.
+func (s *Set) linksToSplit(rows []RowKey) (rec *Record, named []*Link, err error) {
 	for _, k := range rows {
 		switch of, l := s.linkOf(k); {
 		case l == nil || l.State != Linked:
@@ -78,57 +58,60 @@ func (s *Set) linksToSplit(rows []RowKey) (*Record, []*Link, error) {
 	case rec.Ended:
 		return nil, nil, ErrEnded
 	}
-	// A row that only ever stood for a record has no claim to another.
-	follows := func(l *Link) bool {
-		m := s.model.MappingByID(l.Mapping)
-		return l.Made || l.State != Linked || m == nil || m.IsImplied
-	}
-	goesAlong := func(l *Link) bool {
-		kin := slices.DeleteFunc(slices.Clone(rec.Links), func(other *Link) bool { return other.Former != l.Former || follows(other) })
-		merged := slices.ContainsFunc(rec.Links, func(other *Link) bool { return other.Former != l.Former })
-		return merged && follows(l) && len(kin) > 0 && !slices.ContainsFunc(kin, func(other *Link) bool { return !slices.Contains(named, other) })
-	}
-	leaving := slices.DeleteFunc(slices.Clone(rec.Links), func(l *Link) bool { return !slices.Contains(named, l) && !goesAlong(l) })
-	switch {
-	case rec.findLink(func(l *Link) bool { return l.State == Linked && !slices.Contains(leaving, l) }) == nil:
-		return nil, nil, ErrWholeRecord
-	case slices.ContainsFunc(leaving, func(l *Link) bool { return l.Flight != nil }):
-		return nil, nil, ErrBusy
-	}
-	return rec, leaving, nil
+	return rec, named, nil
 }
 
-// recordFor returns the record that some links move to: one that they alone had come from, or else a new one.
-func (s *Set) recordFor(d *model.Domain, rec *Record, leaving []*Link) (own *Record, revived bool) {
-	var formers []model.RecordID
+// part moves some links to a record that they had come from, or else to a new one, and returns that.
+func (s *Set) part(rec *Record, lin lineage, leaving []*Link) *Record {
+	d, whole, formers := s.model.DomainByID(rec.Domain), rec.clone(), lin.leavingWith(rec, leaving)
+	var own *Record
+	op := Restored
+	if len(formers) > 0 {
+		own = s.edit(formers[0])
+	} else {
+		own, op = s.newRecord(d), Created
+	}
+	arrival, rest := s.begin(own, nil), s.begin(rec, nil)
+	arrival.entry.Op, own.Ended, own.MergedInto, own.Provisional = op, false, 0, rec.Provisional
+	renumbered := map[LinkNo]LinkNo{}
 	for _, l := range leaving {
-		if l.Former != 0 && rec.findLink(func(other *Link) bool { return other.Former == l.Former && !slices.Contains(leaving, other) }) == nil {
-			formers = append(formers, l.Former)
-		}
+		was := l.No
+		rec.dropLink(l)
+		renumbered[was] = arrival.takeLink(l).No
 	}
-	// Of a chain of merges, the last to be absorbed had held them all.
-	if i := slices.IndexFunc(formers, func(id model.RecordID) bool {
-		return s.view(id) != nil && !slices.Contains(formers, s.view(id).MergedInto)
-	}); i >= 0 {
-		return s.edit(formers[i]), true
+	stayed := map[LinkNo]LinkNo{}
+	for _, l := range rec.Links {
+		stayed[l.No] = l.No
 	}
-	return s.newRecord(d), false
+	s.redirect(own, lin, func(id model.RecordID) bool { return slices.Contains(formers, id) })
+	s.redirect(rec, lin, func(id model.RecordID) bool { return !slices.Contains(formers, id) })
+	// Whatever was different from the whole is different from each side.
+	s.keepApart(own, slices.Concat(rec.Apart, []model.RecordID{rec.ID}))
+	s.keepApart(rec, []model.RecordID{own.ID})
+	s.oweLostRows(own, whole)
+	s.oweLostRows(rec, whole)
+
+	arrival.entry.Split, arrival.entry.Other = true, rec.ID
+	rest.entry.Split, rest.entry.Other, rest.entry.Moved = true, own.ID, arrival.entry.Moved
+	arrival.recompute(d, whole, renumbered)
+	rest.recompute(d, whole, stayed)
+	arrival.commit()
+	rest.commit()
+	s.announceRecord(rec)
+	s.judgeAllEdits(rec)
+	s.judgeAllEdits(own)
+	return own
 }
 
-// redirect has the id of each absorbed record lead to where its links are after a split.
-func (s *Set) redirect(rec, own *Record) {
-	for _, side := range []*Record{own, rec} {
-		for _, l := range side.Links {
-			if l.Former == own.ID {
-				l.Former = 0
-			} else if l.Former != 0 && s.view(l.Former) != nil {
-				s.edit(l.Former).MergedInto = side.ID
-			}
+// oweLostRows has one side of a split created again where its row has gone as a duplicate of the other side's.
+func (s *Set) oweLostRows(side, whole *Record) {
+	for _, l := range side.Links {
+		m := s.model.MappingByID(l.Mapping)
+		if m == nil || l.State != Unlinked || m.WhenDeleted == model.Unlink || side.linkedIn(m.ID) != nil || whole.linkedIn(m.ID) == nil {
+			continue
 		}
-	}
-	for _, l := range own.Links {
-		if rec.findLink(func(other *Link) bool { return other.Former == l.Former }) != nil {
-			l.Former = 0
+		if state, _ := s.key(l.rowKey()); l.hasLostRow() || state.Digest == Digest(Flagged) {
+			l.State, l.RowStays = Deleted, false
 		}
 	}
 }

@@ -116,8 +116,8 @@ func (s *Set) linkCandidate(m *model.Mapping, c *Case, v Verdict, obs Observatio
 			return err
 		}
 	}
-	switch lost := rec.pendingIn(m.ID); {
-	case lost != nil && lost.Flight != nil && lost.Flight.Lost && c.Cause == UncertainCreate:
+	switch lost := rec.likeliestCreate(m, c); {
+	case lost != nil && c.Cause == UncertainCreate:
 		s.adoptRow(rec, lost, c.Key)
 	case rec.Ended:
 		return ErrOutdated
