@@ -17,6 +17,8 @@ const (
 	TypedTwice         Excuse = "the same value typed before two checks"
 	TypedWhatIsSent    Excuse = "typing the value that is being sent"
 	TypedOverDefault   Excuse = "an edit to a default before the created row is first seen"
+	GoneWhileMixed     Excuse = "a row that has gone from a record of two customers"
+	TakenForCreated    Excuse = "a user's row in the place of a lost create"
 )
 
 // checkEdits wants each edit to have won or to be logged as overruled, unless its own user replaced

@@ -75,7 +75,7 @@ func (r *run) storeGate(p storePoint) error {
 }
 
 func (r *run) sourceGate(t *fake.Table, p fake.Point) error {
-	if r.pause(); r.backend.crashed {
+	if r.pauseAt(p); r.backend.crashed {
 		return errCrashed
 	}
 	s := r.systems[slices.IndexFunc(r.systems, func(s *system) bool { return s.Table == t })]

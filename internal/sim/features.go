@@ -50,6 +50,23 @@ const (
 	LeaverDeleted   Feature = "a row is deleted for leaving a filter"
 	LooseApart      Feature = "a loose column ends with a value of its own"
 	LooseFollowed   Feature = "a loose column ends equal to a field that has changed"
+
+	DuplicatesHeld   Feature = "a row ends in step with a duplicate"
+	DuplicateDeleted Feature = "one of several duplicates is deleted"
+	RightMerge       Feature = "a steward merges two records of one customer"
+	WrongMerge       Feature = "a steward merges different customers"
+	MergeChained     Feature = "merges put three customers in one record"
+	MergedMidWrite   Feature = "a steward merges while a write awaits its reply"
+	WrongMergeSpread Feature = "a row is written another customer's address"
+	RowAbsorbed      Feature = "a feed has a merge to tell of"
+	WinnerNamed      Feature = "a row names the winner of its merge"
+	KeyMerged        Feature = "an edit of a key merges two records"
+	KeySharedApart   Feature = "records that were split end with one key"
+	SplitPutOff      Feature = "a split finds the hub busy"
+	IDGivenBack      Feature = "a split gives a record its id back"
+	MadeRowsFollowed Feature = "the hub's rows follow a split unasked"
+	LastWordBack     Feature = "a customer who was split ends with their last edit"
+	OrderFollowed    Feature = "an order ends with a customer who was split"
 )
 
 // Features lists every feature.
@@ -60,6 +77,8 @@ func Features() []Feature {
 		LateVerdict, Corrected, PinHeld, ServiceFailed, Enriched, NoticeWritten,
 		JoinWritten, LeaverKept, LeaverDeleted, LooseApart, LooseFollowed,
 		ItemsMerged, ItemOverruled, ItemDeleted, ItemAltered, JSONWritten, ChildMoved, ChildCameFirst, RefResolved, ItemRefResolved, ParentKept,
+		DuplicatesHeld, DuplicateDeleted, RightMerge, WrongMerge, MergeChained, MergedMidWrite, WrongMergeSpread, RowAbsorbed,
+		WinnerNamed, KeyMerged, KeySharedApart, SplitPutOff, IDGivenBack, MadeRowsFollowed, LastWordBack, OrderFollowed,
 	}
 }
 

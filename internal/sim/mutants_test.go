@@ -97,6 +97,18 @@ func mutants() []mutant {
 			"a new link wakes no reference that is pending on its key", "golden/refs.go",
 			"s.targets.put(targetOf(model.Ref{Mapping: l.Mapping, Key: string(l.Key)}), struct{}{})", "", Converges,
 		},
+		{
+			"a split keeps the merged values", "golden/split.go",
+			"\t\tif silent {\n", "if silent || !was.Value.IsEmpty() {\n", SplitGivesBack,
+		},
+		{
+			"references do not follow a split", "golden/refs.go",
+			"ev.reaim(f)", "", ReferencesFollow,
+		},
+		{
+			"a shared key merges records that were split", "golden/keyfield.go",
+			" && !s.areApart(rec, other)", "", SplitLasts,
+		},
 	}
 }
 
@@ -116,7 +128,7 @@ func TestCheckersCatchMutants(t *testing.T) {
 			if !*runMutants {
 				return
 			}
-			out, err := simulateWith(t, path, strings.Replace(string(code), m.right, m.wrong, 1))
+			out, err := simulateWith(t, path, strings.Replace(string(code), m.right, m.wrong, 1), m.breaks)
 			if err == nil || !strings.Contains(out, string(m.breaks)+" is broken") {
 				t.Errorf("the simulation does not find %q broken:\n%s", m.breaks, out)
 			}
@@ -125,7 +137,7 @@ func TestCheckersCatchMutants(t *testing.T) {
 }
 
 // simulateWith runs the simulation on a build in which one file has other code.
-func simulateWith(t *testing.T, path, code string) (string, error) {
+func simulateWith(t *testing.T, path, code string, breaks Promise) (string, error) {
 	t.Helper()
 	dir := t.TempDir()
 	mutated, overlay := filepath.Join(dir, "mutant.go"), filepath.Join(dir, "overlay.json")
@@ -138,7 +150,11 @@ func simulateWith(t *testing.T, path, code string) (string, error) {
 			t.Fatal(err)
 		}
 	}
-	out, err := exec.CommandContext(t.Context(), "go", "test", "-overlay", overlay, "-vet", "off", ".",
-		"-run", "TestPromisesHold", "-seeds", "400", "-failures", "3").CombinedOutput()
+	args := []string{"test", "-overlay", overlay, "-vet", "off", ".", "-run", "TestPromisesHold", "-seeds", "400", "-failures", "3"}
+	if breaks == SplitGivesBack || breaks == ReferencesFollow || breaks == SplitLasts {
+		// No other seed checks these.
+		args = append(args, "-merges")
+	}
+	out, err := exec.CommandContext(t.Context(), "go", args...).CombinedOutput()
 	return string(out), err
 }

@@ -28,6 +28,12 @@ const (
 	NothingUnapproved Promise = "nothing unapproved"
 	FiltersHold       Promise = "filters"
 	PinsHold          Promise = "pins"
+	DuplicatesInStep  Promise = "duplicates in step"
+	MergeKeepsRows    Promise = "a merge keeps every row"
+	IDsLeadOn         Promise = "ids lead on"
+	SplitGivesBack    Promise = "a split gives back"
+	SplitLasts        Promise = "a split lasts"
+	ReferencesFollow  Promise = "references follow"
 	// Sound is no promise to users: it is broken by a panic, or an error that no fault explains.
 	Sound Promise = "soundness"
 )

@@ -79,7 +79,8 @@ type run struct {
 	result            Result
 }
 
-// A genre is what a run is about. The run itself is that of contacts, and a [trade] that of orders.
+// A genre is what a run is about. The run itself is that of contacts, a [trade] that of orders,
+// and a [muddle] that of merges.
 type genre interface {
 	plot(context.Context)
 	populate(context.Context)
@@ -88,8 +89,9 @@ type genre interface {
 	checkAll(context.Context)
 }
 
-// hasOrders takes no dice, so that the share of each genre leaves the other's seeds as they are.
+// hasOrders and hasMerges take no dice, so that the share of each genre leaves the others' seeds as they are.
 func hasOrders(seed uint64) bool { return seed%4 == 2 }
+func hasMerges(seed uint64) bool { return seed%8 == 5 }
 
 // Run makes one run on an empty store.
 func Run(ctx context.Context, b store.Backend, opts Options) (result Result) {
@@ -112,6 +114,8 @@ func Run(ctx context.Context, b store.Backend, opts Options) (result Result) {
 		r.genre = &tour{run: r}
 	case hasOrders(opts.Seed):
 		r.genre = &trade{run: r}
+	case hasMerges(opts.Seed):
+		r.genre = &muddle{run: r}
 	default:
 		r.genre = r
 	}

@@ -6,6 +6,8 @@ import (
 	"iter"
 	"slices"
 	"time"
+
+	"github.com/syncline/syncline/internal/sim/fake"
 )
 
 // A task is a worker as a coroutine. It stands still at every call to a source and every query,
@@ -22,6 +24,8 @@ type task struct {
 	until   time.Time
 	// lastRead is when it last read its source.
 	lastRead moment
+	// awaitsReply says that it stands between a write and the reply.
+	awaitsReply bool
 }
 
 // boot starts a hub, trying again for as long as faults keep it from starting.
@@ -85,6 +89,15 @@ func (r *run) expect(err error) {
 func (r *run) pause() {
 	if t := r.running; t != nil {
 		t.yield(struct{}{})
+	}
+}
+
+// pauseAt is pause in a call to a source.
+func (r *run) pauseAt(p fake.Point) {
+	if t := r.running; t != nil {
+		t.awaitsReply = p == fake.AfterWrite
+		t.yield(struct{}{})
+		t.awaitsReply = false
 	}
 }
 

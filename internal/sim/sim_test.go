@@ -28,6 +28,7 @@ var (
 	first    = flag.Uint64("first", 1, "the first seed to run")
 	seed     = flag.Uint64("seed", 0, "run this seed alone, and print its trace")
 	orders   = flag.Bool("orders", false, "of those seeds, run only the ones about orders")
+	merges   = flag.Bool("merges", false, "of those seeds, run only the ones about duplicates, merges and splits")
 	failures = flag.Int("failures", 10, "stop after so many runs have failed")
 	every    = flag.Int("every", 150, "fail only every so many of the calls of a run")
 )
@@ -92,8 +93,9 @@ func TestPromisesHold(t *testing.T) {
 		return
 	}
 	var all []Options
+	allGenres := !*orders && !*merges
 	for n := range *seeds {
-		if !*orders || hasOrders(*first+n) {
+		if allGenres || *orders && hasOrders(*first+n) || *merges && hasMerges(*first+n) {
 			all = append(all, Options{Seed: *first + n, Turns: stormTurns})
 		}
 	}
@@ -109,7 +111,7 @@ func TestPromisesHold(t *testing.T) {
 	}
 	for _, feature := range Features() {
 		t.Logf("%6d times in %5d seeds: %s", sum.Features[feature], runsWith[feature], feature)
-		if runsWith[feature] == 0 && *seeds >= enoughSeeds && !*orders && !t.Failed() {
+		if runsWith[feature] == 0 && *seeds >= enoughSeeds && allGenres && !t.Failed() {
 			t.Errorf("in no seed %s", feature)
 		}
 	}
@@ -123,12 +125,15 @@ func TestASeedGivesTheSameTraceTwice(t *testing.T) {
 		}
 		return result.Trace
 	}
-	once := trace(7)
-	if again := trace(7); !slices.Equal(once, again) {
-		t.Errorf("the traces differ:\n%s\n\n%s", strings.Join(once, "\n"), strings.Join(again, "\n"))
-	}
-	if slices.Equal(once, trace(8)) {
-		t.Error("another seed gives that trace too")
+	// One of each genre.
+	for _, seed := range []uint64{5, 6, 7} {
+		once := trace(seed)
+		if again := trace(seed); !slices.Equal(once, again) {
+			t.Errorf("the traces differ:\n%s\n\n%s", strings.Join(once, "\n"), strings.Join(again, "\n"))
+		}
+		if slices.Equal(once, trace(seed+8)) {
+			t.Errorf("another seed gives the trace of %d too", seed)
+		}
 	}
 }
 
