@@ -70,6 +70,10 @@ func (s *Set) absorb(keep, other *Record) {
 // gainValue takes in what an absorbed record had in a field.
 func (ev *event) gainValue(f *model.Field, theirs model.Value, origin Origin) {
 	switch own := ev.rec.Field(f.ID); {
+	case own.Value.IsNone() && theirs.IsEmpty() && !theirs.IsNone() && !f.IsMirror():
+		// A clear may still be owed to the other's rows, and a field that nobody has filled owes nothing.
+		field := slot(&ev.rec.Fields, int(f.ID))
+		field.Value, field.Origin = theirs, origin
 	case theirs.IsEmpty() || theirs.Equal(own.Value) || f.IsMirror():
 	case own.Value.IsEmpty() && !own.Pinned && (f.Survive.By == model.ByLatest || len(f.Unit) == 1):
 		ev.set(f.ID, theirs, origin, Merged)
@@ -139,6 +143,10 @@ func (s *Set) followMerge(m *model.Mapping, rec *Record, l *Link, obs Observatio
 	l.RowStays, l.Flight, l.Unread, l.Touched = obs.Presence == Flagged, nil, false, s.now.Tick
 	ev.leave(Unlinked)
 	if rec == winner {
+		// The last row that a record had come with stays with it, so that a split can still undo this.
+		if l.Made || len(rec.rowsWhere(func(kin *Link) bool { return kin.Former == l.Former && !kin.Made })) > 0 {
+			l.Former = won.Former
+		}
 		rec.bequeath(func(*Link) *Link { return won })
 	}
 	s.pointKey(rec, l, obs.Digest)
