@@ -91,7 +91,7 @@ func (s *Set) Observe(m *model.Mapping, obs Observation) {
 	lost := obs.MergedInto != "" && obs.MergedInto != obs.Key && link != nil && link.State == Linked
 	switch {
 	case lost && link.outdates(obs):
-		s.noteMerge(m, rec, link, obs.MergedInto)
+		s.noteMerge(m, rec, link, obs)
 		s.reread(key)
 		return
 	case link != nil && link.outdates(obs):
@@ -127,9 +127,13 @@ func (s *Set) Observe(m *model.Mapping, obs Observation) {
 }
 
 // noteMerge keeps what a read that is otherwise out of date says of a merge, since a feed tells of that only once.
-func (s *Set) noteMerge(m *model.Mapping, rec *Record, l *Link, into connector.Key) {
+func (s *Set) noteMerge(m *model.Mapping, rec *Record, l *Link, obs Observation) {
 	l.Inherited = true
-	if winner, won := s.linkOf(RowKey{m.ID, into}); won != nil && won.State == Linked && winner != rec && !winner.Ended && !rec.Ended {
+	switch winner, won := s.linkOf(RowKey{m.ID, obs.MergedInto}); {
+	case won == nil && obs.Presence == Gone:
+		// No later read would name the winner, and nothing that is under way to a row that is gone matters.
+		s.followMerge(m, rec, l, obs)
+	case won != nil && won.State == Linked && winner != rec && !winner.Ended && !rec.Ended:
 		s.absorb(winner, rec)
 	}
 }
