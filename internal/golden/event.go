@@ -65,7 +65,8 @@ func (ev *event) position() Position {
 // commit ends the event, and logs it if it is worth an entry.
 func (ev *event) commit() {
 	e, rec := &ev.entry, ev.rec
-	if d := ev.model.DomainByID(rec.Domain); d != nil && !rec.Ended {
+	d := ev.model.DomainByID(rec.Domain)
+	if d != nil && !rec.Ended {
 		ev.accept(d)
 		ev.fillKeys(d, false)
 		ev.follow(d)
@@ -89,7 +90,9 @@ func (ev *event) commit() {
 		rec.Version++
 		rec.Updated = ev.now.Time
 	}
-	ev.noteMatchKeys(rec)
+	if d != nil && rec.MergedInto == 0 {
+		ev.noteMatchKeys(d)
+	}
 	e.Position, e.Previous = ev.position(), rec.LastEntry
 	e.Record, e.Run, e.At, e.Version = rec.ID, ev.now.Run, ev.now.Time, rec.Version
 	rec.LastEntry = e.Position

@@ -47,12 +47,12 @@ const (
 	Creating
 )
 
-func (s *Set) index(d *model.Domain, rec *Record) Index {
+func (s *Set) index(d *model.Domain, rec *Record, keys []MatchKey) Index {
 	var x Index
 	if rec.MergedInto != 0 {
 		return x
 	}
-	x.Matches = s.matchKeys(d, rec)
+	x.Matches = keys
 	x.Targets = s.targetsOf(d, rec)
 	var debts []Debt
 	if d.Refers || d.Referenced && rec.Ended || d.IssuedBy != "" {

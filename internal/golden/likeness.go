@@ -25,6 +25,9 @@ func portraitsOf(likes []likeness) []model.Portrait {
 // learned rule what each link has said, since the spelling that lost may be the one that the next row has.
 func (s *Set) likenesses(r *model.MatchRule, rec *Record) []likeness {
 	var likes []likeness
+	if r.Learned {
+		likes = make([]likeness, 0, len(rec.Links))
+	}
 	add := func(like likeness) {
 		if !like.IsEmpty() {
 			likes = append(likes, like)
@@ -33,7 +36,7 @@ func (s *Set) likenesses(r *model.MatchRule, rec *Record) []likeness {
 	if r.Learned {
 		for _, l := range rec.Links {
 			if l.State != Unlinked || l.hasLostRow() {
-				add(s.likenessOf(r, l))
+				add(s.likenessOf(r, rec, l))
 			}
 		}
 	}
@@ -50,34 +53,41 @@ type keptLikeness struct {
 }
 
 type linkAndRule struct {
-	rule *model.MatchRule
-	link *Link
+	rule   *model.MatchRule
+	record model.RecordID
+	link   LinkNo
 }
 
 // likenessOf returns the likeness of a link, which is empty if it has said nothing that the rule compares.
-// Where it is silent, what it has seen beside its own words stands in.
-func (s *Set) likenessOf(r *model.MatchRule, l *Link) likeness {
-	said := func(t model.MatchTerm) bool { return !at(l.Fields, int(t.Bound().ID)).Said.IsNone() }
+func (s *Set) likenessOf(r *model.MatchRule, rec *Record, l *Link) likeness {
+	said := func(t model.MatchTerm) bool {
+		return int(t.Bound().ID) <= len(l.Fields) && !l.Fields[t.Bound().ID-1].Said.IsNone()
+	}
 	if !slices.ContainsFunc(r.Terms, said) {
 		return likeness{}
 	}
-	value := func(f *model.Field) model.Value {
-		mem := at(l.Fields, int(f.ID))
-		if mem.Said.IsNone() {
-			return mem.StandsFor
-		}
-		return mem.Said
-	}
-	known, ok := s.portraits[linkAndRule{r, l}]
-	if ok && slices.EqualFunc(known.values, r.Terms, func(v model.Value, t model.MatchTerm) bool { return v.Identical(value(t.Bound())) }) {
+	known, ok := s.portraits[linkAndRule{r, rec.ID, l.No}]
+	if ok && slices.EqualFunc(known.values, r.Terms, func(v model.Value, t model.MatchTerm) bool { return v.Identical(l.word(t.Bound())) }) {
 		return known.likeness
 	}
-	known = keptLikeness{make([]model.Value, len(r.Terms)), likeness{r.Portray(l.Mapping, value), value}}
+	known = keptLikeness{make([]model.Value, len(r.Terms)), likeness{r.Portray(l.Mapping, l.word), l.word}}
 	for i, t := range r.Terms {
-		known.values[i] = value(t.Bound())
+		known.values[i] = l.word(t.Bound())
 	}
-	s.portraits[linkAndRule{r, l}] = known
+	s.portraits[linkAndRule{r, rec.ID, l.No}] = known
 	return known.likeness
+}
+
+// word returns what a link has said of a field, or else what it has seen there beside its own words.
+func (l *Link) word(f *model.Field) model.Value {
+	if int(f.ID) > len(l.Fields) {
+		return model.Value{}
+	}
+	mem := &l.Fields[f.ID-1]
+	if mem.Said.IsNone() {
+		return mem.StandsFor
+	}
+	return mem.Said
 }
 
 // rowValues maps a row in, as far as matching asks for it. A bad value is none.

@@ -95,10 +95,14 @@ func (s *Set) match(p probe) finding {
 func (s *Set) hitsOf(r *model.MatchRule, p probe) []hit {
 	row := likeness{r.Portray(p.mapping.ID, p.value), p.value}
 	var ids []model.RecordID
-	for _, k := range row.Keys() {
+	needed := s.needs.count()
+	for k := range row.Keys {
 		if block := distinct(s.lookUp(MatchKey(k))); len(block) <= max(match.MaxBlock, r.MaxShared) {
 			ids = append(ids, block...)
 		}
+	}
+	if s.needs.count() > needed {
+		return nil // Comparing would only be thrown away.
 	}
 	var hits []hit
 	for _, id := range distinct(ids) {
@@ -168,24 +172,28 @@ func (s *Set) lookUp(k MatchKey) []model.RecordID {
 	return slices.Concat(ids, s.matches[k])
 }
 
-// noteMatchKeys lets the rest of the batch find a record by its new values.
-func (s *Set) noteMatchKeys(rec *Record) {
-	if d := s.model.DomainByID(rec.Domain); d != nil && rec.MergedInto == 0 {
-		for _, k := range s.matchKeys(d, rec) {
-			s.matches[k] = appendNew(s.matches[k], rec.ID)
+// noteMatchKeys lets the rest of the batch find the event's record by its new values.
+func (ev *event) noteMatchKeys(d *model.Domain) {
+	keys := numberKeys(d, ev.rec)
+	for _, r := range d.Match {
+		if r.Learned && ev.link != nil {
+			keys = appendKeys(keys, ev.likenessOf(r, ev.rec, ev.link)) // No other link has changed.
+		} else {
+			keys = appendKeys(keys, ev.likenesses(r, ev.rec)...)
 		}
+	}
+	for _, k := range keys {
+		ev.matches[k] = appendNew(ev.matches[k], ev.rec.ID)
 	}
 }
 
 // matchKeys returns those under which a record is indexed, in order.
 func (s *Set) matchKeys(d *model.Domain, rec *Record) []MatchKey {
-	var keys []MatchKey
+	keys := numberKeys(d, rec)
 	for _, r := range d.Match {
-		for _, like := range s.likenesses(r, rec) {
-			keys = appendKeys(keys, like.Keys())
-		}
+		keys = appendKeys(keys, s.likenesses(r, rec)...)
 	}
-	return distinct(append(keys, numberKeys(d, rec)...))
+	return slices.Clone(distinct(keys))
 }
 
 // keys is like matchKeys for a row, by all rules or only by those of key fields.
@@ -193,15 +201,17 @@ func (p probe) keys(allRules bool) []MatchKey {
 	var keys []MatchKey
 	for _, r := range p.mapping.Domain.Match {
 		if allRules || r.Key != nil {
-			keys = appendKeys(keys, r.Portray(p.mapping.ID, p.value).Keys())
+			keys = appendKeys(keys, likeness{Portrait: r.Portray(p.mapping.ID, p.value)})
 		}
 	}
 	return distinct(keys)
 }
 
-func appendKeys(keys []MatchKey, more []match.Key) []MatchKey {
-	for _, k := range more {
-		keys = append(keys, MatchKey(k))
+func appendKeys(keys []MatchKey, likes ...likeness) []MatchKey {
+	for _, like := range likes {
+		for k := range like.Keys {
+			keys = append(keys, MatchKey(k))
+		}
 	}
 	return keys
 }

@@ -72,11 +72,11 @@ func (s *Set) CloseCases(k RowKey) {
 
 // meetWaitingRows has the waiting rows identified afresh that a record may have come to match. It is their
 // candidate until then, so that it is not created beside them.
-func (s *Set) meetWaitingRows(d *model.Domain, rec *Record) {
+func (s *Set) meetWaitingRows(rec *Record, keys []MatchKey) {
 	if before := s.facts.Records[rec.ID]; rec.Ended || before != nil && before.LastEntry == rec.LastEntry {
 		return
 	}
-	for _, k := range s.matchKeys(d, rec) {
+	for _, k := range keys {
 		if _, had := slices.BinarySearch(rec.Index.Matches, k); had || s.isInherited(rec, k) {
 			continue
 		}

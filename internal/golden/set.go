@@ -143,9 +143,10 @@ func (s *Set) finish() {
 		s.noteStanding(rec)
 		s.dropSpentConsents(rec)
 		s.dropSolvedTroubles(rec)
-		s.meetWaitingRows(domain, rec)
+		keys := s.matchKeys(domain, rec)
+		s.meetWaitingRows(rec, keys)
 		s.syncCases(rec)
-		rec.Index = s.index(domain, rec)
+		rec.Index = s.index(domain, rec, keys)
 		s.reconsiderCandidate(rec)
 		s.announceNumbers(domain, s.facts.Records[rec.ID], rec)
 		if before := s.facts.Records[rec.ID]; before != nil {

@@ -104,16 +104,19 @@ func (r *MatchRule) salted(keys []match.Key) []match.Key {
 // IsEmpty reports whether the portrait matches nothing.
 func (p Portrait) IsEmpty() bool { return p.row == nil && len(p.patterns) == 0 }
 
-// Keys returns those under which an index finds what may match the portrait.
-func (p Portrait) Keys() []match.Key {
-	var keys []match.Key
+// Keys yields those under which an index finds what may match the portrait.
+func (p Portrait) Keys(yield func(match.Key) bool) {
+	all := func(keys []match.Key) bool {
+		return !slices.ContainsFunc(keys, func(k match.Key) bool { return !p.rule.domain.common[k^p.rule.salt] && !yield(k^p.rule.salt) })
+	}
 	if p.row != nil {
-		keys = append(keys, p.rule.Weights.Keys(p.row)...)
+		all(p.rule.Weights.Keys(p.row))
 	}
 	for _, pattern := range p.patterns {
-		keys = append(keys, p.rule.fixed.Keys(pattern)...)
+		if !all(p.rule.fixed.Keys(pattern)) {
+			return
+		}
 	}
-	return slices.DeleteFunc(p.rule.salted(keys), func(k match.Key) bool { return p.rule.domain.common[k] })
 }
 
 // Weigh compares the portrait with some that are all of one thing, and none of which is empty.

@@ -63,7 +63,26 @@ func (r Reader) Load(ctx context.Context, facts *golden.Facts, needs golden.Need
 	for _, id := range ids {
 		facts.Records[id] = records[id]
 	}
-	return r.loadCases(ctx, facts, needs.Keys, ids)
+	if err := r.loadCases(ctx, facts, needs.Keys, ids); err != nil {
+		return err
+	}
+	return r.loadWaitingRows(ctx, facts)
+}
+
+// loadWaitingRows adds the keys of the loaded cases' rows. A decision that changes a candidate has those read
+// again, and would otherwise find that out only at its end, and be made twice.
+func (r Reader) loadWaitingRows(ctx context.Context, facts *golden.Facts) error {
+	var needs golden.Needs
+	for _, c := range facts.Cases {
+		k := golden.RowKey{Mapping: c.Mapping, Key: c.Key}
+		if _, loaded := facts.Keys[k]; !loaded && c.Record == 0 {
+			needs.Keys = append(needs.Keys, k)
+		}
+	}
+	if needs.Empty() {
+		return nil
+	}
+	return r.Load(ctx, facts, needs)
 }
 
 func (r Reader) matches(ctx context.Context, keys []golden.MatchKey) (map[golden.MatchKey][]model.RecordID, error) {
