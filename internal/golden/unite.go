@@ -19,7 +19,7 @@ func (s *Set) settleHits(m *model.Mapping, hits []hit) (model.RecordID, bool) {
 		other := s.view(h.record)
 		switch {
 		case !slices.ContainsFunc(same, func(rec *Record) bool {
-			return s.areApart(rec, other) || !byKey && s.wouldDuplicate(rec, other, (*Link).hasRow)
+			return s.areApart(rec, other) || !byKey && s.seemApart(best.rule, rec, other)
 		}):
 			same = append(same, other)
 		case byKey || !best.Outweighs(h.Score):
@@ -35,6 +35,12 @@ func (s *Set) settleHits(m *model.Mapping, hits []hit) (model.RecordID, bool) {
 		s.absorb(s.edit(same[0].ID), s.edit(other.ID))
 	}
 	return same[0].ID, true
+}
+
+// seemApart reports whether a learned rule must leave two records unmerged, though a row is sure of both.
+// One with few values may well fit two that contradict each other.
+func (s *Set) seemApart(r *model.MatchRule, a, b *Record) bool {
+	return s.wouldDuplicate(a, b, (*Link).hasRow) || r.Differ(portraitsOf(s.likenesses(r, b)), portraitsOf(s.likenesses(r, a)))
 }
 
 // byAge puts the record first whose id others have known for longest.

@@ -1,6 +1,9 @@
 package match
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // The odds, in bits, from which a match is certain (a probability of 0.9) and possible (0.5).
 const (
@@ -53,6 +56,15 @@ func (w *Weights) Weigh(r *Row, candidate []*Row) Score {
 	s.Bits = w.Classes.odds(bits) + math.Log2(float64(len(candidate)))/2
 	s.Certain, s.Possible = s.Bits >= certainBits && w.Sampled > 0, s.Bits >= possibleBits
 	return s
+}
+
+// Differ reports whether the rows of two golden records speak against their being one: none of the first's is
+// as likely to belong to the second as a row of which nothing is known.
+func (w *Weights) Differ(some, others []*Row) bool {
+	return !slices.ContainsFunc(some, func(r *Row) bool {
+		blank := &Row{source: r.source, fields: make([][]cell, len(w.Fields))}
+		return w.Weigh(r, others).Bits >= w.Weigh(blank, others).Bits
+	})
 }
 
 // weighField adds to bits how much better than strangers each class explains field f, and to closeness how

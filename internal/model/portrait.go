@@ -126,11 +126,7 @@ func (p Portrait) Weigh(others []Portrait) match.Score {
 		return match.Score{}
 	}
 	if p.row != nil {
-		rows := make([]*match.Row, len(others))
-		for i, other := range others {
-			rows[i] = other.row
-		}
-		return p.rule.Weights.Weigh(p.row, rows)
+		return p.rule.Weights.Weigh(p.row, rowsOf(others))
 	}
 	for i, other := range others {
 		if a, _ := p.matchingPatterns(other); a != nil {
@@ -138,6 +134,19 @@ func (p Portrait) Weigh(others []Portrait) match.Score {
 		}
 	}
 	return match.Score{}
+}
+
+// Differ reports whether a learned rule has evidence against two things being one, given the portraits of each.
+func (r *MatchRule) Differ(some, others []Portrait) bool {
+	return r.Weights.Differ(rowsOf(some), rowsOf(others))
+}
+
+func rowsOf(portraits []Portrait) []*match.Row {
+	rows := make([]*match.Row, len(portraits))
+	for i, p := range portraits {
+		rows[i] = p.row
+	}
+	return rows
 }
 
 // Explain returns what each term says of two portraits that may match.
