@@ -15,7 +15,7 @@ func (ev *event) observeDeleted(obs Observation) {
 	case l.State != Linked:
 	case ev.rec.Ended, l.Flight != nil && l.Flight.Purpose == ToDelete:
 		ev.leave(Deleted)
-	case l.Inherited:
+	case l.InMerge:
 		ev.leave(Unlinked)
 	case l.RowStays && len(l.Held) == 0:
 		// The hub has made this row and never seen it live, so it may be the source that flags it.

@@ -39,8 +39,9 @@ type Link struct {
 	Made bool
 	// Former is the record that the link was in before its first merge, if it has been through one.
 	Former model.RecordID
-	// Inherited says that the row has been in a merge in its source since it was last read. If it is gone, that is no delete.
-	Inherited bool
+	// InMerge says that the row has been in a merge in its source since it was last read. If it is gone, that is no delete.
+	// Lost says that it has lost one, so that its key stands for the winner's.
+	InMerge, Lost bool
 
 	// Held is what the source holds, in its own form, indexed by column id less one.
 	// While the link is pending, it is what the create sent.

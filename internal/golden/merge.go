@@ -51,7 +51,8 @@ func (s *Set) absorb(keep, other *Record) {
 	}
 	for _, f := range s.model.DomainByID(keep.Domain).Fields {
 		theirs := other.Field(f.ID)
-		gain.gainValue(f, theirs.Value, Origin{Version: keep.Version + 1, Mapping: theirs.Mapping, Link: renumbered[theirs.Link]})
+		theirs.Origin = Origin{Version: keep.Version + 1, Mapping: theirs.Mapping, Link: renumbered[theirs.Link]}
+		gain.gainValue(f, theirs)
 	}
 	apart := slices.Concat(keep.Apart, other.Apart)
 	keep.Provisional, keep.Apart = keep.Provisional && other.Provisional, nil
@@ -67,23 +68,32 @@ func (s *Set) absorb(keep, other *Record) {
 	s.announceRecord(keep)
 }
 
-// gainValue takes in what an absorbed record had in a field.
-func (ev *event) gainValue(f *model.Field, theirs model.Value, origin Origin) {
-	switch own := ev.rec.Field(f.ID); {
-	case own.Value.IsNone() && theirs.IsEmpty() && !theirs.IsNone() && !f.IsMirror():
+// gainValue takes in what an absorbed record had in a field. Two values conflict as at a first link.
+func (ev *event) gainValue(f *model.Field, theirs Field) {
+	own, latest := ev.rec.Field(f.ID), f.Survive.By == model.ByLatest
+	switch {
+	case own.Value.IsNone() && theirs.Value.IsEmpty() && !theirs.Value.IsNone() && !f.IsMirror():
 		// A clear may still be owed to the other's rows, and a field that nobody has filled owes nothing.
 		field := slot(&ev.rec.Fields, int(f.ID))
-		field.Value, field.Origin = theirs, origin
-	case theirs.IsEmpty() || theirs.Equal(own.Value) || f.IsMirror():
-	case own.Value.IsEmpty() && !own.Pinned && (f.Survive.By == model.ByLatest || len(f.Unit) == 1):
-		ev.set(f.ID, theirs, origin, Merged)
-	case len(f.ItemKey) > 0 && !own.Pinned && f.Survive.By == model.ByLatest:
-		if all := ev.joinItems(f, own.Value, theirs); !all.Equal(own.Value) {
-			ev.set(f.ID, all, origin, Merged)
+		field.Value, field.Origin = theirs.Value, theirs.Origin
+	case theirs.Value.IsEmpty() || theirs.Value.Equal(own.Value) || f.IsMirror():
+	case own.Value.IsEmpty() && !own.Pinned && (latest || len(f.Unit) == 1):
+		ev.set(f.ID, theirs.Value, theirs.Origin, Merged)
+	case len(f.ItemKey) > 0 && !own.Pinned && latest:
+		if all := ev.joinItems(f, own.Value, theirs.Value); !all.Equal(own.Value) {
+			ev.set(f.ID, all, theirs.Origin, Merged)
 		}
-	case f.Survive.By == model.ByLatest || own.Pinned:
-		ev.refuse(f.ID, cellText(theirs), Merged, "the record that was kept has its own value")
+	case latest && ev.outranks(f, theirs, own):
+		ev.set(f.ID, theirs.Value, theirs.Origin, Authority)
+	case latest || own.Pinned:
+		ev.refuse(f.ID, cellText(theirs.Value), Merged, "the record that was kept has its own value")
 	}
+}
+
+// outranks reports whether one value of a field is from a source of higher authority than another.
+func (s *Set) outranks(f *model.Field, a, b Field) bool {
+	from, rival := s.model.MappingByID(a.Mapping), s.model.MappingByID(b.Mapping)
+	return from != nil && rival != nil && !b.Pinned && !b.Steward && f.AuthorityOf(from.Source) > f.AuthorityOf(rival.Source)
 }
 
 // joinItems returns a keyed collection, followed by the items of another that it lacks.
@@ -116,39 +126,4 @@ func (ev *event) takeLink(l *Link) *Link {
 		ev.entry.Moved = append(ev.entry.Moved, l.rowKey())
 	}
 	return l
-}
-
-// followMerge takes in that a source has merged a linked row into another, which deletes no customer.
-// If the winner has no link yet, it takes the loser's.
-func (s *Set) followMerge(m *model.Mapping, rec *Record, l *Link, obs Observation) {
-	winner, won := s.linkOf(RowKey{m.ID, obs.MergedInto})
-	if won == nil || won.State != Linked {
-		ev := s.begin(rec, l)
-		s.announce(m, rec, l)
-		s.rekey(rec, l, obs.MergedInto)
-		for i := range l.Fields {
-			ev.logUnjudged(model.FieldID(i+1), &l.Fields[i], "the row was merged into another before the value was judged")
-		}
-		l.Fields, l.Held, l.Flight, l.Missing, l.Trouble, l.Inherited = nil, nil, nil, false, nil, true
-		l.SourceVersion = 0
-		ev.awaitRead()
-		ev.commit()
-		return
-	}
-	if winner != rec && !winner.Ended && !rec.Ended {
-		s.absorb(winner, rec)
-		rec = winner
-	}
-	ev := s.begin(rec, l)
-	l.RowStays, l.Flight, l.Unread, l.Touched = obs.Presence == Flagged, nil, false, s.now.Tick
-	ev.leave(Unlinked)
-	if rec == winner {
-		// The last row that a record had come with stays with it, so that a split can still undo this.
-		if l.Made || len(rec.rowsWhere(func(kin *Link) bool { return kin.Former == l.Former && !kin.Made })) > 0 {
-			l.Former = won.Former
-		}
-		rec.bequeath(func(*Link) *Link { return won })
-	}
-	s.pointKey(rec, l, obs.Digest)
-	ev.commit()
 }

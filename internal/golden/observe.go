@@ -76,7 +76,7 @@ func Unusable(row connector.Row, p Presence, began Tick) Observation {
 // It lets a reader drop unchanged rows without a write transaction.
 func (obs Observation) IsNews(state KeyState) bool {
 	if !state.Known {
-		return obs.Presence >= Repeated || obs.Sought && obs.Presence != Gone
+		return obs.Presence >= Repeated || obs.Presence == Flagged && obs.MergedInto != "" || obs.Sought && obs.Presence != Gone
 	}
 	return obs.Digest != state.Digest && (obs.Presence != Present || obs.Bare != state.Digest) || obs.MergedInto != "" && state.Linked
 }
@@ -88,9 +88,9 @@ func (s *Set) Observe(m *model.Mapping, obs Observation) {
 		return
 	}
 	rec, link := s.linkOf(key)
-	lost := obs.MergedInto != "" && obs.MergedInto != obs.Key && link != nil && link.State == Linked
+	lost := obs.MergedInto != "" && obs.MergedInto != obs.Key && (link == nil || link.State == Linked)
 	switch {
-	case lost && link.outdates(obs):
+	case lost && link != nil && link.outdates(obs):
 		s.noteMerge(m, rec, link, obs)
 		s.reread(key)
 		return
@@ -100,7 +100,7 @@ func (s *Set) Observe(m *model.Mapping, obs Observation) {
 	case obs.Presence == Repeated || obs.Presence == Keyless:
 		s.observeBadKey(m, link, obs)
 		return
-	case lost:
+	case lost && link != nil:
 		s.followMerge(m, rec, link, obs)
 		return
 	case s.followMove(m, rec, link, obs):
@@ -114,27 +114,19 @@ func (s *Set) Observe(m *model.Mapping, obs Observation) {
 		s.holdAside(m, link, obs, Oversize, fmt.Sprintf("the row is past the limit of %d bytes, and is left out; shorten it, or raise limits.record_size", m.MaxRowSize))
 	case present && (link == nil || s.isReused(m, rec, link, obs)):
 		s.identify(m, obs, s.waiverOf(m, obs))
+	case lost && obs.Presence == Flagged:
+		s.noteLoser(m, obs)
 	case link == nil:
 		s.forget(key)
+	case present && link.isLoser():
+		s.unmerge(m, rec, link, obs)
 	case present && link.State != Linked:
 		s.closeRowCase(key)
 		s.begin(rec, link).comeBack(obs)
 	default:
 		s.closeRowCase(key)
 		s.begin(rec, link).observe(obs)
-		link.Inherited = false
-	}
-}
-
-// noteMerge keeps what a read that is otherwise out of date says of a merge, since a feed tells of that only once.
-func (s *Set) noteMerge(m *model.Mapping, rec *Record, l *Link, obs Observation) {
-	l.Inherited = true
-	switch winner, won := s.linkOf(RowKey{m.ID, obs.MergedInto}); {
-	case won == nil && obs.Presence == Gone:
-		// No later read would name the winner, and nothing that is under way to a row that is gone matters.
-		s.followMerge(m, rec, l, obs)
-	case won != nil && won.State == Linked && winner != rec && !winner.Ended && !rec.Ended:
-		s.absorb(winner, rec)
+		link.InMerge, link.Lost = false, false
 	}
 }
 

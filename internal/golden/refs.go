@@ -52,10 +52,11 @@ func (s *Set) recordOf(ref model.Ref) model.RecordID {
 	if ref.Record != 0 {
 		return s.survivor(ref.Record)
 	}
-	if state, _ := s.key(rowOf(ref)); state.Linked {
+	state, _ := s.key(rowOf(ref))
+	if state.Linked {
 		return state.Record
 	}
-	return 0
+	return s.heirOf(rowOf(ref), state)
 }
 
 func rowOf(ref model.Ref) RowKey { return RowKey{ref.Mapping, connector.Key(ref.Key)} }

@@ -1,7 +1,6 @@
 package golden
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 
@@ -72,7 +71,7 @@ func (s *Set) part(rec *Record, lin lineage, leaving []*Link) *Record {
 		own, op = s.newRecord(d), Created
 	}
 	arrival, rest := s.begin(own, nil), s.begin(rec, nil)
-	arrival.entry.Op, own.Ended, own.MergedInto, own.Provisional = op, false, 0, rec.Provisional
+	arrival.entry.Op, own.Ended, own.MergedInto = op, false, 0
 	renumbered := map[LinkNo]LinkNo{}
 	for _, l := range leaving {
 		was := l.No
@@ -114,64 +113,4 @@ func (s *Set) oweLostRows(side, whole *Record) {
 			l.State, l.RowStays = Deleted, false
 		}
 	}
-}
-
-// recompute gives one side of a split the values of its own links. Numbers has those that they had in the whole.
-func (ev *event) recompute(d *model.Domain, whole *Record, numbers map[LinkNo]LinkNo) {
-	// Rows that the hub has made have only what it gave them.
-	silent := !slices.ContainsFunc(ev.rec.Links, func(l *Link) bool {
-		return slices.ContainsFunc(l.Fields, func(mem Memory) bool { return !mem.Said.IsNone() })
-	})
-	for _, f := range d.Fields {
-		own, was := ev.rec.Field(f.ID), whole.Field(f.ID)
-		if f.IsMirror() || own.Steward || own.Pinned {
-			continue
-		}
-		v, origin := ev.lastWord(f, whole, numbers)
-		if silent {
-			v = was.Value
-		}
-		if origin.Version = ev.rec.Version + 1; !v.Equal(own.Value) || own.Value.IsNone() && !was.Value.IsNone() {
-			ev.set(f.ID, withoutKey(v.OrEmpty()), origin, Split)
-		} else if !own.Value.IsNone() && (ev.rec.ID != whole.ID || own.Link != origin.Link) {
-			origin.Version = own.Version
-			ev.rec.Fields[f.ID-1].Origin, ev.rec.Fields[f.ID-1].Items = origin, nil
-		}
-	}
-	for _, f := range d.Fields {
-		if f.Survive.By != model.ByLatest && f == f.Unit[0] && !ev.isPinned(f.Unit) {
-			ev.elect(f.Unit, nil)
-		}
-	}
-}
-
-// lastWord returns the value that a field would have, had the event's record only ever had its present links.
-// That is the last edit which won, or else the first value of the highest authority.
-func (ev *event) lastWord(f *model.Field, whole *Record, numbers map[LinkNo]LinkNo) (model.Value, Origin) {
-	was := whole.Field(f.ID)
-	othersSpoke := whole.findLink(func(l *Link) bool { return numbers[l.No] == 0 && !at(l.Fields, int(f.ID)).Said.IsNone() }) != nil
-	if no := numbers[was.Link]; no != 0 && (f.Type != model.TypeCollection || !othersSpoke) {
-		was.Link = no
-		return was.Value, was.Origin
-	}
-	speakers := slices.DeleteFunc(slices.Clone(ev.rec.Links), func(l *Link) bool {
-		return at(l.Fields, int(f.ID)).Said.IsNone() || ev.model.MappingByID(l.Mapping) == nil
-	})
-	if len(speakers) == 0 {
-		if was.Link == 0 && f.Follows != nil && ev.rec.ID == whole.ID {
-			return was.Value, was.Origin
-		}
-		return model.Value{}, Origin{}
-	}
-	authority := func(l *Link) int { return f.AuthorityOf(ev.model.MappingByID(l.Mapping).Source) }
-	slices.SortStableFunc(speakers, func(a, b *Link) int {
-		return cmp.Or(cmp.Compare(b.Fields[f.ID-1].SaidAt, a.Fields[f.ID-1].SaidAt), cmp.Compare(authority(b), authority(a)))
-	})
-	best := speakers[0].Fields[f.ID-1]
-	for _, l := range speakers[1:] {
-		if len(f.ItemKey) > 0 && best.SaidAt == 0 {
-			best.Said = ev.joinItems(f, best.Said, l.Fields[f.ID-1].Said)
-		}
-	}
-	return ev.resolved(f, best.Said), Origin{Mapping: speakers[0].Mapping, Link: speakers[0].No, Edited: best.SaidAt != 0}
 }

@@ -17,7 +17,7 @@ func link(w *wire, l *golden.Link, r *golden.Record) {
 	hasFlight, hasTrouble, hasWaiver, hasNotice := l.Flight != nil, l.Trouble != nil, l.Waiver != nil, l.Notice != ""
 	merged := l.Former != 0
 	w.flags(&hasFlight, &hasTrouble, &l.Unread, &l.Singly, &l.Cleanup, &l.Missing, &l.RowStays, &l.EndedRecord,
-		&l.DeleteAwaits, &l.Qualified, &hasWaiver, &hasNotice, &l.Made, &merged, &l.Inherited)
+		&l.DeleteAwaits, &l.Qualified, &hasWaiver, &hasNotice, &l.Made, &merged, &l.InMerge, &l.Lost)
 	if merged {
 		integer(w, &l.Former)
 	}

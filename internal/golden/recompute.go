@@ -1,0 +1,93 @@
+package golden
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/syncline/syncline/internal/model"
+)
+
+// recompute gives one side of a split the values of its own links. Numbers has those that they had in the whole.
+func (ev *event) recompute(d *model.Domain, whole *Record, numbers map[LinkNo]LinkNo) {
+	// Rows that the hub has made have only what it gave them, and what was typed there since.
+	allMade := ev.rec.findLink(func(l *Link) bool { return !l.Made && len(l.Fields) > 0 }) == nil
+	for _, f := range d.Fields {
+		own, was := ev.rec.Field(f.ID), whole.Field(f.ID)
+		if f.IsMirror() || own.Steward || own.Pinned || f.Of == model.HubKeys || ev.rec.keyedBy(f) != nil {
+			continue
+		}
+		v, origin := ev.lastWord(f, whole, numbers)
+		if allMade && v.IsNone() && f.Type != model.TypeKey {
+			v = was.Value
+		}
+		if origin.Version = ev.rec.Version + 1; !v.Equal(own.Value) || own.Value.IsNone() && !was.Value.IsNone() {
+			ev.set(f.ID, withoutKey(v.OrEmpty()), origin, Split)
+		} else if !own.Value.IsNone() && (ev.rec.ID != whole.ID || own.Link != origin.Link) {
+			origin.Version = own.Version
+			ev.rec.Fields[f.ID-1].Origin, ev.rec.Fields[f.ID-1].Items = origin, nil
+		}
+	}
+	for _, f := range d.Fields {
+		if f.Survive.By != model.ByLatest && f == f.Unit[0] && !ev.isPinned(f.Unit) {
+			ev.elect(f.Unit, nil)
+		}
+	}
+	ev.deriveAgain(d)
+	filed := func(l *Link) bool {
+		m := ev.model.MappingByID(l.Mapping)
+		return m != nil && m.Issues() && l.State != Pending
+	}
+	ev.rec.Provisional = whole.Provisional || whole.findLink(filed) != nil && ev.rec.findLink(filed) == nil
+}
+
+// deriveAgain fills the fields that a split has left empty by the steps that ask no service. A row whose values
+// had lost was never put through them.
+func (ev *event) deriveAgain(d *model.Domain) {
+	p, ok := ev.ownProbe(ev.rec, d.Fields[0])
+	if !ok || len(d.Steps) == 0 {
+		return
+	}
+	given := newDraft(d, nil)
+	for _, f := range d.Own() {
+		if !ev.rec.value(f).IsEmpty() {
+			given.put(f, ev.rec.value(f))
+		}
+	}
+	out, _, failure := ev.refine(p.mapping, given, serviceSteps(d))
+	for _, f := range d.Own() {
+		if field := ev.rec.Field(f.ID); failure == nil && field.Value.IsEmpty() && !field.Steward && !out.value(f).IsEmpty() {
+			ev.set(f.ID, out.value(f), Origin{Version: ev.rec.Version + 1}, Derived)
+		}
+	}
+}
+
+// lastWord returns the value that a field would have, had the event's record only ever had its present links.
+// That is the last edit which won, or else the first value of the highest authority.
+func (ev *event) lastWord(f *model.Field, whole *Record, numbers map[LinkNo]LinkNo) (model.Value, Origin) {
+	was := whole.Field(f.ID)
+	othersSpoke := whole.findLink(func(l *Link) bool { return numbers[l.No] == 0 && !at(l.Fields, int(f.ID)).Said.IsNone() }) != nil
+	if no := numbers[was.Link]; no != 0 && (f.Type != model.TypeCollection || !othersSpoke) {
+		was.Link = no
+		return was.Value, was.Origin
+	}
+	speakers := slices.DeleteFunc(slices.Clone(ev.rec.Links), func(l *Link) bool {
+		return at(l.Fields, int(f.ID)).Said.IsNone() || ev.model.MappingByID(l.Mapping) == nil
+	})
+	if len(speakers) == 0 {
+		if was.Link == 0 && f.Follows != nil && ev.rec.ID == whole.ID {
+			return was.Value, was.Origin
+		}
+		return model.Value{}, Origin{}
+	}
+	authority := func(l *Link) int { return f.AuthorityOf(ev.model.MappingByID(l.Mapping).Source) }
+	slices.SortStableFunc(speakers, func(a, b *Link) int {
+		return cmp.Or(cmp.Compare(b.Fields[f.ID-1].SaidAt, a.Fields[f.ID-1].SaidAt), cmp.Compare(authority(b), authority(a)))
+	})
+	best := speakers[0].Fields[f.ID-1]
+	for _, l := range speakers[1:] {
+		if len(f.ItemKey) > 0 && best.SaidAt == 0 {
+			best.Said = ev.joinItems(f, best.Said, l.Fields[f.ID-1].Said)
+		}
+	}
+	return ev.resolved(f, best.Said), Origin{Mapping: speakers[0].Mapping, Link: speakers[0].No, Edited: best.SaidAt != 0}
+}
