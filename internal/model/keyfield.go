@@ -19,9 +19,9 @@ func (d *Domain) bindKeys() {
 			if isKey && e.Direction.Writes() {
 				m.KeyEntry = e
 			}
-			// A row's key is unique among that source's alone, so it cannot be taken for the back end's.
+			// A column that no new row can leave empty has numbers of the source's own, which are not the back end's.
 			issued := e.Field.keysOf != nil && e.Field.keysOf.Issues() && !m.Issues() && m.Direction == Both
-			if issued && (e == m.KeyEntry || e.Direction == WriteOnly) {
+			if issued && e.Direction.Writes() && (isKey || e.Direction == WriteOnly || e.NeedsValue()) {
 				e.Direction, e.Renumbered, m.NumberEntry = WriteOnly, true, e
 			}
 		}

@@ -170,6 +170,7 @@ func (p *play) hubSteps() steps {
 			_, err := p.engine.Split(ctx, rows, stewardName)
 			return err
 		},
+		"train":   p.train,
 		"steward": p.decide,
 		"correct": p.correct,
 		"end":     p.onRecord((*engine.Engine).End),
