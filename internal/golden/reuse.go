@@ -63,7 +63,7 @@ func (ev *event) isReplaced(obs Observation) bool {
 // vacatedIn returns a link in a mapping whose row is gone, for a row that matches the record to take over.
 func (r *Record) vacatedIn(m model.MappingID) *Link {
 	return r.findLink(func(l *Link) bool {
-		return l.Mapping == m && (l.Missing || l.State == Unlinked && !l.RowStays) && l.Flight == nil
+		return l.Mapping == m && (l.Missing || l.State == Unlinked && !l.RowStays && !l.Lost) && l.Flight == nil
 	})
 }
 
@@ -73,6 +73,7 @@ func (s *Set) takeOver(m *model.Mapping, rec *Record, l *Link, obs Observation, 
 	ev := s.begin(rec, l)
 	ev.adopt(w)
 	s.rekey(rec, l, obs.Key)
+	l.Made = false
 	for _, e := range m.Entries {
 		if mem := slot(&l.Fields, int(e.Field.ID)); mem.Sent != nil || mem.Edit != nil || !e.Read(obs.Values).Equal(l.Content(e)) {
 			ev.logUnjudged(e.Field.ID, mem, "another row took the place of this one")
