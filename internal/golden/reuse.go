@@ -73,7 +73,8 @@ func (s *Set) takeOver(m *model.Mapping, rec *Record, l *Link, obs Observation, 
 	ev := s.begin(rec, l)
 	ev.adopt(w)
 	s.rekey(rec, l, obs.Key)
-	l.Made = false
+	// The row has matched the record as it is now, which says nothing of the one that the link came from.
+	l.Made, l.Former = false, 0
 	for _, e := range m.Entries {
 		if mem := slot(&l.Fields, int(e.Field.ID)); mem.Sent != nil || mem.Edit != nil || !e.Read(obs.Values).Equal(l.Content(e)) {
 			ev.logUnjudged(e.Field.ID, mem, "another row took the place of this one")

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"context"
+	"slices"
 )
 
 // checkLoneMerge merges two customers in calm weather and lets that spread. Users then edit a row of each
@@ -36,6 +37,10 @@ func (m *muddle) checkLoneMerge(ctx context.Context) {
 	}
 	reg := m.checkRegister(ctx)
 	for i, row := range two {
+		// A side that has its own key again may have been merged with a third record, whose values then compete.
+		if slices.ContainsFunc(reg.rowsIn(reg.of[row]), func(other *rowStory) bool { return other.customer == row.customer && f.of[other] != 0 && !f.together(other, row) }) {
+			continue
+		}
 		if id := reg.of[row]; id == 0 || reg.value(reg.record(id), column) != wants[i] {
 			m.violate(SplitGivesBack, "after a lone edit and a split, the record of %s should have %s=%q", row, column, wants[i])
 		}

@@ -207,10 +207,24 @@ func (m *muddle) recognise(ctx context.Context, c *golden.Case, row *rowStory) g
 		return golden.Verdict{Action: golden.Retry}
 	}
 	for _, id := range c.Candidates {
-		if row.customer == nobody || slices.Contains(f.customersIn(id), row.customer) {
+		if row.customer == nobody || slices.Contains(f.customersIn(m.survivor(ctx, id)), row.customer) {
 			return golden.Verdict{Action: golden.LinkTo, Record: id}
 		}
 	}
 	m.parted[row.customer] = true
 	return golden.Verdict{Action: golden.Reject}
+}
+
+// survivor follows an id as `get` does, since a case may name a record that has been absorbed meanwhile.
+func (m *muddle) survivor(ctx context.Context, id model.RecordID) model.RecordID {
+	for {
+		records, err := m.auditor.Records(ctx, []model.RecordID{id})
+		if err != nil {
+			panic(err)
+		}
+		if records[id].MergedInto == 0 {
+			return id
+		}
+		id = records[id].MergedInto
+	}
 }
