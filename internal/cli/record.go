@@ -129,6 +129,11 @@ func (a *app) printEntry(e query.Entry) {
 	if e.Link != "" {
 		a.out.linef("  the row is %s", e.Link)
 	}
+	if e.Probability > 0 {
+		a.out.linef("  it matches by the learned rule of %s, with a probability of %.1f%%", e.MatchedBy, 100*e.Probability)
+	} else if e.MatchedBy != "" {
+		a.out.linef("  it matches by %s", e.MatchedBy)
+	}
 	if text := describeRegrouping(e); text != "" {
 		a.out.linef("  %s", text)
 	}

@@ -21,6 +21,25 @@ type Clue struct {
 	Weight float64
 }
 
+// A Match is the gist of the evidence for a link. Its zero value is none.
+type Match struct {
+	// Fields lists those of the rule. Probability is zero unless that is a learned one.
+	Fields      string
+	Probability float64
+}
+
+// reason returns the match of the best hit.
+func (f finding) reason() Match {
+	if len(f.hits) == 0 || f.hits[0].rule == nil {
+		return Match{}
+	}
+	m := Match{Fields: f.hits[0].rule.String()}
+	if f.hits[0].rule.Learned {
+		m.Probability = f.hits[0].Probability()
+	}
+	return m
+}
+
 // among returns a case that names the records of some hits, with the evidence for each.
 func among(hits []hit, cause Cause, reason string) Case {
 	c := Case{Cause: cause, Reason: reason}

@@ -97,9 +97,9 @@ func (s *Set) join(m *model.Mapping, rec *Record, a arrival) {
 	}
 	switch vacated, twin := rec.vacatedIn(m.ID), rec.linkedIn(m.ID); {
 	case vacated != nil:
-		s.takeOver(m, rec, vacated, a.Observation, a.waiver)
+		s.takeOver(m, rec, vacated, a)
 	case twin == nil || m.LinkDuplicates:
-		s.linkRow(m, rec, a.Observation, a.waiver)
+		s.linkRow(m, rec, a)
 	// An id in a column may have come with a copy of the row, so only one that the source itself names moves a link.
 	case a.Names != 0 && s.survivor(a.Names) == rec.ID:
 		s.moveLink(m, rec, twin, a)
@@ -123,7 +123,7 @@ func (s *Set) identifyAmongEnded(m *model.Mapping, a arrival, ended []model.Reco
 	for _, id := range slices.Backward(ended) {
 		if s.view(id).endedIn(m.ID) != nil {
 			rec := s.edit(id)
-			s.takeOver(m, rec, rec.endedIn(m.ID), a.Observation, a.waiver)
+			s.takeOver(m, rec, rec.endedIn(m.ID), a)
 			return
 		}
 	}
@@ -171,7 +171,7 @@ func (s *Set) createRecord(m *model.Mapping, a arrival) {
 	}
 	rec := s.newRecordFrom(m)
 	s.keepApart(rec, a.rejected)
-	s.linkRow(m, rec, a.Observation, a.waiver)
+	s.linkRow(m, rec, a)
 }
 
 // newRecordFrom returns a record that starts in a mapping, and is provisional unless that is the back end's.
@@ -188,7 +188,7 @@ func (s *Set) newRecord(d *model.Domain) *Record {
 }
 
 // linkRow gives a row its first link to a record.
-func (s *Set) linkRow(m *model.Mapping, rec *Record, obs Observation, w Waiver) {
+func (s *Set) linkRow(m *model.Mapping, rec *Record, a arrival) {
 	// A create that the source refused, perhaps because of this very row, is no longer wanted.
 	if parked := rec.pendingIn(m.ID); parked != nil && parked.Flight == nil {
 		rec.dropLink(parked)
@@ -198,10 +198,10 @@ func (s *Set) linkRow(m *model.Mapping, rec *Record, obs Observation, w Waiver) 
 	if rec.Version == 0 {
 		ev.entry.Op = Created
 	}
-	s.rekey(rec, link, obs.Key)
-	link.State = Linked
-	ev.adopt(w)
-	ev.observe(obs)
+	s.rekey(rec, link, a.Key)
+	link.State, ev.entry.Match = Linked, a.found.reason()
+	ev.adopt(a.waiver)
+	ev.observe(a.Observation)
 }
 
 func (r *Record) pendingIn(m model.MappingID) *Link {

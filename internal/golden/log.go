@@ -36,6 +36,8 @@ type Entry struct {
 	Other model.RecordID
 	Split bool
 	Moved []RowKey
+	// Match is why a row was linked, if a rule found its record.
+	Match Match
 	// Accepted says that the record has stopped being provisional.
 	Accepted bool
 

@@ -69,9 +69,10 @@ func (r *Record) vacatedIn(m model.MappingID) *Link {
 
 // takeOver gives a link whose row is gone another, which may be that row under a new key.
 // What the old one held too keeps its meaning. The rest is as at a first link, and so is no edit.
-func (s *Set) takeOver(m *model.Mapping, rec *Record, l *Link, obs Observation, w Waiver) {
-	ev := s.begin(rec, l)
-	ev.adopt(w)
+func (s *Set) takeOver(m *model.Mapping, rec *Record, l *Link, a arrival) {
+	ev, obs := s.begin(rec, l), a.Observation
+	ev.entry.Match = a.found.reason()
+	ev.adopt(a.waiver)
 	s.rekey(rec, l, obs.Key)
 	// The row has matched the record as it is now, which says nothing of the one that the link came from.
 	l.Made, l.Former = false, 0
@@ -122,6 +123,6 @@ func (s *Set) moveLink(m *model.Mapping, rec *Record, l *Link, a arrival) {
 	}
 	left, held := l.rowKey(), l.heldRow(m)
 	s.announce(m, rec, l)
-	s.takeOver(m, rec, l, a.Observation, a.waiver)
+	s.takeOver(m, rec, l, a)
 	s.leaveOut(m, left, held)
 }

@@ -124,7 +124,7 @@ func (s *Set) linkCandidate(m *model.Mapping, c *Case, v Verdict, obs Observatio
 	case v.Action == Restore:
 		s.join(m, rec, arrival{Observation: obs, waiver: c.waiver()})
 	default:
-		s.linkRow(m, rec, obs, c.waiver())
+		s.linkRow(m, rec, arrival{Observation: obs, waiver: c.waiver()})
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package hub
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"slices"
 	"sync"
 	"time"
@@ -77,7 +78,7 @@ func (h *Hub) Serve(ctx context.Context) error {
 	}); err != nil {
 		return ignoreStop(ctx, err)
 	}
-	untrained, err := h.trainAndLog(ctx)
+	untrained, err := h.trainAndLog(ctx, slog.LevelWarn)
 	if err != nil {
 		return ignoreStop(ctx, err)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"slices"
 	"time"
 
@@ -16,7 +17,7 @@ import (
 )
 
 // trainAgainAfter is how long serve waits before it looks again whether there is enough data to learn from.
-const trainAgainAfter = 10 * time.Minute
+const trainAgainAfter = 10 * time.Second
 
 // A Lesson is what training has made of one learned rule.
 type Lesson struct {
@@ -131,13 +132,13 @@ func (h *Hub) sample(ctx context.Context, v engine.View, m *model.Mapping, r *mo
 }
 
 // trainAndLog is trainMissing for serve. It reports whether any rule is left without weights.
-func (h *Hub) trainAndLog(ctx context.Context) (left bool, _ error) {
+func (h *Hub) trainAndLog(ctx context.Context, ofFailure slog.Level) (left bool, _ error) {
 	lessons, err := h.trainMissing(ctx)
 	for _, l := range lessons {
 		log := h.log.With("domain", l.Domain, "rule", l.Rule)
 		if !l.Trained {
 			left = true
-			log.WarnContext(ctx, "a learned match rule cannot be trained yet, so it links nothing, and rows that look alike get a case", "reason", l.Reason)
+			log.Log(ctx, ofFailure, "a learned match rule cannot be trained yet, so it links nothing, and rows that look alike get a case", "reason", l.Reason)
 			continue
 		}
 		log.InfoContext(ctx, "trained a learned match rule", "rows", l.Rows, "matches", l.Matches)
@@ -151,10 +152,13 @@ func (h *Hub) trainAndLog(ctx context.Context) (left bool, _ error) {
 
 // keepTraining tries until ctx ends, or every learned rule has its weights.
 func (h *Hub) keepTraining(ctx context.Context) {
-	for ctx.Err() == nil {
-		wait(ctx, nil, time.Now().Add(trainAgainAfter))
-		if left, err := h.trainAndLog(ctx); err == nil && !left {
+	const restFactor = 20 // A try reads every source, which may be slow or metered.
+	for rest := trainAgainAfter; ctx.Err() == nil; {
+		wait(ctx, nil, time.Now().Add(rest))
+		began := time.Now()
+		if left, err := h.trainAndLog(ctx, slog.LevelDebug); err == nil && !left {
 			return
 		}
+		rest = max(trainAgainAfter, restFactor*time.Since(began))
 	}
 }

@@ -9,6 +9,12 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
+// PhoneDigits returns the digits that all spellings of a phone number share, or "" if it is none.
+func PhoneDigits(text string) string {
+	digits, _ := normalPhone(text)
+	return digits
+}
+
 // normalPhone returns the digits that the national and the international spelling of a number share.
 // The country code and the extension, which either may lack, are its qualifiers.
 func normalPhone(text string) (string, qualifiers) {

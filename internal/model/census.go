@@ -19,10 +19,12 @@ type Census struct {
 	common  []match.Key
 }
 
-// HasCensus reports whether some rule needs one of the mapping. Training takes its own.
+// HasCensus reports whether some rule needs one of the mapping.
 func (m *Mapping) HasCensus() bool {
 	return !m.IsImplied && slices.ContainsFunc(m.Domain.Match, func(r *MatchRule) bool {
-		return !r.Learned && slices.ContainsFunc(r.Terms, func(t MatchTerm) bool { return m.Entry(t.field.ID) != nil || len(m.Domain.Steps) > 0 })
+		return slices.ContainsFunc(r.Terms, func(t MatchTerm) bool {
+			return (!r.Learned || t.isContact()) && (m.Entry(t.field.ID) != nil || len(m.Domain.Steps) > 0)
+		})
 	})
 }
 
@@ -33,6 +35,7 @@ func NewCensus(m *Mapping) *Census { return &Census{Mapping: m, rows: map[match.
 func (c *Census) Count(value Lookup) {
 	for _, r := range c.Mapping.Domain.Match {
 		if r.Learned {
+			c.countContacts(r, value)
 			continue
 		}
 		var values, blocks []match.Key
@@ -50,6 +53,19 @@ func (c *Census) Count(value Lookup) {
 		c.count(values, r.MaxShared)
 		c.count(blocks, max(r.MaxShared, match.MaxBlock))
 	}
+}
+
+// countContacts finds the placeholders that have come since training, which has counted all other values.
+func (c *Census) countContacts(r *MatchRule, value Lookup) {
+	var keys []match.Key
+	for _, t := range r.Terms {
+		for v := range t.values(value) {
+			if t.isContact() && t.learnedText(v) != "" {
+				keys = append(keys, r.valueKey(t.learnedText(v)))
+			}
+		}
+	}
+	c.count(keys, r.MaxShared)
 }
 
 func (c *Census) count(keys []match.Key, limit int) {

@@ -63,7 +63,7 @@ func (m *Mapping) valueHazard(c connector.Column, e *Entry) connector.Problem {
 // isSureOfValue reports whether no create goes out with an entry's column empty. One waits for a reference instead.
 func (m *Mapping) isSureOfValue(e *Entry) bool {
 	switch f := e.Field; {
-	case f.Required, f.Type == TypeRef, e.Items != nil, !e.Blank.IsAbsent():
+	case f.Required, f.Type == TypeRef, e.Renumbered, e.Items != nil, !e.Blank.IsAbsent():
 		return true
 	case f.IsMirror():
 		return f.target.Required && m.Domain.Field(f.Follows.Ref).Required
@@ -81,7 +81,7 @@ func (m *Mapping) needOfValue(c connector.Column) string {
 		return ""
 	case c.NotNull:
 		return "is NOT NULL"
-	case slices.Contains(m.Key, c.Name):
+	case slices.Contains(m.Key, c.Name) && !m.Issues(): // A back end may issue it by a trigger.
 		return "is in the key"
 	default:
 		return ""

@@ -74,8 +74,12 @@ func (t MatchTerm) IsRef() bool { return t.leaf().Type == TypeRef }
 
 // IsPending reports whether one of the references that the term compares has no known target.
 func (t MatchTerm) IsPending(value Lookup) bool {
-	isPending := func(v Value) bool { return v.kind == KindRef && v.Ref().Record == 0 }
-	return isPending(value(t.field)) || t.item != nil && slices.ContainsFunc(value(t.field).Items(), func(it Item) bool { return isPending(it.Value(t.item)) })
+	for v := range t.values(value) {
+		if v.kind == KindRef && v.Ref().Record == 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // String lists the rule's fields. A catalog knows the weights of a learned rule by it.

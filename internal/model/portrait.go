@@ -38,16 +38,9 @@ func (r *MatchRule) Texts(value Lookup) match.Values {
 	texts, room := make(match.Values, len(r.Terms)), make([]string, 0, len(r.Terms))
 	for i, t := range r.Terms {
 		from := len(room)
-		add := func(v Value) {
-			if text := termText(v); text != "" {
+		for v := range t.values(value) {
+			if text := t.learnedText(v); text != "" && (len(r.domain.common) == 0 || !t.isContact() || !r.domain.common[r.valueKey(text)]) {
 				room = append(room, text)
-			}
-		}
-		if t.item == nil {
-			add(value(t.field))
-		} else {
-			for _, it := range value(t.field).Items() {
-				add(it.Value(t.item))
 			}
 		}
 		texts[i] = slices.Clip(room[from:])
@@ -84,6 +77,17 @@ func (r *MatchRule) censusKey(p *match.Pattern, texts []string) match.Key {
 	}
 	return r.valueKey(texts...)
 }
+
+// learnedText is termText, with a phone number in its normal form.
+func (t MatchTerm) learnedText(v Value) string {
+	if t.leaf().Type == TypePhone {
+		return match.PhoneDigits(v.text)
+	}
+	return termText(v)
+}
+
+// isContact reports whether a term's values are meant to reach one person, so that a common one is a placeholder.
+func (t MatchTerm) isContact() bool { return t.leaf().Type == TypeEmail || t.leaf().Type == TypePhone }
 
 // termText returns "" for a value that is no evidence.
 func termText(v Value) string {
@@ -191,14 +195,26 @@ func (p Portrait) byKey() func(*match.Pattern) []*match.Pattern {
 
 // Show returns the value of a term as people are shown it.
 func (t MatchTerm) Show(value Lookup) string {
-	if t.item == nil {
-		return termText(value(t.field))
-	}
 	var texts []string
-	for _, it := range value(t.field).Items() {
-		if text := termText(it.Value(t.item)); text != "" {
+	for v := range t.values(value) {
+		if text := termText(v); text != "" {
 			texts = append(texts, text)
 		}
 	}
 	return strings.Join(texts, ", ")
+}
+
+// values yields that of the term's field, or of each item.
+func (t MatchTerm) values(value Lookup) iter.Seq[Value] {
+	return func(yield func(Value) bool) {
+		if t.item == nil {
+			yield(value(t.field))
+			return
+		}
+		for _, it := range value(t.field).Items() {
+			if !yield(it.Value(t.item)) {
+				return
+			}
+		}
+	}
 }

@@ -25,6 +25,9 @@ type Entry struct {
 	Steward string `json:"steward,omitempty"`
 	// Link is what became of that row's link, if it changed: pending, linked, deleted or unlinked.
 	Link string `json:"link,omitempty"`
+	// MatchedBy lists the fields of the rule that linked the row. Probability is set if that is a learned one.
+	MatchedBy   string  `json:"matched_by,omitempty"`
+	Probability float64 `json:"probability,omitempty"`
 	// PreviousKey is set if the link had another key before.
 	PreviousKey connector.Key `json:"previous_key,omitempty"`
 	// One of these names the other record of a merge or a split. Moved are the rows that went from one to the other.
@@ -73,6 +76,7 @@ func (r *Reader) entry(d model.DomainID, e *golden.Entry) Entry {
 	shown := Entry{
 		Version: e.Version, At: e.At.UTC(), Op: e.Op.String(), MappingName: r.mappingName(e.Mapping), Key: e.Key,
 		Run: e.Run.String(), User: e.User, Steward: e.Steward, PreviousKey: e.KeyWas, Accepted: e.Accepted,
+		MatchedBy: e.Match.Fields, Probability: e.Match.Probability,
 	}
 	switch other := optionalID(e.Other); {
 	case isArrival(e):

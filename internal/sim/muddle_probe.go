@@ -38,7 +38,9 @@ func (m *muddle) checkLoneMerge(ctx context.Context) {
 	reg := m.checkRegister(ctx)
 	for i, row := range two {
 		// A side that has its own key again may have been merged with a third record, whose values then compete.
-		if slices.ContainsFunc(reg.rowsIn(reg.of[row]), func(other *rowStory) bool { return other.customer == row.customer && f.of[other] != 0 && !f.together(other, row) }) {
+		if slices.ContainsFunc(reg.rowsIn(reg.of[row]), func(other *rowStory) bool {
+			return other.customer == row.customer && f.of[other] != 0 && !f.together(other, row)
+		}) {
 			continue
 		}
 		if id := reg.of[row]; id == 0 || reg.value(reg.record(id), column) != wants[i] {

@@ -44,8 +44,12 @@ func entry(w *wire, e *golden.Entry) {
 		integer(w, &p.Field)
 		w.flags(&p.Pinned)
 	})
-	moves := len(e.Moved) > 0
-	if w.flags(&e.Split, &e.Accepted, &moves); moves {
+	moves, matched := len(e.Moved) > 0, e.Match != golden.Match{}
+	if w.flags(&e.Split, &e.Accepted, &moves, &matched); matched {
+		text(w, &e.Match.Fields)
+		float(w, &e.Match.Probability)
+	}
+	if moves {
 		list(w, &e.Moved, func(w *wire, k *golden.RowKey) {
 			integer(w, &k.Mapping)
 			text(w, &k.Key)
