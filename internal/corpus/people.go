@@ -107,3 +107,26 @@ func (c country) garble(values []string, noise float64) []string {
 	}
 	return values
 }
+
+// Namesakes returns two lists of people whose full names all differ, but are made of few given names and surnames.
+// Each e-mail address repeats the name. The second list also has copies of some of the first, with a typing error.
+func Namesakes(people, copies int, seed uint64) Set {
+	a := newAuthor(seed)
+	givens, surnames := a.vocabulary(60), a.vocabulary(90)
+	// Real surnames resemble each other, as Gomez does Lopez.
+	for i := 0; i < len(surnames); i += 6 {
+		surnames[i] = a.word()[:2] + surnames[i+1][2:]
+	}
+	s := Set{Fields: []string{"given", "surname", "email"}, Distinct: true}
+	for i, n := range a.Perm(len(givens) * len(surnames))[:people] {
+		first, last := givens[n%len(givens)], surnames[n/len(givens)]
+		address := fmt.Sprint(first, ".", last, 1+a.IntN(999), "@", a.oneOf("a", "mail", "post"), ".example.test")
+		s.Rows = append(s.Rows, Row{Source: 1 + 2*i/people, Thing: i + 1, Values: []string{first, last, address}})
+	}
+	for _, r := range s.Rows[:copies] {
+		values, f := slices.Clone(r.Values), a.IntN(2)
+		values[f] = a.mistype(values[f], 1)
+		s.Rows = append(s.Rows, Row{Source: 2, Thing: r.Thing, Values: values})
+	}
+	return s
+}

@@ -47,13 +47,11 @@ const (
 
 func newEstimate(w *Weights, rows []*Row, pairs []drawnPair) *estimate {
 	e := &estimate{
-		rows:    float64(len(rows)),
-		pairs:   make([]float64, w.Sources.strata()),
-		within:  make([]bool, w.Sources.strata()),
-		unit:    max(1, float64(len(rows))/maxAnchors/2),
-		classes: make(mixture, firstKin),
+		rows:   float64(len(rows)),
+		pairs:  make([]float64, w.Sources.strata()),
+		within: make([]bool, w.Sources.strata()),
+		unit:   max(1, float64(len(rows))/maxAnchors/2),
 	}
-	e.classes[matches].floor = faintlyAlike
 	for f, field := range w.Fields {
 		e.profiles = append(e.profiles, profileOf(f, field, rows, pairs))
 	}
@@ -93,7 +91,13 @@ func (e *estimate) likeness(levels string) float64 {
 	return shared / max(all, math.Log2(e.rows)*0.8)
 }
 
-func (e *estimate) fit() {
+// fit finds the classes. No pair that looks less alike than floor is taken for a match.
+func (e *estimate) fit(floor float64) {
+	e.classes = make(mixture, firstKin)
+	e.classes[matches].floor = floor
+	for i := range e.groups {
+		e.groups[i].giveTo(strangers)
+	}
 	e.seed()
 	e.maximise()
 	e.findKin()
@@ -118,7 +122,7 @@ func (e *estimate) seed() {
 			free -= claim
 		}
 		guess := 0.0
-		if g.near {
+		if g.near && e.classes[matches].admits(g.likeness) {
 			guess = min(max((g.likeness-halfAlike)/(muchAlike-halfAlike), 0), 1)
 		}
 		g.claims[matches], g.claims[strangers] = max(free, 0)*guess, max(free, 0)*(1-guess)

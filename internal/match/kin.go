@@ -92,7 +92,8 @@ func (e *estimate) apart(differs func(f int) bool) []bool {
 // Without it the matches would grow to explain them. Its ceiling keeps it from growing to explain the matches.
 func (e *estimate) addLookalikes() {
 	k := len(e.classes)
-	e.classes = append(e.classes, class{Apart: e.apart(nil), floor: faintlyAlike, ceiling: fairlyAlike})
+	ceiling := max(fairlyAlike, e.classes[matches].floor)
+	e.classes = append(e.classes, class{Apart: e.apart(nil), floor: faintlyAlike, ceiling: ceiling})
 	for i := range e.groups {
 		if g := &e.groups[i]; g.near && g.likeness >= faintlyAlike {
 			g.claims[k], g.claims[strangers] = g.claims[strangers], 0

@@ -42,8 +42,12 @@ func Train(fields []Field, samples []Sample, total int) (*Weights, error) {
 
 	pairs := w.drawPairs(rows)
 	e := newEstimate(w, rows, pairs)
-	e.fit()
-	w.Classes = e.classes
+	e.fit(faintlyAlike)
+	found := e.foundMatches()
+	if !found {
+		e.fit(muchAlike)
+	}
+	w.Classes, w.Cautious = e.classes, !found || e.fewMatches()
 
 	growth := float64(w.Rows) / float64(len(samples))
 	w.Matches = int(math.Round(e.classes[matches].Rates[0] * e.pairs[0] * growth * growth))

@@ -40,8 +40,9 @@ func (w *Weights) Weigh(r *Row, candidate []*Row) Score {
 	var bits perClass
 	var room [16]float64
 	closeness := append(room[:0], make([]float64, len(candidate))...)
+	var fields tally
 	for f := range w.Fields {
-		w.weighField(f, r, candidate, &bits, closeness)
+		fields.add(w.weighField(f, r, candidate, &bits, closeness))
 	}
 	var s Score
 	for i, other := range candidate {
@@ -54,7 +55,8 @@ func (w *Weights) Weigh(r *Row, candidate []*Row) Score {
 	}
 	// A thing that has many rows is likelier to get another. The root keeps large records from drawing in strays.
 	s.Bits = w.Classes.odds(bits) + math.Log2(float64(len(candidate)))/2
-	s.Certain, s.Possible = s.Bits >= certainBits && w.Sampled > 0, s.Bits >= possibleBits
+	s.Certain = s.Bits >= certainBits && w.Sampled > 0 && (!w.Cautious || fields.convincing())
+	s.Possible = s.Bits >= possibleBits
 	return s
 }
 
@@ -68,16 +70,17 @@ func (w *Weights) Differ(some, others []*Row) bool {
 }
 
 // weighField adds to bits how much better than strangers each class explains field f, and to closeness how
-// alike each row of the candidate is.
-func (w *Weights) weighField(f int, r *Row, candidate []*Row, bits *perClass, closeness []float64) {
+// alike each row of the candidate is. It returns the closest level.
+func (w *Weights) weighField(f int, r *Row, candidate []*Row, bits *perClass, closeness []float64) level {
 	var ratios perClass
-	compared := 0.0
+	compared, closest := 0.0, missing
 	for i, other := range candidate {
 		l, _ := w.compare(f, r, other)
 		if l == missing {
 			continue
 		}
 		compared++
+		closest = min(closest, l)
 		closeness[i] += l.likeness() - faintlyAlike
 		for k := matches; k < len(w.Classes); k++ {
 			ratios[k] += w.Classes[k].Shares[f][l] / w.Classes[strangers].Shares[f][l]
@@ -86,6 +89,7 @@ func (w *Weights) weighField(f int, r *Row, candidate []*Row, bits *perClass, cl
 	for k := matches; k < len(w.Classes) && compared > 0; k++ {
 		bits[k] += math.Log2(ratios[k] / compared)
 	}
+	return closest
 }
 
 // Explain returns what each field says of two rows. A field's weight is what it adds to the fields before it,

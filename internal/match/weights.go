@@ -28,6 +28,8 @@ type learned struct {
 	Census  census     `json:"census"`
 	Classes mixture    `json:"classes"`
 	Recipes []recipe   `json:"keys"`
+	// Cautious is true if training saw too little of real matches to know how they differ.
+	Cautious bool `json:"cautious,omitempty"`
 }
 
 // Untrained returns weights for use until there is enough to learn from. They are never certain:
