@@ -97,6 +97,25 @@ func TestDecideLeavesItsFactsAloneAndRepeatsItself(t *testing.T) {
 	}
 }
 
+// No scenario's source can name a record beside its columns.
+func TestAnObservationThatNamesARecordMovesItsLink(t *testing.T) {
+	m, crm := contacts()
+	crm.LinkDuplicates = false
+	d, _ := decideOnEmptyStore(m, func(s *golden.Set) {
+		s.Observe(crm, bob(crm, "1", "Bob"))
+		named := bob(crm, "2", "Bob")
+		named.Names = 100
+		s.Observe(crm, named)
+		s.Observe(crm, bob(crm, "1", "Bob"))
+	})
+	if len(d.Records) != 1 || len(d.Cases) != 0 {
+		t.Fatalf("got %+v; want one record, and the old row left alone", d)
+	}
+	if links := d.Records[0].After.Links; len(links) != 1 || links[0].Key != "2" || links[0].State != golden.Linked {
+		t.Errorf("got the links %+v; want just that of row 2", links)
+	}
+}
+
 func TestTheBrakeWeighsEachHazardByItself(t *testing.T) {
 	now := time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC)
 	const clearing = golden.Hazard(3)
