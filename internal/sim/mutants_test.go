@@ -98,8 +98,8 @@ func mutants() []mutant {
 			"s.targets.put(targetOf(model.Ref{Mapping: l.Mapping, Key: string(l.Key)}), struct{}{})", "", Converges,
 		},
 		{
-			"a split keeps the merged values", "golden/split.go",
-			"\t\tif silent {\n", "if silent || !was.Value.IsEmpty() {\n", SplitGivesBack,
+			"a split keeps the merged values", "golden/recompute.go",
+			"if allMade && v.IsNone()", "if !was.Value.IsEmpty() || allMade && v.IsNone()", SplitGivesBack,
 		},
 		{
 			"references do not follow a split", "golden/refs.go",
