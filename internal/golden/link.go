@@ -42,6 +42,8 @@ type Link struct {
 	// InMerge says that the row has been in a merge in its source since it was last read. If it is gone, that is no delete.
 	// Lost says that it has lost one, so that its key stands for the winner's.
 	InMerge, Lost bool
+	// LostFrom is the Former that it had then. It has the winner's since, unless its source takes the merge back.
+	LostFrom model.RecordID
 
 	// Held is what the source holds, in its own form, indexed by column id less one.
 	// While the link is pending, it is what the create sent.

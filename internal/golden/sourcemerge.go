@@ -23,7 +23,7 @@ func (s *Set) followMerge(m *model.Mapping, rec *Record, l *Link, obs Observatio
 	}
 	ev := s.begin(rec, l)
 	l.RowStays, l.Flight, l.Unread, l.Touched = obs.Presence == Flagged, nil, false, s.now.Tick
-	l.InMerge, l.Lost = false, true
+	l.InMerge, l.Lost, l.LostFrom = false, true, l.Former
 	ev.leave(Unlinked)
 	if rec == winner {
 		// The last row that a record had come with stays with it, so that a split can still undo this.
@@ -84,10 +84,27 @@ func (s *Set) unmerge(m *model.Mapping, rec *Record, l *Link, obs Observation) {
 	case rec.findLink(func(other *Link) bool { return other.Flight != nil }) != nil:
 		s.reread(l.rowKey())
 	default:
-		l.Lost = false
+		rows := rec.rowsThatCameWith(l)
+		if len(rows) > 0 {
+			l.Former = l.LostFrom
+		}
+		l.Lost, l.LostFrom, rows = false, 0, append(rows, l.rowKey())
 		s.begin(rec, l).comeBack(obs)
-		_, _ = s.Split([]RowKey{l.rowKey()}, "") // It only refuses where the row is all that the record has.
+		_, _ = s.Split(rows, "") // It only refuses where those are all the rows that the record has.
 	}
+}
+
+// rowsThatCameWith lists the rows of other mappings that a merge has brought along with a loser, which nobody is
+// there to name. While its old record has another row in its own mapping, they stay with that one.
+func (r *Record) rowsThatCameWith(loser *Link) []RowKey {
+	var rows []RowKey
+	for _, l := range r.rowsWhere(func(l *Link) bool { return l.Former == loser.LostFrom && l.Former != 0 && l.Key != "" }) {
+		if l.Mapping == loser.Mapping {
+			return nil
+		}
+		rows = append(rows, l.rowKey())
+	}
+	return rows
 }
 
 // heirOf returns the record that the key of a row leads to which has lost a merge, or zero.
