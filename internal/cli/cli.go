@@ -47,7 +47,7 @@ func (a *app) rootCommand() *cobra.Command {
 It merges their edits field by field into one golden record, and writes the result back.
 
 Exit status: 0 done; 1 failed; 2 wrong usage or config; 3 done, but a source is unreachable
-or stopped, or the brake holds something.`,
+or stopped, the brake holds something, or verify found a difference.`,
 		Example: `  syncline demo     # two sample systems, kept in step
   syncline check    # would syncline.yaml work?
   syncline sync`,
@@ -60,11 +60,12 @@ or stopped, or the brake holds something.`,
 	root.PersistentFlags().StringVarP(&a.configPath, "config", "c", "syncline.yaml", "read the config from `FILE`")
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print JSON, one object a line")
 
-	addGroup(root, "Start", a.demoCommand(), a.checkCommand())
+	addGroup(root, "Start", a.demoCommand(), a.initCommand(), a.checkCommand(), a.planCommand())
 	addGroup(root, "Sync", a.syncCommand(), a.serveCommand(), a.trainCommand())
 	addGroup(root, "Look", a.statusCommand(), a.getCommand(), a.historyCommand(), a.whyCommand(), a.logCommand(), a.exportCommand(), a.runsCommand())
 	addGroup(root, "Decide", a.casesCommand(), a.editCommand(), a.endCommand(), a.restoreCommand(), a.unlinkCommand(), a.mergeCommand(), a.splitCommand())
 	addGroup(root, "Steer", a.pauseCommand(), a.resumeCommand(), a.refreshCommand())
+	addGroup(root, "Mend", a.verifyCommand(), a.undoCommand(), a.eraseCommand(), a.backupCommand())
 	root.AddCommand(a.versionCommand())
 	return root
 }
