@@ -18,6 +18,9 @@ type Record struct {
 	Version          Version
 	Created, Updated time.Time
 	Ended            bool
+	// Erased says that the hub has forgotten all that the record said, at the time Updated. Such a record is
+	// ended for good. It has no fields, and its entries in the log have no values.
+	Erased bool
 	// MergedInto is the record that took this one's place. Such a record is ended and has no links.
 	MergedInto model.RecordID
 	// Provisional says that the domain's back end has yet to accept the record.

@@ -26,7 +26,7 @@ func record(w *wire, r *golden.Record) {
 	w.time(&r.Created)
 	w.time(&r.Updated)
 	hasApart := len(r.Apart) > 0
-	if w.flags(&r.Ended, &r.Provisional, &hasApart); hasApart {
+	if w.flags(&r.Ended, &r.Provisional, &hasApart, &r.Erased); hasApart {
 		list(w, &r.Apart, integer)
 	}
 	integer(w, &r.MergedInto)
