@@ -26,6 +26,12 @@ type Backend interface {
 	Runner
 	// Begin starts a transaction once no other, in any process, is open.
 	Begin(ctx context.Context) (Transaction, error)
+	// Snapshot starts a transaction that only reads, and sees nothing that is committed after its first
+	// statement. It holds up no writer, and may stay open for long.
+	Snapshot(ctx context.Context) (ReadTransaction, error)
+	// ListColumns is a query for every column of every table of the store, in order: the table's name,
+	// the column's name and type, and its place in the primary key, counted from 1, or else 0.
+	ListColumns() string
 	// Acquire takes the lease of that name, or fails with ErrLeaseTaken.
 	// Any number of processes may share a lease, as long as none has it alone.
 	Acquire(ctx context.Context, name string, shared bool) (HeldLease, error)
@@ -44,12 +50,17 @@ type Runner interface {
 // A Scan copies the columns of a row into *int64, *string and *[]byte.
 type Scan func(into ...any) error
 
+// A ReadTransaction is ended by its Rollback.
+type ReadTransaction interface {
+	Runner
+	Rollback(ctx context.Context)
+}
+
 // A Transaction is the one open write transaction of a store.
 type Transaction interface {
-	Runner
+	ReadTransaction
 	// Commit returns once the transaction is durable. After an error it may or may not be.
 	Commit(ctx context.Context) error
-	Rollback(ctx context.Context)
 }
 
 // A Statement is SQL that every back end accepts, with a ? for each of Args and no other.
@@ -63,11 +74,12 @@ type Statement struct {
 	Batch *Batch
 }
 
-// A Batch is rows of integers and blobs, kept by column.
+// A Batch is rows, kept by column.
 type Batch struct {
-	// Ints are the first columns, and Blobs the rest.
+	// Ints are the first columns, Blobs the next, and Texts the last.
 	Ints  [][]int64
 	Blobs [][][]byte
+	Texts [][]string
 	Len   int
 }
 

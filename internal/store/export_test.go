@@ -1,6 +1,9 @@
 package store
 
-import "time"
+import (
+	"context"
+	"time"
+)
 
 // Queued returns how many updates wait for a transaction.
 func (s *Store) Queued() int {
@@ -13,3 +16,6 @@ func (s *Store) Queued() int {
 func (s *Store) ShareFor(d time.Duration) { s.shareFor = d }
 
 var ErrAbandoned = errAbandoned
+
+// Tables lists the tables that a dump goes through.
+func (s *Store) Tables(ctx context.Context) ([]Table, error) { return s.tables(ctx, s.Reader) }

@@ -127,7 +127,7 @@ func (s *Store) transact(ctx context.Context, do func(Transaction) (wrote bool, 
 	keep := false
 	defer func() {
 		if !keep {
-			tx.Rollback(ctx)
+			tx.Rollback(context.WithoutCancel(ctx))
 		}
 	}()
 	wrote, err := do(tx)

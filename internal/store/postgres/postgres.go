@@ -89,12 +89,32 @@ func (db *DB) Run(ctx context.Context, stmt store.Statement, each func(store.Sca
 // Begin locks the head row. At this isolation level, each later statement sees all that the writers
 // before have committed.
 func (db *DB) Begin(ctx context.Context) (store.Transaction, error) {
+	return db.begin(ctx, pgx.TxOptions{
+		BeginQuery:  "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT FROM head FOR UPDATE",
+		CommitQuery: fmt.Sprintf("NOTIFY %s, '%s'; COMMIT", quote(db.schema), db.id),
+	})
+}
+
+// Snapshot may idle for any time, since it locks no row.
+func (db *DB) Snapshot(ctx context.Context) (store.ReadTransaction, error) {
+	return db.begin(ctx, pgx.TxOptions{
+		BeginQuery: "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL idle_in_transaction_session_timeout = 0",
+	})
+}
+
+// ListColumns asks pg_catalog, since information_schema shows no keys to a user who may only read.
+func (*DB) ListColumns() string {
+	return `SELECT t.relname::text, c.attname::text, format_type(c.atttypid, NULL), coalesce(array_position(k.conkey, c.attnum), 0)::bigint
+		FROM pg_class AS t JOIN pg_attribute AS c ON c.attrelid = t.oid AND c.attnum > 0 AND NOT c.attisdropped
+		LEFT JOIN pg_constraint AS k ON k.conrelid = t.oid AND k.contype = 'p'
+		WHERE t.relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = current_schema()) AND t.relkind = 'r'
+		ORDER BY t.relname, c.attnum`
+}
+
+func (db *DB) begin(ctx context.Context, options pgx.TxOptions) (store.Transaction, error) {
 	tx := &transaction{db: db}
 	if err := db.call(ctx, func(ctx context.Context) (err error) {
-		tx.tx, err = db.pool.BeginTx(ctx, pgx.TxOptions{
-			BeginQuery:  "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT FROM head FOR UPDATE",
-			CommitQuery: fmt.Sprintf("NOTIFY %s, '%s'; COMMIT", quote(db.schema), db.id),
-		})
+		tx.tx, err = db.pool.BeginTx(ctx, options)
 		return err
 	}); err != nil {
 		return nil, err

@@ -57,6 +57,9 @@ func translate(stmt store.Statement) (sql string, args []any) {
 	for _, column := range stmt.Batch.Blobs {
 		add(column, "bytea")
 	}
+	for _, column := range stmt.Batch.Texts {
+		add(column, "text")
+	}
 	rows := "SELECT * FROM unnest(" + strings.Join(arrays, ", ") + ") LIMIT (SELECT NULL::bigint)"
 	return strings.Replace(sql, "{rows}", rows, 1), args
 }

@@ -97,8 +97,11 @@ func (c *conn) run(ctx context.Context, stmt store.Statement, each func(store.Sc
 			for _, column := range b.Blobs {
 				args = append(args, column[i])
 			}
+			for _, column := range b.Texts {
+				args = append(args, column[i])
+			}
 		}
-		if err := c.runShape(ctx, shape{stmt.SQL, rows}, len(b.Ints)+len(b.Blobs), args, each); err != nil {
+		if err := c.runShape(ctx, shape{stmt.SQL, rows}, len(b.Ints)+len(b.Blobs)+len(b.Texts), args, each); err != nil {
 			return err
 		}
 		from += rows

@@ -120,50 +120,6 @@ func (db *DB) Run(ctx context.Context, stmt store.Statement, each func(store.Sca
 	return db.explain(c.run(ctx, stmt, each))
 }
 
-// Begin takes SQLite's write lock.
-func (db *DB) Begin(ctx context.Context) (store.Transaction, error) {
-	if db.file != nil {
-		// SQLite would go on writing to a file that no other process can see.
-		if now, err := os.Stat(db.path); err != nil || !os.SameFile(db.file, now) {
-			return nil, db.explain(errors.New("the file has been removed or replaced\n  start this process again"))
-		}
-	}
-	c, err := db.writer.take(ctx)
-	if err != nil {
-		return nil, db.explain(err)
-	}
-	tx := &transaction{db, c}
-	if err := tx.Run(ctx, store.Statement{SQL: "BEGIN IMMEDIATE"}, nil); err != nil {
-		db.writer.put(c)
-		return nil, err
-	}
-	return tx, nil
-}
-
-type transaction struct {
-	db   *DB
-	conn *conn
-}
-
-func (tx *transaction) Run(ctx context.Context, stmt store.Statement, each func(store.Scan) error) error {
-	return tx.db.explain(tx.conn.run(ctx, stmt, each))
-}
-
-func (tx *transaction) Commit(ctx context.Context) error {
-	if err := tx.Run(ctx, store.Statement{SQL: "COMMIT"}, nil); err != nil {
-		tx.Rollback(ctx)
-		return err
-	}
-	tx.db.writer.put(tx.conn)
-	return nil
-}
-
-func (tx *transaction) Rollback(ctx context.Context) {
-	// This fails only where SQLite has rolled back by itself, as it does when the disk is full.
-	_ = tx.Run(ctx, store.Statement{SQL: "ROLLBACK"}, nil)
-	tx.db.writer.put(tx.conn)
-}
-
 // Watch polls the writer's data_version, which only the commits of other connections change.
 func (db *DB) Watch(ctx context.Context, changed func()) {
 	ticker := time.NewTicker(watchEvery)
