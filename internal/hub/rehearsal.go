@@ -1,0 +1,86 @@
+package hub
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/engine"
+	"github.com/syncline/syncline/internal/model"
+	"github.com/syncline/syncline/internal/ops/dry"
+	"github.com/syncline/syncline/internal/store"
+	"github.com/syncline/syncline/internal/store/sqlite"
+)
+
+// A rehearsal is a hub on a private copy of another's store, whose tables only record what is written to them.
+type rehearsal struct {
+	*Hub
+	// recorders are keyed like the tables of a config.
+	recorders map[string]*dry.Recorder
+}
+
+// rehearse calls do with a rehearsal that has yet to adopt the config, and then removes every trace of it.
+func (h *Hub) rehearse(ctx context.Context, do func(rehearsal) error) (err error) {
+	// Only its owner can enter the folder, which will hold all that the store does.
+	dir, err := os.MkdirTemp("", "syncline-plan-")
+	if err != nil {
+		return fmt.Errorf("there is no place for a copy of the store: %w\n  set TMPDIR to a folder with room for one", err)
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	backend, err := sqlite.OpenScratch(ctx, filepath.Join(dir, "copy.db"))
+	if err != nil {
+		return err
+	}
+
+	cfg := *h.config
+	// Alerts are queued as ever, so that the config is the same to the engine, but have nowhere to go.
+	cfg.Tables, cfg.AlertWebhook = map[string]connector.Table{}, ""
+	r := rehearsal{Hub: &Hub{config: &cfg, store: store.New(backend), services: h.services, log: h.log}, recorders: map[string]*dry.Recorder{}}
+	if r.engine = engine.New(r.store, cfg.Model, time.Now, r.services); h.config.AlertWebhook != "" {
+		r.engine.EnableAlerts()
+	}
+	for _, m := range cfg.Model.Mappings() {
+		recorder := dry.NewRecorder(h.config.Tables[m.String()], layoutOf(m), dir)
+		r.recorders[m.String()], cfg.Tables[m.String()] = recorder, recorder.Table()
+	}
+	defer func() { err = errors.Join(err, r.close()) }()
+
+	if err := store.Copy(ctx, h.store, r.store); err != nil {
+		return err
+	}
+	return do(r)
+}
+
+// layoutOf returns as much of a mapping's spec as a recorder needs.
+func layoutOf(m *model.Mapping) connector.TableSpec {
+	spec := connector.TableSpec{Key: m.Key, Columns: m.ColumnNames()}
+	for _, e := range m.Entries {
+		if e.HasChildRows {
+			spec.Children = append(spec.Children, connector.ChildSpec{Column: e.Column, Columns: e.ItemColumns()})
+		}
+	}
+	return spec
+}
+
+// recordingErr returns what has kept any write from being recorded.
+func (r rehearsal) recordingErr() error {
+	for _, m := range r.config.Model.Mappings() {
+		if err := r.recorders[m.String()].Err(); err != nil {
+			return fmt.Errorf("%w\n  set TMPDIR to a folder with more room", err)
+		}
+	}
+	return nil
+}
+
+// close leaves the services open, which are the real hub's.
+func (r rehearsal) close() error {
+	errs := []error{r.store.Close()}
+	for _, recorder := range r.recorders {
+		errs = append(errs, recorder.Close())
+	}
+	return errors.Join(errs...)
+}
