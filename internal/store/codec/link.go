@@ -56,12 +56,13 @@ func memory(w *wire, m *golden.Memory, gold model.Value) {
 	integer(w, &m.Base)
 	standsForGold, saidGold := m.StandsFor.Identical(gold), m.Said.Identical(gold)
 	hasSent, hasEdit, hasBounce, hasTrouble := m.Sent != nil, m.Edit != nil, m.Bounce != nil, m.Trouble != nil
-	rare := m.SaidAt != 0 || m.Context != 0 || m.RefusedBy != 0
+	rare := m.SaidAt != 0 || m.Context != 0 || m.RefusedBy != 0 || m.Altered != 0
 	renamed := len(m.Renamed) > 0
 	if w.flags(&standsForGold, &saidGold, &m.Refused, &hasSent, &hasEdit, &hasBounce, &hasTrouble, &m.Local, &rare, &m.Void, &renamed); rare {
 		integer(w, &m.RefusedBy)
 		integer(w, &m.SaidAt)
 		integer(w, &m.Context)
+		integer(w, &m.Altered)
 	}
 	if renamed {
 		byText(w, &m.Renamed, text)
