@@ -13,7 +13,7 @@ func (a *app) runsCommand() *cobra.Command {
 		Use:   "runs",
 		Short: "List the runs that changed something, newest first",
 		Long: `List the runs that changed something, newest first. A run is one whole read, delivery or steward
-action, with all that it caused. CHANGED counts the versions and links that it made.`,
+action, with all that it caused. CHANGED counts the versions, links and pins that it made. ` + "`syncline undo`" + ` takes one back.`,
 		Example: `  syncline runs | head
   syncline runs --json`,
 		Args: arguments(),

@@ -103,6 +103,14 @@ type Run struct {
 	id      model.RunID
 }
 
+// isLoaded reports whether a run reads a mapping that has been read whole before.
+func (t *txn) isLoaded(ctx context.Context, run *Run) (loaded bool, err error) {
+	if m := t.model.MappingByID(run.Mapping); m != nil && run.Kind == store.ReadRun {
+		err = t.ChangeState(ctx, m.ID, func(s *store.MappingState) { loaded = s.Loaded == m.Fingerprint })
+	}
+	return loaded, err
+}
+
 // decide calls do on a set until nothing is lacking, and saves what it decided.
 func (t *txn) decide(ctx context.Context, run *Run, do func(*golden.Set) error) (golden.Decision, error) {
 	now := golden.Moment{Time: t.now, Began: t.began, Tick: t.Head.Tick, NextID: max(t.Head.NextID, firstID(t.now)), NextPosition: t.Head.NextPosition}
@@ -110,6 +118,10 @@ func (t *txn) decide(ctx context.Context, run *Run, do func(*golden.Set) error) 
 	if now.Run = run.id; run.id == 0 || int64(run.id) >= t.Head.NextID {
 		now.Run = model.RunID(now.NextID)
 		now.NextID++
+	}
+	var err error
+	if now.Loaded, err = t.isLoaded(ctx, run); err != nil {
+		return golden.Decision{}, err
 	}
 	facts := golden.NewFacts()
 	for facts.Answers = t.answers; ; {
@@ -129,7 +141,10 @@ func (t *txn) decide(ctx context.Context, run *Run, do func(*golden.Set) error) 
 		}
 		if len(d.Log) > 0 {
 			run.id = now.Run
-			if err := t.AddToRun(ctx, store.Run{ID: run.id, Kind: run.Kind, Mapping: run.Mapping, At: t.now, Changed: changes(d.Log)}); err != nil {
+			if err := t.AddToRun(ctx, store.Run{
+				ID: run.id, Kind: run.Kind, Mapping: run.Mapping, At: t.now, Changed: changes(d.Log),
+				First: d.Log[0].Position, Last: d.Log[len(d.Log)-1].Position,
+			}); err != nil {
 				return d, err
 			}
 		}
@@ -153,7 +168,7 @@ func (t *txn) forEach(ctx context.Context, run *Run, ids []model.RecordID, do fu
 
 func changes(log []golden.Entry) (n int) {
 	for i := range log {
-		if e := &log[i]; e.Op != golden.Noted || e.LinkWas != e.LinkIs {
+		if e := &log[i]; e.Op != golden.Noted || e.LinkWas != e.LinkIs || len(e.Pins) > 0 {
 			n++
 		}
 	}

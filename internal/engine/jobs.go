@@ -57,6 +57,8 @@ func (t *txn) runChunk(ctx context.Context, run *Run, job store.Job) (done int, 
 	switch {
 	case job.Kind == store.RevisitDomain:
 		ids, err = t.RecordIDs(ctx, model.DomainID(job.Subject), after, BatchSize)
+	case job.Kind == store.UndoRuns:
+		return t.undoChunk(ctx, run, job)
 	case job.Kind == store.RetryDelete:
 		ids, do = []model.RecordID{model.RecordID(job.Subject)}, (*golden.Set).RetryDelete
 	case job.Kind == store.RevisitReferrers:

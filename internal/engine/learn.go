@@ -39,14 +39,20 @@ func (e *Engine) Count(ctx context.Context, bound *model.Model, census *model.Ce
 
 // look calls do until it lacks nothing that the store has, and saves nothing.
 func (e *Engine) look(ctx context.Context, bound *model.Model, do func(*golden.Set)) error {
+	_, err := e.foresee(ctx, bound, do)
+	return err
+}
+
+// foresee is look for a caller that wants the decision. That is empty if it would need a service.
+func (e *Engine) foresee(ctx context.Context, bound *model.Model, do func(*golden.Set)) (golden.Decision, error) {
 	now := golden.Moment{Time: e.Now(), Began: e.Now()}
 	for facts := golden.NewFacts(); ; {
-		_, needs := golden.Decide(bound, facts, now, do)
+		d, needs := golden.Decide(bound, facts, now, do)
 		if needs.OnlyCalls() {
-			return nil
+			return d, nil
 		}
 		if err := e.store.Load(ctx, facts, needs); err != nil {
-			return err
+			return d, err
 		}
 	}
 }

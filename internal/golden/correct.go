@@ -125,11 +125,17 @@ func (s *Set) Unlink(k RowKey, by string) error {
 	}
 	ev := s.begin(rec, l)
 	ev.entry.Steward = by
+	ev.release()
+	return nil
+}
+
+// release ends the event by parting its row from the record. The row is ignored until it changes.
+func (ev *event) release() {
+	k := ev.link.rowKey()
 	ev.leave(Unlinked)
 	ev.commit()
-	s.freeKey(k, nil)
-	s.leaveOut(ev.mapping, k, l.heldRow(ev.mapping))
-	return nil
+	ev.freeKey(k, nil)
+	ev.leaveOut(ev.mapping, k, ev.link.heldRow(ev.mapping))
 }
 
 func (s *Set) editLive(id model.RecordID) (*Record, error) {

@@ -26,7 +26,7 @@ type event struct {
 
 // begin starts an event. The link is nil for one that concerns the record alone.
 func (s *Set) begin(rec *Record, l *Link) *event {
-	ev := &event{Set: s, rec: rec, link: l, entry: Entry{Steward: s.steward}}
+	ev := &event{Set: s, rec: rec, link: l, entry: Entry{Steward: s.steward, Undo: s.undoes}}
 	if l != nil {
 		ev.mapping, ev.entry.LinkWas, ev.entry.KeyWas = s.model.MappingByID(l.Mapping), l.State, l.Key
 	}
@@ -40,7 +40,7 @@ func (ev *event) origin(edited bool) Origin {
 
 func (ev *event) set(id model.FieldID, v model.Value, origin Origin, rule Rule) {
 	f := slot(&ev.rec.Fields, int(id))
-	change := Change{Field: id, Old: f.Value, New: v, Rule: rule}
+	change := Change{Field: id, Old: f.Value, New: v, Rule: rule, Displaced: f.Origin, Ruled: f.Ruled}
 	if ev.link == nil || ev.link.Mapping != origin.Mapping {
 		change.From = origin.Mapping
 	}
@@ -73,7 +73,8 @@ func (ev *event) commit() {
 		ev.tellFollowers(d)
 	}
 	if ev.link != nil {
-		e.Mapping, e.Key, e.LinkIs = ev.link.Mapping, ev.link.Key, ev.link.State
+		e.Mapping, e.Key, e.Link, e.LinkIs = ev.link.Mapping, ev.link.Key, ev.link.No, ev.link.State
+		e.Inserted = e.Op == Created && ev.isInserted()
 	}
 	if e.KeyWas == e.Key {
 		e.KeyWas = ""
@@ -100,4 +101,10 @@ func (ev *event) commit() {
 	for _, o := range ev.overruled {
 		ev.tellOverruled(rec, o)
 	}
+}
+
+// isInserted reports whether the event's row is known to be new in its source, and not just to the hub.
+func (ev *event) isInserted() bool {
+	before := ev.facts.Keys[ev.link.rowKey()]
+	return ev.now.Loaded && len(ev.mapping.Where) == 0 && (!before.Known || before.Record != 0)
 }

@@ -40,7 +40,9 @@ func (ev *event) followLoosely(d *model.Domain, f *model.Field, parent *Record) 
 		return
 	}
 	theirs, seen := parent.Field(f.Target().ID), field.Followed
-	edit := slices.IndexFunc(ev.entry.Changes, func(c Change) bool { return c.Field == f.ID && !c.Old.IsEmpty() && c.Old.Equal(theirs.Value) })
+	edit := slices.IndexFunc(ev.entry.Changes, func(c Change) bool {
+		return c.Field == f.ID && c.Rule != Undone && !c.Old.IsEmpty() && c.Old.Equal(theirs.Value)
+	})
 	switch {
 	case seen == nil || seen.Record != parent.ID:
 	case !theirs.Value.Equal(seen.Value):

@@ -49,6 +49,8 @@ type Moment struct {
 	// NextID and NextPosition are the first that are free.
 	NextID       int64
 	NextPosition Position
+	// Loaded says that the observations are of a mapping which has been read whole before, under this config.
+	Loaded bool
 }
 
 // Facts is the part of a store that has been loaded. Whatever a map lacks has not been looked up.
@@ -64,6 +66,8 @@ type Facts struct {
 	Blocked map[Target]bool
 	// Cases holds, once, each open case that names one of the loaded keys, records or match keys.
 	Cases []*Case
+	// Pasts holds the entries of records from some position on, oldest first.
+	Pasts map[model.RecordID][]*Entry
 	// Answers holds what services have said.
 	Answers map[CallKey]Answer
 }
@@ -76,6 +80,7 @@ func NewFacts() *Facts {
 		Matches: map[MatchKey][]model.RecordID{},
 		Creates: map[model.MappingID][]model.RecordID{},
 		Blocked: map[Target]bool{},
+		Pasts:   map[model.RecordID][]*Entry{},
 	}
 }
 
@@ -86,6 +91,9 @@ type Needs struct {
 	Matches []MatchKey
 	Creates []model.MappingID
 	Blocked []Target
+	// Pasts are records that are loaded, whose entries are needed from PastFrom on.
+	Pasts    []model.RecordID
+	PastFrom Position
 	// Calls are only worth making if nothing else is needed, since they may rest on what was lacking.
 	Calls []Call
 }
@@ -97,7 +105,7 @@ func (n Needs) Empty() bool { return n.count() == 0 }
 func (n Needs) OnlyCalls() bool { return n.count() == len(n.Calls) }
 
 func (n Needs) count() int {
-	return len(n.Records) + len(n.Keys) + len(n.Matches) + len(n.Creates) + len(n.Blocked) + len(n.Calls)
+	return len(n.Records) + len(n.Keys) + len(n.Matches) + len(n.Creates) + len(n.Blocked) + len(n.Pasts) + len(n.Calls)
 }
 
 // A Decision is what is to be saved, all of it or none.

@@ -193,12 +193,12 @@ func (ev *event) loosenFirstValue(f *model.Field) bool {
 // say notes what the link's source has contributed to a field.
 func (ev *event) say(f *model.Field, v model.Value) {
 	mem := slot(&ev.link.Fields, int(f.ID))
+	// A link's first words displace nothing.
+	if (!mem.Said.Identical(v) || f.Survive.By != model.ByLatest) && ev.entry.LinkWas != 0 {
+		ev.entry.Unsaid = append(ev.entry.Unsaid, Retraction{Link: ev.link.No, Field: f.ID, Value: mem.Said, At: mem.SaidAt})
+	}
 	if f.Survive.By != model.ByLatest {
 		mem.SaidAt = ev.position()
-	}
-	// A link's first words displace nothing.
-	if !mem.Said.Identical(v) && ev.entry.LinkWas != 0 {
-		ev.entry.Unsaid = append(ev.entry.Unsaid, Statement{Field: f.ID, Value: mem.Said})
 	}
 	mem.Said = v
 }

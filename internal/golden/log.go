@@ -27,7 +27,8 @@ type Entry struct {
 	Key     connector.Key
 	// User is the person in that source, if it tells. Steward is the one whose action the event is.
 	User, Steward string
-	// LinkWas and LinkIs are the states of that row's link. LinkWas is zero for a new link.
+	// Link is that row's link, and LinkWas and LinkIs are its states. LinkWas is zero for a new link.
+	Link            LinkNo
 	LinkWas, LinkIs LinkState
 	// KeyWas is set if the link had another key before.
 	KeyWas connector.Key
@@ -40,12 +41,26 @@ type Entry struct {
 	Match Match
 	// Accepted says that the record has stopped being provisional.
 	Accepted bool
+	// Inserted says that the record is made of a row which is new in its source. Any other may have been there for years.
+	Inserted bool
+	// Undo says that the event takes others back.
+	Undo bool
 
 	Changes  []Change
 	Refusals []Refusal
-	// Unsaid is what the row had said before in the fields where it now says something else.
-	Unsaid []Statement
-	Pins   []Pin
+	Unsaid   []Retraction
+	Pins     []Pin
+}
+
+// IsArrival reports whether the entry is that of the side which leaves in a split.
+func (e *Entry) IsArrival() bool { return e.Split && (e.Op == Created || e.Op == Restored) }
+
+// A Retraction is what a link had said of a field, and when, until it said something else.
+type Retraction struct {
+	Link  LinkNo
+	Field model.FieldID
+	Value model.Value
+	At    Position
 }
 
 // A Pin says that a steward has pinned a field, or lifted that.
@@ -76,6 +91,9 @@ type Change struct {
 	Rule     Rule
 	// From is the mapping whose value it is, where that is not the entry's own.
 	From model.MappingID
+	// Displaced and Ruled are what the field had with the old value.
+	Displaced Origin
+	Ruled     Position
 }
 
 // A Refusal is a value that did not get where it was going. Field is zero for a whole row.
@@ -149,6 +167,10 @@ const (
 	Issued
 	// Split is what was left after a split, of the record or of one that it refers to.
 	Split
+	// Undone is a value that an undo has put back.
+	Undone
+	// LaterEdit is what an undo has left as it is, because of something that has happened since.
+	LaterEdit
 )
 
 func (r Rule) String() string {
@@ -156,7 +178,7 @@ func (r Rule) String() string {
 		"", "first_value", "latest", "authority", "accepted_first", "full_value", "invalid",
 		"write_only", "steward", "merged", "resolved", "source_refused", "replaced", "taken_for_default",
 		"step", "approved", "pinned", "local", "rank", "longest", "most_frequent", "min", "max", "expression", "follows",
-		"key", "issued", "split",
+		"key", "issued", "split", "undo", "later_edit",
 	}[r]
 }
 

@@ -19,6 +19,8 @@ type Set struct {
 	needs Needs
 	// steward is whose verdict is being carried out, if anybody's.
 	steward string
+	// undoes says that an undo is at work.
+	undoes bool
 
 	records   ordered[model.RecordID, *Record]
 	keys      ordered[RowKey, KeyState]

@@ -37,9 +37,11 @@ type Entry struct {
 	SplitOff   string `json:"split_off,omitempty"`
 	Moved      []Link `json:"moved,omitempty"`
 	// Accepted says that the record has stopped being provisional.
-	Accepted bool      `json:"accepted,omitempty"`
-	Changes  []Change  `json:"changes,omitempty"`
-	Refused  []Refusal `json:"refused,omitempty"`
+	Accepted bool `json:"accepted,omitempty"`
+	// Undo says that the event takes others back.
+	Undo    bool      `json:"undo,omitempty"`
+	Changes []Change  `json:"changes,omitempty"`
+	Refused []Refusal `json:"refused,omitempty"`
 	// Pinned and Unpinned name fields.
 	Pinned   []string `json:"pinned,omitempty"`
 	Unpinned []string `json:"unpinned,omitempty"`
@@ -75,11 +77,11 @@ func (r *Reader) History(ctx context.Context, domain, name string) ([]Entry, err
 func (r *Reader) entry(d model.DomainID, e *golden.Entry) Entry {
 	shown := Entry{
 		Version: e.Version, At: e.At.UTC(), Op: e.Op.String(), MappingName: r.mappingName(e.Mapping), Key: e.Key,
-		Run: e.Run.String(), User: e.User, Steward: e.Steward, PreviousKey: e.KeyWas, Accepted: e.Accepted,
+		Run: e.Run.String(), User: e.User, Steward: e.Steward, PreviousKey: e.KeyWas, Accepted: e.Accepted, Undo: e.Undo,
 		MatchedBy: e.Match.Fields, Probability: e.Match.Probability,
 	}
 	switch other := optionalID(e.Other); {
-	case isArrival(e):
+	case e.IsArrival():
 		shown.SplitFrom = other
 	case e.Split:
 		shown.SplitOff = other

@@ -83,7 +83,7 @@ func (r *Reader) ForeseeRegrouping(ctx context.Context, named []golden.RowKey, a
 				Kept:     r.side(before[e.Other], before[e.Other], other, golden.Merged),
 				Absorbed: r.side(before[e.Record], before[e.Record], other, golden.Merged),
 			})
-		case isArrival(&e):
+		case e.IsArrival():
 			remains, leaves = e.Other, e.Record
 			g.Split = r.split(before[e.Other], other, rec, named, e.Op == golden.Restored)
 		}
@@ -94,11 +94,6 @@ func (r *Reader) ForeseeRegrouping(ctx context.Context, named []golden.RowKey, a
 	g.Split.Owed, err = r.owedBy(ctx, facts, leaves)
 	g.Split.Name(g.Split.Leaves.ID)
 	return g, err
-}
-
-// isArrival reports whether an entry is that of the side which leaves in a split.
-func isArrival(e *golden.Entry) bool {
-	return e.Split && (e.Op == golden.Created || e.Op == golden.Restored)
 }
 
 func (r *Reader) split(whole, stays, leaves *golden.Record, named []golden.RowKey, revived bool) *Split {

@@ -173,6 +173,7 @@ func (p *play) hubSteps() steps {
 		"train":   p.train,
 		"steward": p.decide,
 		"correct": p.correct,
+		"undo":    p.undo,
 		"end":     p.onRecord((*engine.Engine).End),
 		"restore": p.onRecord((*engine.Engine).Restore),
 		"unlink":  p.unlink,

@@ -52,6 +52,10 @@ func (r Reader) Load(ctx context.Context, facts *golden.Facts, needs golden.Need
 		facts.Blocked[t] = len(one) > 0
 	}
 
+	if err := r.loadPasts(ctx, facts, needs); err != nil {
+		return err
+	}
+
 	ids = slices.DeleteFunc(distinct(ids), func(id model.RecordID) bool {
 		_, loaded := facts.Records[id]
 		return loaded || id == 0
@@ -67,6 +71,16 @@ func (r Reader) Load(ctx context.Context, facts *golden.Facts, needs golden.Need
 		return err
 	}
 	return r.loadWaitingRows(ctx, facts)
+}
+
+func (r Reader) loadPasts(ctx context.Context, facts *golden.Facts, needs golden.Needs) error {
+	var last []golden.Position
+	for _, id := range distinct(needs.Pasts) {
+		if facts.Pasts[id] = nil; facts.Records[id] != nil {
+			last = append(last, facts.Records[id].LastEntry)
+		}
+	}
+	return r.chains(ctx, last, needs.PastFrom, func(e *golden.Entry) { facts.Pasts[e.Record] = append(facts.Pasts[e.Record], e) })
 }
 
 // loadWaitingRows adds the keys of the loaded cases' rows. A decision that changes a candidate has those read

@@ -37,6 +37,8 @@ const (
 	RevisitReferrers
 	// Resend sends a mapping every record again.
 	Resend
+	// UndoRuns goes backward through the log for the undo whose run is its subject. After is the last position that is done.
+	UndoRuns
 )
 
 // NextJob returns the job whose turn it is, if there is one. Of a kind, that is the one which has got

@@ -20,6 +20,7 @@ func entry(w *wire, e *golden.Entry) {
 	text(w, &e.Key)
 	text(w, &e.User)
 	text(w, &e.Steward)
+	integer(w, &e.Link)
 	integer(w, &e.LinkWas)
 	integer(w, &e.LinkIs)
 	text(w, &e.KeyWas)
@@ -30,6 +31,11 @@ func entry(w *wire, e *golden.Entry) {
 		value(w, &c.New)
 		integer(w, &c.Rule)
 		integer(w, &c.From)
+		displaces := c.Displaced != golden.Origin{} || c.Ruled != 0
+		if w.flags(&displaces); displaces {
+			origin(w, &c.Displaced)
+			integer(w, &c.Ruled)
+		}
 	})
 	list(w, &e.Refusals, func(w *wire, r *golden.Refusal) {
 		integer(w, &r.Field)
@@ -39,13 +45,18 @@ func entry(w *wire, e *golden.Entry) {
 		w.flags(&r.Notice)
 		text(w, &r.User)
 	})
-	list(w, &e.Unsaid, statement)
+	list(w, &e.Unsaid, func(w *wire, r *golden.Retraction) {
+		integer(w, &r.Link)
+		integer(w, &r.Field)
+		value(w, &r.Value)
+		integer(w, &r.At)
+	})
 	list(w, &e.Pins, func(w *wire, p *golden.Pin) {
 		integer(w, &p.Field)
 		w.flags(&p.Pinned)
 	})
 	moves, matched := len(e.Moved) > 0, e.Match != golden.Match{}
-	if w.flags(&e.Split, &e.Accepted, &moves, &matched); matched {
+	if w.flags(&e.Split, &e.Accepted, &moves, &matched, &e.Inserted, &e.Undo); matched {
 		text(w, &e.Match.Fields)
 		float(w, &e.Match.Probability)
 	}

@@ -45,15 +45,15 @@ func TestFormat1StaysReadable(t *testing.T) {
 	)
 
 	entries.reads(t, &golden.Entry{
-		At: at, Op: golden.Updated, Version: 2, Mapping: 3, Key: "k", User: "ada", LinkIs: golden.Linked,
-		Changes:  []golden.Change{{Field: 1, Old: model.Empty(), New: model.RefTo(model.Ref{Record: 4}), Rule: golden.Latest}},
+		At: at, Op: golden.Updated, Version: 2, Mapping: 3, Key: "k", User: "ada", Link: 7, LinkIs: golden.Linked, Undo: true,
+		Changes:  []golden.Change{{Field: 1, Old: model.Empty(), New: model.RefTo(model.Ref{Record: 4}), Rule: golden.Latest, Displaced: golden.Origin{Version: 1, Mapping: 3, Link: 7}, Ruled: 8}},
 		Refusals: []golden.Refusal{{Field: 2, Value: connector.Number("7"), Rule: golden.Invalid, Reason: "no"}},
-		Unsaid:   []golden.Statement{{Field: 1, Value: model.Items([]model.Item{{Key: "i", Values: []model.Value{model.Bool(true)}}})}},
+		Unsaid:   []golden.Retraction{{Link: 7, Field: 1, At: 9, Value: model.Items([]model.Item{{Key: "i", Values: []model.Value{model.Bool(true)}}})}},
 	},
-		"\x01\xac\x02\x02\x02\x03\x01k\x03ada\x00\x00\x02\x00\x00",
-		"\x01\x01\x01\x05\x04\x00\x00\x02\x00",
+		"\x01\xac\x02\x02\x02\x03\x01k\x03ada\x00\x07\x00\x02\x00\x00",
+		"\x01\x01\x01\x05\x04\x00\x00\x02\x00\x01\x01\x03\x07\x00\x08",
 		"\x01\x02\x04\x017\x06\x02no\x00\x00",
-		"\x01\x01\x06\x01\x01i\x01\x04\x01\x00\x00",
+		"\x01\x07\x01\x06\x01\x01i\x01\x04\x01\x09\x00\x20",
 	)
 
 	cases.reads(t, &golden.Case{
@@ -77,7 +77,7 @@ func (f format[T]) reads(t *testing.T, want *T, parts ...string) {
 
 func TestANumberTooLargeForItsFieldIsDamage(t *testing.T) {
 	const op258 = "\x82\x02"
-	err := codec.DecodeEntry(sealed("\x01\x00"+op258+strings.Repeat("\x00", 11)), &golden.Entry{})
+	err := codec.DecodeEntry(sealed("\x01\x00"+op258+strings.Repeat("\x00", 12)), &golden.Entry{})
 	if !errors.Is(err, codec.ErrDamaged) {
 		t.Errorf("got %v", err)
 	}

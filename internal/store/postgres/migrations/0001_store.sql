@@ -85,12 +85,18 @@ CREATE TABLE refusals (
 );
 
 CREATE TABLE runs (
-    id      bigint PRIMARY KEY,
-    kind    text NOT NULL,
-    mapping bigint NOT NULL,
-    at      bigint NOT NULL,
-    changed bigint NOT NULL
+    id             bigint PRIMARY KEY,
+    kind           text NOT NULL,
+    mapping        bigint NOT NULL,
+    at             bigint NOT NULL,
+    changed        bigint NOT NULL,
+    last_at        bigint NOT NULL,
+    first_position bigint NOT NULL,
+    last_position  bigint NOT NULL
 );
+
+-- What the undos that are under way take back.
+CREATE TABLE undos (run bigint PRIMARY KEY, body bytea NOT NULL);
 
 CREATE TABLE cases (
     id      bigint PRIMARY KEY,

@@ -87,12 +87,18 @@ CREATE TABLE refusals (
 ) STRICT;
 
 CREATE TABLE runs (
-    id      INTEGER PRIMARY KEY,
-    kind    TEXT NOT NULL,
-    mapping INTEGER NOT NULL,
-    at      INTEGER NOT NULL,
-    changed INTEGER NOT NULL
+    id             INTEGER PRIMARY KEY,
+    kind           TEXT NOT NULL,
+    mapping        INTEGER NOT NULL,
+    at             INTEGER NOT NULL,
+    changed        INTEGER NOT NULL,
+    last_at        INTEGER NOT NULL,
+    first_position INTEGER NOT NULL,
+    last_position  INTEGER NOT NULL
 ) STRICT;
+
+-- What the undos that are under way take back.
+CREATE TABLE undos (run INTEGER PRIMARY KEY, body BLOB NOT NULL) STRICT;
 
 CREATE TABLE cases (
     id      INTEGER PRIMARY KEY,

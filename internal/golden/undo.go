@@ -1,0 +1,154 @@
+package golden
+
+import (
+	"slices"
+	"time"
+
+	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/model"
+)
+
+// An Undo says which entries of the log are to be taken back.
+type Undo struct {
+	// Runs are in ascending order. Their entries are at positions from First to Last.
+	Runs        []model.RunID
+	First, Last Position
+	// Since and Until, where set, leave out what those runs did at other times.
+	Since, Until time.Time
+	By           string
+}
+
+// Names reports whether a run is one of those that are taken back.
+func (u *Undo) Names(run model.RunID) bool {
+	_, found := slices.BinarySearch(u.Runs, run)
+	return found
+}
+
+func (u *Undo) covers(e *Entry) bool {
+	return e.Position <= u.Last && u.Names(e.Run) && !e.At.Before(u.Since) && (u.Until.IsZero() || !e.At.After(u.Until))
+}
+
+// An undoing is an undo at work on one record.
+type undoing struct {
+	*Set
+	*Undo
+	rec    *Record
+	domain *model.Domain
+	// past has the record's entries from the undo's first on, without those that the undo itself has made.
+	past []*Entry
+}
+
+// Undo takes back all that an undo covers of a record, as far as nothing has happened since that rests on it.
+// The rest is logged as refused. What it puts back is as old as it was, and so conflicts with no edit that
+// the hub has yet to read.
+//
+// The caller goes through the log backward, and calls it for each entry of the undo's runs. Only the call
+// for a record's newest does anything.
+func (s *Set) Undo(u *Undo, id model.RecordID, at Position) {
+	rec := s.view(id)
+	if rec == nil || rec.Erased || s.model.DomainByID(rec.Domain) == nil {
+		return
+	}
+	past := s.entriesOf(id, u.First)
+	if i := lastIndex(past, u.covers); i < 0 || past[i].Position != at {
+		return
+	}
+	s.steward, s.undoes = u.By, true
+	defer func() { s.steward, s.undoes = "", false }()
+
+	x := &undoing{Set: s, Undo: u, rec: s.edit(id), domain: s.model.DomainByID(rec.Domain), past: past}
+	x.regroup()
+	if x.rec.MergedInto != 0 {
+		x.revertInSurvivor()
+		return
+	}
+	ev := s.begin(x.rec, nil)
+	if x.reviseLife(ev) {
+		x.revertValues(ev, nil)
+		x.relinkAll()
+	}
+	ev.commit()
+}
+
+// entriesOf returns the entries of a record from a position on, oldest first, without those of the present run.
+func (s *Set) entriesOf(id model.RecordID, from Position) []*Entry {
+	entries, loaded := s.facts.Pasts[id]
+	if !loaded {
+		s.needs.Pasts, s.needs.PastFrom = append(s.needs.Pasts, id), from
+	}
+	return slices.DeleteFunc(slices.Clone(entries), func(e *Entry) bool { return e.Run == s.now.Run })
+}
+
+// keep logs that something about the record or the row as a whole is not taken back.
+func (ev *event) keep(reason string) { ev.refuse(0, connector.Value{}, LaterEdit, reason) }
+
+// note is keep in an entry of its own.
+func (x *undoing) note(reason string) {
+	ev := x.begin(x.rec, nil)
+	ev.keep(reason)
+	ev.commit()
+}
+
+// describeLater says what has come after the entries that the undo covers.
+func (x *undoing) describeLater(e *Entry) string {
+	switch m := x.model.MappingByID(e.Mapping); {
+	case m != nil:
+		return "it was changed later, in " + m.Source.Name
+	case e.Undo:
+		return "it was changed later, by another undo"
+	case e.Other != 0:
+		return "it was changed later, by a merge or split"
+	case e.Steward != "":
+		return "it was changed later, by a steward"
+	default:
+		return "it was changed later"
+	}
+}
+
+// A step is one change to one thing, such as a field, a cell of an item, or whether the record lives.
+type step[T any] struct {
+	entry   *Entry
+	was, is T
+}
+
+// A trail is what an undo finds when it goes back through the steps of one thing.
+type trail[T any] struct {
+	// back is the oldest of the covered steps that nothing else has followed. What it displaced is to be put back.
+	back *step[T]
+	// later is the newest step that stands and is not covered, and buried the newest covered one before that.
+	later, buried *step[T]
+}
+
+// retrace passes over what other undos have taken back, so that runs can be undone one after the other.
+func retrace[T any](u *Undo, steps []step[T], equal func(a, b T) bool) trail[T] {
+	var t trail[T]
+	for i := len(steps) - 1; i >= 0 && t.buried == nil; i-- {
+		st := &steps[i]
+		cancels := -1
+		if st.entry.Undo {
+			cancels = lastIndex(steps[:i], func(earlier step[T]) bool { return equal(earlier.was, st.is) })
+		}
+		switch covered := u.covers(st.entry); {
+		case covered && t.later == nil:
+			t.back = st
+		case covered:
+			t.buried = st
+		case cancels >= 0:
+			i = cancels
+		case t.later == nil:
+			t.later = st
+		}
+	}
+	return t
+}
+
+func same[T comparable](a, b T) bool { return a == b }
+
+func lastIndex[T any](list []T, is func(T) bool) int {
+	for i, x := range slices.Backward(list) {
+		if is(x) {
+			return i
+		}
+	}
+	return -1
+}

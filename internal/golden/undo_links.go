@@ -1,0 +1,76 @@
+package golden
+
+import (
+	"github.com/syncline/syncline/connector"
+)
+
+// statesOf lists the changes to the state of a link, but for the hub's own creates and restores.
+func (x *undoing) statesOf(l *Link) (steps []step[LinkState]) {
+	for _, e := range x.past {
+		own := e.LinkWas == Pending || e.LinkWas == Deleted && e.LinkIs == Linked
+		if e.LinkWas != e.LinkIs && !own && linkNamed(x.rec, e, e.Link) == l {
+			// A row that had no link is as one whose link was removed.
+			was := e.LinkWas
+			if was == 0 {
+				was = Unlinked
+			}
+			steps = append(steps, step[LinkState]{e, was, e.LinkIs})
+		}
+	}
+	return steps
+}
+
+// relinkAll takes back the covered changes to links, and reports whether every row that is to leave has left.
+// A delete that has ended the record needs nothing here: a live record is owed its rows.
+func (x *undoing) relinkAll() bool {
+	done := true
+	for _, l := range x.rec.Links {
+		m := x.model.MappingByID(l.Mapping)
+		back := retrace(x.Undo, x.statesOf(l), same).back
+		if m == nil || m.IsImplied || back == nil || back.was == l.State {
+			continue
+		}
+		ev := x.begin(x.rec, l)
+		switch {
+		case l.State == Linked && back.entry.Inserted:
+			// The row goes with its record.
+		case l.State == Linked && l.flying():
+			done = false
+			ev.keep("the row stays linked: " + ErrBusy.Error() + "; undo the run again")
+		case l.State == Linked && back.was == Unlinked:
+			// It was there before the hub knew it, or may have been, and so is left as it is.
+			ev.release()
+			continue
+		case l.State == Unlinked && back.was == Linked:
+			ev.relink(back.entry.Key)
+		case l.State == Deleted && back.was == Unlinked && !x.rec.hasRowIn(m.ID):
+			l.State = Unlinked
+		}
+		ev.commit()
+	}
+	return done
+}
+
+// relink takes back that a link was removed. A row that is gone is owed again.
+func (ev *event) relink(key connector.Key) {
+	l, k := ev.link, RowKey{ev.link.Mapping, key}
+	state, _ := ev.key(k)
+	switch twin := ev.rec.linkedIn(l.Mapping); {
+	case l.Lost:
+		ev.keep("the row was merged into another in its source, and that must be taken back there")
+	case l.Key == "" && state.Known && state.Record == 0 && ev.rowCase(k) == nil && (twin == nil || ev.mapping.LinkDuplicates):
+		ev.rekey(ev.rec, l, key)
+		l.State = Linked
+		ev.awaitRead()
+	case l.Key == "":
+		ev.keep("the row stays unlinked: it has been changed, deleted or replaced since")
+	case l.RowStays && state.Digest != Digest(Flagged):
+		ev.keep("the row has left the mapping, and is linked again once it is back")
+	case twin != nil:
+		ev.keep("the row is not made again: the record has another there")
+	case ev.mapping.Direction.Writes():
+		l.State = Deleted
+	default:
+		ev.keep("the row is not made again: the hub does not write there")
+	}
+}

@@ -1,0 +1,100 @@
+package hub
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/syncline/syncline/internal/engine"
+	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/query"
+	"github.com/syncline/syncline/internal/store"
+)
+
+// A Span names the runs that an undo takes back: one by its id, or those of a source.
+type Span struct {
+	Run string
+	// Source is a SOURCE or SOURCE/MAPPING. Until may be zero.
+	Source       string
+	Since, Until time.Time
+}
+
+// An Undo has been checked, but not carried out. It takes back the runs that there were then, and no newer ones.
+type Undo struct {
+	// Runs counts those that it takes back.
+	Runs int
+	// Foreseen is what it would do now.
+	Foreseen *query.Undone
+	undo     *golden.Undo
+}
+
+// An UndoReport is what an undo did.
+type UndoReport struct {
+	// Run is the undo's own.
+	Run string
+	*query.Undone
+	Synced SyncReport
+}
+
+// PlanUndo finds what an undo would do. It first finishes one that was interrupted, and otherwise changes nothing.
+func (h *Hub) PlanUndo(ctx context.Context, span Span) (Undo, error) {
+	if err := h.finishUndo(ctx); err != nil {
+		return Undo{}, err
+	}
+	q, v, err := h.query(ctx)
+	if err != nil {
+		return Undo{}, err
+	}
+	runs := make([]store.Run, 1)
+	if span.Run != "" {
+		runs[0], err = q.NamedRun(ctx, span.Run)
+	} else {
+		runs, err = q.RunsOf(ctx, span.Source, span.Since, span.Until)
+	}
+	if err != nil {
+		return Undo{}, err
+	}
+	u := Undo{Runs: len(runs), Foreseen: query.NewUndone(), undo: engine.UndoOf(runs)}
+	u.undo.Since, u.undo.Until = span.Since, span.Until
+	return u, h.engine.ForeseeUndo(ctx, v, u.undo, func(entries []golden.Entry) error { return q.AddUndone(ctx, u.Foreseen, entries) })
+}
+
+// Undo takes runs back in the hub, and then syncs as a quick Sync does. Once it has begun, any process
+// that syncs will finish it. Progress may be nil.
+func (h *Hub) Undo(ctx context.Context, u Undo, by string, progress func(Progress)) (UndoReport, error) {
+	u.undo.By = by
+	run, err := h.engine.Undo(ctx, u.undo)
+	for errors.Is(err, engine.ErrUndoUnderWay) {
+		if err = h.finishUndo(ctx); err == nil {
+			run, err = h.engine.Undo(ctx, u.undo)
+		}
+	}
+	if err != nil {
+		return UndoReport{}, err
+	}
+	// Before any worker starts here, so that none delivers a value which is about to be taken back.
+	if err := h.finishUndo(ctx); err != nil {
+		return UndoReport{}, err
+	}
+	report := UndoReport{Run: run.String()}
+	if report.Synced, err = h.Sync(ctx, SyncOptions{Quick: true, Progress: progress}); err != nil {
+		return report, err
+	}
+	q, err := h.Query(ctx)
+	if err != nil {
+		return report, err
+	}
+	report.Undone, err = q.Undone(ctx, run)
+	return report, err
+}
+
+func (h *Hub) finishUndo(ctx context.Context) error {
+	for {
+		if u, err := h.store.Undo(ctx); err != nil || u == nil {
+			return err
+		}
+		if err := h.engine.RunJob(ctx); err != nil {
+			return err
+		}
+	}
+}

@@ -1,0 +1,180 @@
+package query
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/model"
+	"github.com/syncline/syncline/internal/store"
+)
+
+// maxUndoSamples is how many of the values that go back are shown.
+const maxUndoSamples = 5
+
+// Undone sums up what an undo does.
+type Undone struct {
+	// Values counts the fields that get their old value, and Pins those that are pinned or unpinned again.
+	Values int `json:"values"`
+	Pins   int `json:"pins"`
+	// Restored, Ended, Split and Merged count records.
+	Restored int `json:"restored"`
+	Ended    int `json:"ended"`
+	Split    int `json:"split"`
+	Merged   int `json:"merged"`
+	// Unlinked, Relinked and Remade count rows. Those of restored and ended records are not among them.
+	Unlinked int `json:"unlinked"`
+	Relinked int `json:"relinked"`
+	Remade   int `json:"remade"`
+	// Unsaid counts the values that had lost under their field's rule, and can no longer win.
+	Unsaid int `json:"unsaid"`
+
+	Samples []UndoneChange `json:"samples"`
+	Kept    []Kept         `json:"kept"`
+	// Unwritten are the mappings of those records that the hub does not update.
+	Unwritten []MappingName `json:"unwritten,omitempty"`
+}
+
+// An UndoneChange is a field that gets its old value.
+type UndoneChange struct {
+	Record Subject `json:"record"`
+	Change
+}
+
+// Kept is something that an undo leaves as it is. Field is empty if that is a record or row as a whole.
+type Kept struct {
+	Record Subject `json:"record"`
+	Field  string  `json:"field,omitempty"`
+	Value  Value   `json:"value,omitzero"`
+	Reason string  `json:"reason"`
+}
+
+// IsNothing reports whether the undo changes nothing.
+func (u *Undone) IsNothing() bool {
+	return u.Values+u.Pins+u.Restored+u.Ended+u.Split+u.Merged+u.Unlinked+u.Relinked+u.Remade+u.Unsaid == 0
+}
+
+// NamedRun returns the run with an id.
+func (r *Reader) NamedRun(ctx context.Context, name string) (store.Run, error) {
+	id, ok := model.ParseRunID(name)
+	if !ok {
+		return store.Run{}, &Error{What: fmt.Sprintf("%q is not the id of a run", name), Remedy: "`syncline runs` lists them"}
+	}
+	run, found, err := r.store.Run(ctx, id)
+	if err == nil && !found {
+		err = &Error{What: "there is no run " + name, Remedy: "`syncline runs` lists them", NotFound: true}
+	}
+	return run, err
+}
+
+// RunsOf returns the runs of a SOURCE or SOURCE/MAPPING in a span of time, oldest first. There is at least one.
+func (r *Reader) RunsOf(ctx context.Context, source string, since, until time.Time) ([]store.Run, error) {
+	mappings, err := r.Mappings(source)
+	if err != nil {
+		return nil, err
+	}
+	ids := make([]model.MappingID, len(mappings))
+	for i, m := range mappings {
+		ids[i] = m.ID
+	}
+	runs, err := r.store.RunsOf(ctx, ids, since, until)
+	if err == nil && len(runs) == 0 {
+		err = &Error{
+			What:   fmt.Sprintf("%s has no run in that span, which starts at %s", source, since.UTC().Format(time.RFC3339)),
+			Remedy: "`syncline runs` lists the runs with their times, in UTC", NotFound: true,
+		}
+	}
+	return runs, err
+}
+
+// Undone returns what the run of an undo has done. A value that it put back and that an edit has replaced since,
+// as one does that the hub had not read yet, counts as kept.
+func (r *Reader) Undone(ctx context.Context, id model.RunID) (*Undone, error) {
+	u := NewUndone()
+	run, found, err := r.store.Run(ctx, id)
+	for after := golden.Position(0); found && err == nil; {
+		var page []golden.Entry
+		if page, err = r.store.RunEntries(ctx, run, after, pageSize); err != nil || len(page) == 0 {
+			break
+		}
+		after, err = page[len(page)-1].Position, r.AddUndone(ctx, u, page)
+	}
+	return u, err
+}
+
+// NewUndone returns an Undone to add to.
+func NewUndone() *Undone { return &Undone{Samples: []UndoneChange{}, Kept: []Kept{}} }
+
+// AddUndone adds some entries of an undo to its sum. They need not have been saved.
+func (r *Reader) AddUndone(ctx context.Context, u *Undone, entries []golden.Entry) error {
+	ids := make([]model.RecordID, len(entries))
+	for i := range entries {
+		ids[i] = entries[i].Record
+	}
+	records, err := r.store.Records(ctx, ids)
+	for i := range entries {
+		if e, rec := &entries[i], records[entries[i].Record]; e.Undo && rec != nil && !rec.Erased {
+			u.count(e)
+			r.addValues(u, rec, e)
+		}
+	}
+	return err
+}
+
+func (u *Undone) count(e *golden.Entry) {
+	switch u.Pins += len(e.Pins); {
+	case e.IsArrival():
+		u.Split++
+	case e.Op == golden.Ended && e.Other != 0:
+		u.Merged++
+	case e.Op == golden.Ended:
+		u.Ended++
+	case e.Op == golden.Restored:
+		u.Restored++
+	case e.Op == golden.Noted && len(e.Unsaid) > 0 && len(e.Refusals) == 0:
+		u.Unsaid += len(e.Unsaid)
+	case e.LinkIs == e.LinkWas:
+	case e.LinkIs == golden.Linked:
+		u.Relinked++
+	case e.LinkIs == golden.Deleted:
+		u.Remade++
+	default:
+		u.Unlinked++
+	}
+}
+
+func (r *Reader) addValues(u *Undone, rec *golden.Record, e *golden.Entry) {
+	subject := r.subject(rec)
+	keep := func(id model.FieldID, reason string) {
+		k := Kept{Record: subject, Reason: reason}
+		if id != 0 {
+			f := r.field(rec.Domain, id)
+			k.Field, k.Value = f.Name, r.value(f, rec.Field(id).Value)
+		}
+		u.Kept = append(u.Kept, k)
+	}
+	for _, x := range e.Refusals {
+		if x.Rule != golden.Merged {
+			keep(x.Field, x.Reason)
+		}
+	}
+	for _, c := range e.Changes {
+		switch now := rec.Field(c.Field); {
+		case c.Rule != golden.Undone:
+		case now.Version > e.Version && now.Edited && !now.Steward && !now.Value.Equal(c.New):
+			keep(c.Field, "it was changed later, in "+r.mappingName(now.Mapping).Source)
+		default:
+			if u.Values++; len(u.Samples) < maxUndoSamples {
+				u.Samples = append(u.Samples, UndoneChange{subject, r.change(r.field(rec.Domain, c.Field), c.Old, c.New, c.Rule)})
+			}
+		}
+	}
+	for _, l := range rec.Links {
+		m := r.view.Model.MappingByID(l.Mapping)
+		if e.Op != golden.Noted && m != nil && !m.IsImplied && l.State == golden.Linked && !m.Sends(model.Updates) && !slices.Contains(u.Unwritten, NameOf(m)) {
+			u.Unwritten = append(u.Unwritten, NameOf(m))
+		}
+	}
+}

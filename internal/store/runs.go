@@ -1,0 +1,131 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/model"
+)
+
+// A Run is one whole read, delivery or steward action, with everything that it caused.
+type Run struct {
+	ID   model.RunID
+	Kind RunKind
+	// Mapping is zero for a run that concerns no one mapping.
+	Mapping model.MappingID
+	At      time.Time
+	// Changed counts the versions, links and pins that the run made.
+	Changed int
+	// First and Last are the positions of its oldest and newest entries. Those of other runs may lie between.
+	First, Last golden.Position
+}
+
+// A RunKind says what started a run.
+type RunKind string
+
+// The kinds of run.
+const (
+	ReadRun    RunKind = "read"
+	WriteRun   RunKind = "write"
+	StewardRun RunKind = "steward"
+	UndoRun    RunKind = "undo"
+	// UpkeepRun follows from a changed config, or from a change to a record that others refer to.
+	UpkeepRun RunKind = "upkeep"
+)
+
+// AddToRun saves a run, or adds its entries to those of the run with its id.
+func (tx *Tx) AddToRun(ctx context.Context, run Run) error {
+	return tx.exec(ctx, "INSERT INTO runs (id, kind, mapping, at, changed, last_at, first_position, last_position) VALUES (?, ?, ?, ?, ?, ?, ?, ?) "+
+		"ON CONFLICT (id) DO UPDATE SET changed = runs.changed + excluded.changed, last_at = excluded.last_at, last_position = excluded.last_position",
+		int64(run.ID), string(run.Kind), int64(run.Mapping), run.At.UnixMicro(), run.Changed, run.At.UnixMicro(), int64(run.First), int64(run.Last))
+}
+
+// Runs returns the next runs before an id that changed something, newest first.
+func (r Reader) Runs(ctx context.Context, before model.RunID, limit int) ([]Run, error) {
+	return r.runsWhere(ctx, "id < ? AND changed > 0 ORDER BY id DESC LIMIT ?", int64(before), limit)
+}
+
+// Run returns a run, if it has logged anything.
+func (r Reader) Run(ctx context.Context, id model.RunID) (Run, bool, error) {
+	runs, err := r.runsWhere(ctx, "id = ?", int64(id))
+	if len(runs) == 0 {
+		return Run{}, false, err
+	}
+	return runs[0], true, err
+}
+
+// RunsOf returns the reads and deliveries of some mappings that logged anything in a span of time, oldest first.
+// With a zero until, the span has no end.
+func (r Reader) RunsOf(ctx context.Context, mappings []model.MappingID, since, until time.Time) ([]Run, error) {
+	args := []any{string(ReadRun), string(WriteRun), since.UnixMicro(), int64(math.MaxInt64)}
+	if !until.IsZero() {
+		args[3] = until.UnixMicro()
+	}
+	for _, m := range mappings {
+		args = append(args, int64(m))
+	}
+	return r.runsWhere(ctx, "kind IN (?, ?) AND last_at >= ? AND at <= ? AND mapping IN (0"+strings.Repeat(", ?", len(mappings))+") ORDER BY id", args...)
+}
+
+func (r Reader) runsWhere(ctx context.Context, condition string, args ...any) ([]Run, error) {
+	var runs []Run
+	err := r.query(ctx, "SELECT id, kind, mapping, at, changed, first_position, last_position FROM runs WHERE "+condition, args, func(scan Scan) error {
+		var id, mapping, at, changed, first, last int64
+		var kind string
+		err := scan(&id, &kind, &mapping, &at, &changed, &first, &last)
+		runs = append(runs, Run{
+			ID: model.RunID(id), Kind: RunKind(kind), Mapping: model.MappingID(mapping), At: time.UnixMicro(at).UTC(),
+			Changed: int(changed), First: golden.Position(first), Last: golden.Position(last),
+		})
+		return err
+	})
+	return runs, err
+}
+
+// PutUndo keeps what the undo of a run is to take back, until DropUndo.
+func (tx *Tx) PutUndo(ctx context.Context, run model.RunID, u *golden.Undo) error {
+	body, err := json.Marshal(u)
+	if err != nil {
+		return err
+	}
+	return tx.exec(ctx, "INSERT INTO undos (run, body) VALUES (?, ?)", int64(run), body)
+}
+
+// Undo returns the undo that is under way, or nil. There is at most one.
+func (r Reader) Undo(ctx context.Context) (u *golden.Undo, err error) {
+	err = r.query(ctx, "SELECT body FROM undos", nil, func(scan Scan) error {
+		var body []byte
+		if err := scan(&body); err != nil {
+			return err
+		}
+		return unmarshal(body, &u)
+	})
+	return u, err
+}
+
+// DropUndo notes that the undo is done.
+func (tx *Tx) DropUndo(ctx context.Context) error { return tx.exec(ctx, "DELETE FROM undos") }
+
+// A Footprint is the part of an entry that needs no decoding.
+type Footprint struct {
+	Position golden.Position
+	Record   model.RecordID
+	Run      model.RunID
+}
+
+// Footprints returns those of the next entries before a position, as far back as another, newest first.
+func (r Reader) Footprints(ctx context.Context, from, before golden.Position, limit int) ([]Footprint, error) {
+	var all []Footprint
+	err := r.query(ctx, "SELECT position, record, run FROM log WHERE position >= ? AND position < ? ORDER BY position DESC LIMIT ?",
+		[]any{int64(from), int64(before), limit}, func(scan Scan) error {
+			var position, record, run int64
+			err := scan(&position, &record, &run)
+			all = append(all, Footprint{golden.Position(position), model.RecordID(record), model.RunID(run)})
+			return err
+		})
+	return all, err
+}
