@@ -11,27 +11,35 @@ import (
 func (mem *Memory) noteStored(e *model.Entry, sent, stored connector.Value) {
 	switch {
 	case !e.Same(stored, sent) && (!e.IsNull(stored) || !e.IsNull(sent)):
-		mem.Altered = alteration(e, mem.StandsFor, stored)
+		mem.Altered = mem.proof(e, stored, IsAltered)
 	case e.Items == nil:
 		// A collection keeps it, since a write repeats the children that the source has altered before.
 		mem.Altered = 0
 	}
 }
 
-// isAltered reports whether the source is known to store what the memory stands for as raw.
-func (mem *Memory) isAltered(e *model.Entry, raw connector.Value) bool {
-	return mem.Altered == alteration(e, mem.StandsFor, raw)
+// leaveAlone drops an edit, which so stays in its source without changing what the columns stand for.
+func (mem *Memory) leaveAlone(e *model.Entry) {
+	if !mem.Edit.Overwritten {
+		mem.Altered = mem.proof(e, mem.Edit.Raw, IsLeftOut)
+	}
+	mem.Edit = nil
 }
 
-// alteration sums up that a source stores a value as some content, however it spells that. It is never zero.
-// It is the same for all collections, whose other items may be edited meanwhile.
-func alteration(e *model.Entry, v model.Value, stored connector.Value) uint32 {
-	if e.Items != nil {
-		return 1
+// proves reports whether some content is known to stand for the memory's value, for one reason.
+func (mem *Memory) proves(e *model.Entry, raw connector.Value, why DifferenceKind) bool {
+	return mem.Altered != 0 && mem.Altered == mem.proof(e, raw, why)
+}
+
+// proof sums up why some content, however it is spelled, stands for the memory's value. It is never zero.
+// That of a collection leaves out both, since its other items may be edited meanwhile.
+func (mem *Memory) proof(e *model.Entry, raw connector.Value, why DifferenceKind) uint32 {
+	var text string
+	if e.Items == nil {
+		text = raw.String()
+		if read, err := e.In(raw); err == nil {
+			text = read.Text() + read.Ref().Key
+		}
 	}
-	text := stored.String()
-	if read, err := e.In(stored); err == nil {
-		text = read.Text() + read.Ref().Key
-	}
-	return max(uint32(xxhash.Sum64String(v.Text()+"\x00"+text)), 1)
+	return max(uint32(xxhash.Sum64String(string(why)+mem.StandsFor.Text()+"\x00"+text)), 1)
 }

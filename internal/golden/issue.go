@@ -34,6 +34,7 @@ func (ev *event) closeFiled(e *model.Entry, stored connector.Value) {
 	mem := ev.link.memory(e)
 	sent := *mem.Sent
 	mem.Sent, mem.StandsFor, mem.Base, mem.Context = nil, sent.Value, sent.Version, sent.Context
+	mem.noteStored(e, sent.Raw, stored)
 	switch {
 	case !e.Editable():
 	case e.Items != nil:

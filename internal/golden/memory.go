@@ -15,8 +15,8 @@ type Memory struct {
 	StandsFor model.Value
 	// Void says that it only did so before, and that the column must be written whatever the golden value is.
 	Void bool
-	// Altered is a digest of the last write and of what the source made of it, if that is something else.
-	// It is the only proof that a column which does not spell its golden value rightly stands for it.
+	// Altered is a digest of what the source made of the last write, if that is something else, or of an edit that a
+	// steward left there. It is the only proof that a column rightly stands for a value which it does not spell.
 	Altered uint32
 	// Base is the version of the golden field that the link last caught up with.
 	Base Version

@@ -57,12 +57,7 @@ func (tx *Tx) saveCases(ctx context.Context, d golden.Decision) error {
 	matches := matchTable()
 	for _, c := range d.Cases {
 		open := c.Outcome == ""
-		key := keyBytes(c.Key)
-		if c.Key == "" && c.Record != 0 {
-			// A row that is yet to be created has no key. Under the empty one, every read would load all such cases.
-			key = []byte(c.Record.String())
-		}
-		cases.add([]int64{int64(c.ID), bit(open), int64(c.Mapping)}, key, codec.EncodeCase(c))
+		cases.add([]int64{int64(c.ID), bit(open), int64(c.Mapping)}, caseKey(c), codec.EncodeCase(c))
 		for _, k := range c.Matches {
 			if row := []int64{int64(k), int64(c.ID)}; open {
 				matches.added.add(row)
@@ -89,4 +84,13 @@ func (tx *Tx) saveCases(ctx context.Context, d golden.Decision) error {
 		return err
 	}
 	return tx.execBatch(ctx, "INSERT INTO case_records (record, case_id) {rows} ON CONFLICT DO NOTHING", &named)
+}
+
+// caseKey returns what a case has in its row_key column.
+func caseKey(c *golden.Case) []byte {
+	if c.Key == "" && c.Record != 0 {
+		// A row that is yet to be created has no key. Under the empty one, every read would load all such cases.
+		return []byte(c.Record.String())
+	}
+	return keyBytes(c.Key)
 }

@@ -1,0 +1,166 @@
+package golden
+
+import (
+	"slices"
+
+	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/model"
+)
+
+// compareField returns how the content of an entry differs from its golden field, if it does.
+func (s *Set) compareField(d Difference, rec *Record, l *Link, e *model.Entry, raw connector.Value) (Difference, bool) {
+	if raw.IsAbsent() {
+		return d, false
+	}
+	mem, held, field := l.recall(e), l.Content(e), rec.Field(e.Field.ID)
+	fits := s.fitOfGolden(rec, l, e, raw)
+	if fits == exact {
+		return d, false
+	}
+	d.Entry, d.Golden, d.Found, d.Case = e, field.Value, raw, s.caseOf(d.Mapping, rec, l.No, e.Field.ID)
+	d.Stance = stanceOf(held, field.Version, mem.Base)
+	debts := s.arrears(d.Mapping, rec, l)
+	debt := slices.IndexFunc(debts, func(debt Debt) bool { return debt.Field == e.Field })
+	unseen := mem.Column == 0 || !raw.Equal(held) && !e.Same(raw, held) && (e.Items != nil || !e.SameValue(raw, held))
+	switch {
+	case fits == cut:
+		d = d.as(IsCut, "the column is too short for the whole value")
+	case fits == coarse:
+		d = d.as(IsCoarse, "the source spells several golden values alike")
+	case mem.Local && e.Loose:
+		d = d.as(IsLoose, "the column keeps a value of its own")
+	case mem.Sent != nil && debt >= 0:
+		d = d.owing(debts[debt])
+	case unseen:
+		d = d.as(RowChanged, "the value has changed in the source, and the hub has not read that")
+	case mem.Edit != nil:
+		d = d.as(IsWaiting, "the edit has been read, and waits for a steward, the brake or another record")
+	case keepsBadValue(rec, e, mem), mem.Refused && !e.Direction.Writes():
+		d = d.as(IsBad, "the value is a bad one, which the hub has not taken")
+	case debt >= 0 && !debts[debt].Hold.Lasts():
+		d = d.owing(debts[debt])
+	case s.misremembers(rec, l, e):
+		d = d.as(Misremembered, "the hub takes the column for another value, and has never seen the source alter that")
+	case !e.Direction.Writes():
+		d = d.as(IsDeaf, "the hub never writes it there")
+	case debt >= 0:
+		d = d.owing(debts[debt])
+	case mem.proves(e, held, IsLeftOut):
+		d = d.as(IsLeftOut, "a steward has left the edit in its source alone")
+	case mem.proves(e, held, IsAltered):
+		d = d.as(IsAltered, "this is what the source has made of the golden value")
+	case slices.ContainsFunc(e.Bundle, func(member *model.Entry) bool { return s.owed(rec, l, member) }):
+		return d, false // The columns differ for another field, which tells why.
+	case field.Value.IsNone():
+		d = d.as(IsFiltered, "the hub takes no value from this column, and has none to send")
+	default:
+		d = d.as(IsCoarse, "the source spells several golden values alike")
+	}
+	return d, true
+}
+
+// misremembers reports whether a link takes its columns for a value that they neither spell nor have been seen to stand for.
+func (s *Set) misremembers(rec *Record, l *Link, e *model.Entry) bool {
+	mem, held := l.recall(e), l.Content(e)
+	switch {
+	case mem.Column == 0 || mem.Void || mem.Refused || mem.Sent != nil || mem.Edit != nil || mem.Trouble != nil:
+		return false
+	case mem.proves(e, held, IsAltered) || mem.proves(e, held, IsLeftOut):
+		return false
+	case mem.StandsFor.IsEmpty() && !e.Editable() && !s.isReadable(e, held):
+		return false // Such a column may hold anything from before it was linked.
+	case e.Computed() && (s.withholdsContext(rec, l, e) || s.isOutOfContext(rec, l, e)):
+		return false
+	default:
+		return s.fitOf(e, held, mem.StandsFor, l.standing(s.model.MappingByID(l.Mapping), rec), mem.StandsFor) == unlike
+	}
+}
+
+func (s *Set) isReadable(e *model.Entry, raw connector.Value) bool {
+	_, err := s.in(e, raw)
+	return err == nil
+}
+
+// A fit is how well some content spells a golden value. A later one is worse.
+type fit int
+
+const (
+	exact fit = iota
+	cut
+	coarse
+	unlike
+)
+
+func (s *Set) fitOfGolden(rec *Record, l *Link, e *model.Entry, raw connector.Value) fit {
+	v := rec.value(e.Field)
+	if e.Items != nil && len(e.Refs()) > 0 {
+		// Items are paired with children by their keys, which references may be part of.
+		named, _ := s.outboundItems(e, v, l.recall(e).StandsFor)
+		if !named.Equal(s.resolved(e.Field, v)) {
+			return unlike
+		}
+		v = named
+	}
+	f := s.fitOf(e, raw, v, rec.value, l.recall(e).StandsFor)
+	if f == exact && s.isOutOfContext(rec, l, e) && !e.Blurs(raw, v.OrEmpty(), rec.value) {
+		return unlike
+	}
+	return f
+}
+
+// fitOf compares content with a value. Known has the references whose keys may have gone with their rows.
+func (s *Set) fitOf(e *model.Entry, raw connector.Value, v model.Value, others model.Lookup, known model.Value) fit {
+	if e.Items != nil {
+		return s.fitOfItems(e, raw, v, known)
+	}
+	read, err := s.in(e, raw)
+	if ref := read.Ref(); ref.Key != "" && ref.Record == 0 {
+		for old := range known.Refs {
+			if rowOf(old) == rowOf(ref) {
+				read = s.resolved(e.Field, model.RefTo(old))
+			}
+		}
+	}
+	switch v = s.resolved(e.Field, v).OrEmpty(); {
+	case err == nil && read.Equal(v), v.IsEmpty() && e.IsNull(raw):
+		return exact
+	case v.Kind() == model.KindRef:
+		return unlike
+	case !e.Blurs(raw, v, others):
+		if out, failure := e.Out(v, others); failure == nil && e.Same(raw, out) {
+			return coarse
+		}
+		return unlike
+	case e.Computed() && (e.From == nil || len(e.Bundle) > 1 && !e.Splits(others)):
+		return exact // Nothing can be read back from these columns, and they are what the hub would write.
+	case e.Computed() || e.Codes != nil:
+		return coarse
+	default:
+		return cut
+	}
+}
+
+// fitOfItems returns the worst fit of any column in the children of a collection.
+func (s *Set) fitOfItems(e *model.Entry, raw connector.Value, v, known model.Value) fit {
+	children, err := e.Children(raw)
+	unreadable := err != nil && len(children) == 0 // Those past the limit are returned all the same.
+	children = slices.DeleteFunc(children, func(c model.Child) bool {
+		return !slices.ContainsFunc(e.Items, func(part *model.Entry) bool { return !part.IsNull(part.Read(c.Values)) })
+	})
+	items := slices.DeleteFunc(slices.Clone(v.Items()), func(it model.Item) bool {
+		return !slices.ContainsFunc(e.Items, func(part *model.Entry) bool { return !it.Value(part.Field).IsEmpty() })
+	})
+	if unreadable || len(children) != len(items) || model.HasOps(children) {
+		return unlike
+	}
+	worst := exact
+	for i, j := range e.Holders(model.Items(items), children) {
+		if len(e.Field.ItemKey) == 0 {
+			j = i
+		}
+		for _, part := range e.Items {
+			worst = max(worst, s.fitOf(part, part.Read(children[j].Values), items[i].Value(part.Field), items[i].Value, known))
+		}
+	}
+	return worst
+}

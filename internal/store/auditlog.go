@@ -1,0 +1,98 @@
+package store
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/model"
+	"github.com/syncline/syncline/internal/store/codec"
+)
+
+// A trail is where the entries of a record have led so far.
+type trail struct {
+	last    golden.Position
+	version golden.Version
+	// values is the sum of the digests of the fields. Each change takes out the old one and adds the new.
+	values uint64
+	// broken says that a fault has been found, after which version and values say nothing.
+	broken bool
+}
+
+func (a *audit) checkLog(ctx context.Context) error {
+	const sql = "SELECT position, previous, record, run, body FROM log WHERE position > ? ORDER BY position LIMIT ?"
+	into := func(r *blobRow) []any { return []any{&r.id, &r.columns[0], &r.columns[1], &r.columns[2], &r.body} }
+	return a.eachBlobPage(ctx, sql, into, func(page []blobRow) error {
+		var rows []lookupRow
+		for _, r := range page {
+			a.read.Entries++
+			e := golden.Entry{
+				Position: golden.Position(r.id), Previous: golden.Position(r.columns[0]), Record: model.RecordID(r.columns[1]), Run: model.RunID(r.columns[2]),
+			}
+			t := a.trails[e.Record]
+			if err := codec.DecodeEntry(r.body, &e); err != nil {
+				a.fault(Damaged, "log", e.Record, "entry %d of record %s: %v", e.Position, e.Record, err)
+				t.broken = true
+			} else {
+				t, rows = a.follow(t, &e), append(rows, rowsOfEntry(&e)...)
+			}
+			t.last = e.Position
+			a.trails[e.Record] = t
+		}
+		return a.checkRows(ctx, rows)
+	})
+}
+
+func (a *audit) follow(t trail, e *golden.Entry) trail {
+	if e.Op != golden.Noted {
+		t.version++
+	}
+	switch {
+	case e.Previous != t.last:
+		a.fault(BrokenHistory, "log", e.Record, "entry %d of record %s follows entry %d, but the one before it is %d", e.Position, e.Record, e.Previous, t.last)
+		t.broken = true
+	case !t.broken && e.Version != t.version:
+		a.fault(BrokenHistory, "log", e.Record, "entry %d of record %s has version %d, where %d is next", e.Position, e.Record, e.Version, t.version)
+		t.broken = true
+	}
+	for _, c := range e.Changes {
+		t.values += digestOf(c.Field, c.New) - digestOf(c.Field, c.Old)
+	}
+	return t
+}
+
+// checkTrail checks that the log leads to a record as it is.
+func (a *audit) checkTrail(rec *golden.Record, t trail) {
+	var values uint64
+	for i, f := range rec.Fields {
+		values += digestOf(model.FieldID(i+1), f.Value)
+	}
+	switch {
+	case rec.LastEntry != t.last:
+		a.fault(BrokenHistory, "log", rec.ID, "record %s names entry %d as its last, but that is %d", rec.ID, rec.LastEntry, t.last)
+	case t.broken:
+	case rec.Version != t.version:
+		a.fault(BrokenHistory, "log", rec.ID, "record %s has version %d, but its history ends with %d", rec.ID, rec.Version, t.version)
+	case values != t.values:
+		a.fault(BrokenHistory, "log", rec.ID, "record %s has other values than its history leads to", rec.ID)
+	}
+}
+
+// digestOf sums up the value of a field. That of an empty one is zero.
+func digestOf(id model.FieldID, v model.Value) uint64 {
+	if v.IsEmpty() {
+		return 0
+	}
+	sum := xxhash.Sum64String(v.Text())
+	if v.Kind() == model.KindRef {
+		sum = xxhash.Sum64(fmt.Append(nil, v.Ref()))
+	}
+	for _, it := range v.Items() {
+		for i, cell := range it.Values {
+			sum += digestOf(model.FieldID(i+1), cell) * (xxhash.Sum64String(it.Key) | 1)
+		}
+	}
+	return sum * uint64(2*id+1)
+}
