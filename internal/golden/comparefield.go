@@ -51,6 +51,10 @@ func (s *Set) compareField(d Difference, rec *Record, l *Link, e *model.Entry, r
 		d = d.as(IsAltered, "this is what the source has made of the golden value")
 	case slices.ContainsFunc(e.Bundle, func(member *model.Entry) bool { return s.owed(rec, l, member) }):
 		return d, false // The columns differ for another field, which tells why.
+	case e.Computed() && s.withholdsContext(rec, l, e):
+		d = d.as(IsFiltered, "the columns are computed from another field too, whose value is withheld")
+	case e.Items != nil && len(e.Refs()) > 0:
+		d = d.as(IsFiltered, "an item refers to a record that has no key there")
 	case field.Value.IsNone():
 		d = d.as(IsFiltered, "the hub takes no value from this column, and has none to send")
 	default:
