@@ -66,9 +66,9 @@ func create(ts *testscript.TestScript, name string) *os.File {
 	return f
 }
 
-// signal INT|TERM signals the started process.
+// signal INT|TERM|HUP signals the started process.
 func sendSignal(ts *testscript.TestScript, args []string) {
-	signals := map[string]os.Signal{"INT": os.Interrupt, "TERM": syscall.SIGTERM}
+	signals := map[string]os.Signal{"INT": os.Interrupt, "TERM": syscall.SIGTERM, "HUP": syscall.SIGHUP}
 	ts.Check(stageOf(ts).process.cmd.Process.Signal(signals[args[0]]))
 }
 

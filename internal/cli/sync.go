@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"log/slog"
 
 	"github.com/spf13/cobra"
 
@@ -96,30 +95,4 @@ func lessonsOf(lessons []hub.Lesson, domain string) []hub.Lesson {
 		}
 	}
 	return own
-}
-
-func (a *app) serveCommand() *cobra.Command {
-	return a.changing(&cobra.Command{
-		Use:   "serve",
-		Short: "Keep all sources in step until stopped",
-		Long: `Do what sync does, continuously, until Ctrl-C or SIGTERM. A source that fails is logged and
-tried again for as long as it takes. Every other command works beside it.`,
-		Example: `  syncline serve
-  syncline serve --json 2>> syncline.log`,
-		Args: arguments(),
-		RunE: func(cmd *cobra.Command, _ []string) error { return a.serve(cmd.Context()) },
-	})
-}
-
-func (a *app) serve(ctx context.Context) error {
-	log := a.log(slog.LevelInfo)
-	err := a.withHub(ctx, hub.ToWrite, log, func(h *hub.Hub) error {
-		log.InfoContext(ctx, "serving", "config", a.configPath)
-		return h.Serve(ctx)
-	})
-	if err != nil && (ctx.Err() == nil || !errors.Is(err, context.Canceled)) {
-		return err
-	}
-	log.InfoContext(ctx, "stopped")
-	return nil
 }

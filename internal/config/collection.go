@@ -27,7 +27,7 @@ func (d *domain) collection(f *model.Field, b *block) {
 		return
 	}
 
-	items := &domain{Domain: itemDomain(f), loader: d.loader, ofItems: true}
+	items := &domain{Domain: itemDomain(f), loader: d.loader, ofItems: true, subject: model.Subject{Domain: d.subject.Domain, Field: f.Name + "."}}
 	items.allFields(b.require("fields", "list those of an item with their types: `fields: {product: text, quantity: integer}`"))
 	f.Items, f.MaxItems = items.Fields, d.loader.maxItems
 

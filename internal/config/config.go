@@ -36,6 +36,8 @@ type Config struct {
 
 	sources []connector.Source
 	origins map[string]origin
+	// lines has that of each domain and field.
+	lines map[model.Subject]int
 }
 
 // Parts are what a binary offers a config.
@@ -50,7 +52,7 @@ type Parts struct {
 // The error is always of type [Errors]. Otherwise the caller must close the Config.
 func Load(path string, parts Parts, lookupEnv func(string) (string, bool)) (*Config, error) {
 	doc := &document{path: path, lookupEnv: lookupEnv}
-	cfg := &Config{Path: path, Model: &model.Model{}, Tables: map[string]connector.Table{}, origins: map[string]origin{}}
+	cfg := &Config{Path: path, Model: &model.Model{}, Tables: map[string]connector.Table{}, origins: map[string]origin{}, lines: map[model.Subject]int{}}
 
 	if root, ok := doc.read(); ok {
 		l := &loader{cfg: cfg, dir: doc.dir, parts: parts, claims: map[claim]*model.Mapping{}, mirrors: map[*model.Domain][]*model.Field{}}
@@ -91,6 +93,8 @@ type loader struct {
 	mirrors map[*model.Domain][]*model.Field
 	// claims holds the first mapping of each set of rows.
 	claims map[claim]*model.Mapping
+	// The renames of each kind are checked against each other once all are known.
+	domainRenames, sourceRenames, mappingRenames renames
 }
 
 func (l *loader) hub(root value) {
@@ -128,6 +132,7 @@ func (l *loader) hub(root value) {
 	for _, v := range sources {
 		l.cfg.Model.Sources = append(l.cfg.Model.Sources, l.source(v))
 	}
+	l.checkRenames()
 	for _, check := range l.last {
 		check()
 	}

@@ -15,6 +15,9 @@ type domain struct {
 	later []func()
 	// ofItems says that the fields are those of a collection's items.
 	ofItems bool
+	renames renames
+	// subject names the domain, and the collection and a dot if it is one of items.
+	subject model.Subject
 }
 
 func (l *loader) domain(v value) *model.Domain {
@@ -22,7 +25,11 @@ func (l *loader) domain(v value) *model.Domain {
 	b := v.block("domain " + v.name)
 	defer b.rejectUnknown()
 
-	d := &domain{Domain: &model.Domain{Name: v.name}, loader: l}
+	d := &domain{Domain: &model.Domain{Name: v.name}, loader: l, subject: model.Subject{Domain: v.name}}
+	l.cfg.lines[d.subject] = v.line
+	if old, ok := l.domainRenames.read(b, v.name, ""); ok {
+		d.Lineage = model.Lineage{RenamedFrom: []string{old}, Declared: true}
+	}
 	d.allFields(b.require("fields", "list them with their types: `fields: {name: text, email: email}`"))
 	d.Title = fieldList(d.Domain, b.get("title"), "a title", model.TypeRef, model.TypeCollection)
 	d.defaultSource(b.get("default_source"))
@@ -39,7 +46,8 @@ func (l *loader) domain(v value) *model.Domain {
 }
 
 func (d *domain) allFields(v value) {
-	d.fields(v, group{})
+	d.fields(v, group{formers: []string{""}})
+	d.checkRenames()
 	for _, compile := range d.later {
 		compile()
 	}

@@ -22,8 +22,11 @@ const (
 // A group holds what the groups around a field hand down to it.
 type group struct {
 	// prefix is the group's dotted name, and a dot.
-	prefix    string
-	authority map[string]int
+	prefix string
+	// formers has the prefix, and those that the group may have had before renames.
+	formers    []string
+	generation int
+	authority  map[string]int
 	// survival is nil unless a group has a rule. Its score is filled in later.
 	survival *model.Survival
 }
@@ -43,6 +46,7 @@ func (d *domain) fields(v value, outer group) {
 		if d.ofItems {
 			b.refuse("a field of an item", "put it on the collection, which is decided as a whole", "authority", "survive")
 			b.refuse("a field of an item", "remove it: only a record's own fields can follow another's", "follows")
+			b.refuse("a field of an item", "put it on the collection, whose items are read together", "generation")
 		}
 		if typeName == typeGroup || !typed && example == typeGroup {
 			d.group(b, outer)
@@ -72,7 +76,11 @@ func likelyType(b *block) model.Type {
 
 func (d *domain) group(b *block, outer group) {
 	inner, before := d.precedence(b, typeGroup, outer), len(d.Fields)
-	inner.prefix = b.name + "."
+	lineage := d.lineage(b, outer)
+	inner.prefix, inner.formers, inner.generation = b.name+".", nil, lineage.Generation
+	for _, name := range append([]string{b.name}, lineage.RenamedFrom...) {
+		inner.formers = append(inner.formers, name+".")
+	}
 	members := b.require("fields", "list them with their types: `fields: {street: text, city: text}`")
 	if strings.Count(inner.prefix, ".") > maxGroupDepth {
 		b.fail(fmt.Sprintf("groups are nested more than %d deep", maxGroupDepth), "move these fields to a group further out")
@@ -96,7 +104,9 @@ func (d *domain) field(b *block, t model.Type, outer group) {
 		Required:  b.get("required").boolean(),
 		Values:    values.distinct(enumValue),
 		Authority: own.authority,
+		Lineage:   d.lineage(b, outer),
 	}
+	d.loader.cfg.lines[model.Subject{Domain: d.subject.Domain, Field: d.subject.Field + f.Name}] = b.line
 	d.Fields = append(d.Fields, f)
 	constrain(f, b)
 	d.reference(f, b)

@@ -21,6 +21,14 @@ func (c *Config) Locate(m *model.Mapping, setting string) Place {
 	return Place{File: c.Path, Line: lineOf(setting, o.mapping, o.source)}
 }
 
+// LocateSubject returns the place of a domain, field or mapping.
+func (c *Config) LocateSubject(s model.Subject) Place {
+	if s.Mapping != "" {
+		return Place{File: c.Path, Line: c.origins[s.Mapping].mapping.line}
+	}
+	return Place{File: c.Path, Line: c.lines[s]}
+}
+
 // LocateProblem is like Locate, but also looks among the mapping's child rows. A setting such as "table" may be
 // the mapping's or any child's, so it is taken for that of the child whose table the problem names.
 func (c *Config) LocateProblem(m *model.Mapping, p connector.Problem) Place {

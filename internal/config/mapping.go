@@ -30,6 +30,7 @@ func (l *loader) mapping(v value, src source) *model.Mapping {
 
 	m.Domain = l.domainOf(b)
 	m.visible = m.Domain
+	m.Lineage = m.lineage(b, src)
 	m.Paused, m.CompareEvery, m.RefreshAfter = sched.paused, sched.compareEvery, sched.refreshAfter
 	m.Direction = direction(b.get("direction"), model.Both)
 	m.LinkDuplicates = choose(b.get("duplicates"), false, []option[bool]{{"review", false}, {"link", true}})

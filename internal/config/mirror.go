@@ -57,6 +57,8 @@ func (m *mapping) mirror(ref *model.Field, at value) *model.Field {
 		Name: at.name, Type: of.Type, Values: of.Values,
 		MaxLength: of.MaxLength, Pattern: of.Pattern, Min: of.Min, Max: of.Max,
 		Follows: &model.Follow{Ref: ref.Name, Field: of.Name, Mirror: true},
+		// A copy starts afresh when the reference or the original does.
+		Lineage: model.Lineage{Generation: ref.Generation + of.Generation},
 	}
 	m.loader.mirrors[m.Domain] = append(known, f)
 	return f

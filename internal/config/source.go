@@ -26,6 +26,9 @@ type source struct {
 	// reach is the Address with its variables replaced. It may hold secrets, and never leaves the loader.
 	reach    string
 	schedule schedule
+	// former is the name that the source had, or empty.
+	former     string
+	generation int
 }
 
 // A schedule holds the settings that a source hands down to its mappings.
@@ -57,6 +60,8 @@ func (l *loader) source(v value) *model.Source {
 		at:       v,
 		schedule: schedule{overlap: defaultOverlap, compareEvery: defaultCompareEvery}.within(b),
 	}
+	src.former, _ = l.sourceRenames.read(b, v.name, "")
+	src.generation = generation(b, 0)
 	mappings := b.require("mappings", "say which table holds each domain: `mappings: {contact: {table: contacts, key: id}}`").someEntries()
 
 	// The hub has asked for all its other keys by now, so these are the connector and its settings.
@@ -64,6 +69,7 @@ func (l *loader) source(v value) *model.Source {
 	src.system = l.connect(b, src.Zone)
 	if src.system != nil {
 		src.Address, src.reach = spell(rest, asWritten), spell(rest, expanded)
+		src.Place = l.place(rest)
 	}
 	for _, m := range mappings {
 		src.Mappings = append(src.Mappings, l.mapping(m, src))

@@ -2,10 +2,7 @@ package engine
 
 import (
 	"context"
-	"fmt"
-	"slices"
 
-	"github.com/syncline/syncline/internal/golden"
 	"github.com/syncline/syncline/internal/model"
 	"github.com/syncline/syncline/internal/store"
 )
@@ -18,10 +15,15 @@ func (e *Engine) Adopted(ctx context.Context) (bool, error) {
 
 // Adopt makes the engine's config that of the store, and queues the work that brings the records in
 // line with it. Every process with another config fails at its next write.
+//
+// If that would lose or misread data, it changes nothing, and the error is [Refusals].
 func (e *Engine) Adopt(ctx context.Context) error {
 	return e.store.Update(ctx, func(ctx context.Context, tx *store.Tx) error {
 		if tx.Head.Config == e.config {
 			return nil
+		}
+		if err := e.vet(ctx, tx.Reader); err != nil {
+			return err
 		}
 		b, err := e.binding(ctx, tx.Reader, tx.Head.Catalog)
 		if err != nil {
@@ -44,36 +46,16 @@ func (e *Engine) Adopt(ctx context.Context) error {
 			}
 		}
 		tx.Head.Config = e.config
-		return tx.SaveCatalog(ctx, b.catalog.WithRows(b.model))
+		return tx.SaveCatalog(ctx, b.catalog.Holding(b.model))
 	})
 }
 
 func adoptMapping(ctx context.Context, tx *store.Tx, id model.MappingID, b *binding) error {
-	if m := b.model.MappingByID(id); m != nil {
-		if m.Rows() != b.catalog.Mapping(id).Rows {
-			if err := refuseIfKnown(ctx, tx, m); err != nil {
-				return err
-			}
-		}
+	if b.model.MappingByID(id) != nil {
 		return tx.ChangeState(ctx, id, func(*store.MappingState) {})
 	}
 	if err := tx.ChangeState(ctx, id, func(s *store.MappingState) { *s = store.MappingState{} }); err != nil {
 		return err
 	}
 	return tx.PutJob(ctx, store.Job{Kind: store.ForgetMapping, Subject: int64(id)})
-}
-
-// refuseIfKnown keeps the keys of one table from being taken for those of another.
-func refuseIfKnown(ctx context.Context, tx *store.Tx, m *model.Mapping) error {
-	for from := (golden.RowKey{Mapping: m.ID}); ; {
-		page, err := tx.KeyPage(ctx, from, BatchSize)
-		if slices.ContainsFunc(page, func(k golden.KeyChange) bool { return k.Record != 0 }) {
-			return fmt.Errorf("mapping %s has rows linked under another table or key, whose keys would be misread\n"+
-				"  change it back; or give the mapping a new name and `domain: %s`, to have its rows matched afresh", m, m.Domain.Name)
-		}
-		if err != nil || len(page) < BatchSize {
-			return err
-		}
-		from.Key = page[len(page)-1].Key + "\x00"
-	}
 }

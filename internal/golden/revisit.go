@@ -13,6 +13,9 @@ func (s *Set) Revisit(id model.RecordID) {
 	if rec == nil {
 		return
 	}
+	if d := s.model.DomainByID(rec.Domain); d != nil {
+		rec.recast(d)
+	}
 	for _, l := range rec.Links {
 		switch ev := s.begin(rec, l); {
 		case ev.mapping != nil:

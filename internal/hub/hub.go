@@ -30,7 +30,7 @@ type Access int
 
 // The kinds of access.
 const (
-	// ToRead changes nothing. It works under any config, and takes a missing store for an empty one.
+	// ToRead changes nothing. It works under any config that the store would not refuse, and takes a missing store for an empty one.
 	ToRead Access = iota
 	// ToWrite makes the store if need be, and has it adopt the config.
 	ToWrite
@@ -38,6 +38,23 @@ const (
 
 // Open opens the store of a config. The config stays the caller's to close.
 func Open(ctx context.Context, cfg *config.Config, access Access, log *slog.Logger) (*Hub, error) {
+	h, err := open(ctx, cfg, access, log)
+	if err != nil {
+		return nil, err
+	}
+	if access == ToWrite {
+		err = h.adopt(ctx)
+	} else {
+		err = h.vet(ctx)
+	}
+	if err != nil {
+		return nil, errors.Join(err, h.Close())
+	}
+	return h, nil
+}
+
+// open does not look whether the config fits the store.
+func open(ctx context.Context, cfg *config.Config, access Access, log *slog.Logger) (*Hub, error) {
 	backend, err := openBackend(ctx, cfg, access)
 	if err != nil {
 		return nil, err
@@ -46,11 +63,6 @@ func Open(ctx context.Context, cfg *config.Config, access Access, log *slog.Logg
 	h.engine = engine.New(h.store, cfg.Model, time.Now, h.services)
 	if cfg.AlertWebhook != "" {
 		h.engine.EnableAlerts()
-	}
-	if access == ToWrite {
-		if err := h.adopt(ctx); err != nil {
-			return nil, errors.Join(err, h.Close())
-		}
 	}
 	return h, nil
 }
@@ -87,24 +99,4 @@ func checkWritable(ctx context.Context, cfg *config.Config) error {
 		return postgres.Check(ctx, cfg.Store)
 	}
 	return sqlite.Check(ctx, cfg.Store)
-}
-
-// adopt makes the config that of the store, unless workers are running under another.
-func (h *Hub) adopt(ctx context.Context) error {
-	// Another process may be adopting this very config just now, so a taken lease is not yet a no.
-	for range 10 {
-		if adopted, err := h.engine.Adopted(ctx); err != nil || adopted {
-			return err
-		}
-		lease, err := h.store.Acquire(ctx, configLease, false)
-		if err == nil {
-			defer lease.Release()
-			return h.engine.Adopt(ctx)
-		}
-		if !errors.Is(err, store.ErrLeaseTaken) {
-			return err
-		}
-		wait(ctx, nil, time.Now().Add(50*time.Millisecond))
-	}
-	return engine.ErrOtherConfig
 }

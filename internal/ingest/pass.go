@@ -42,7 +42,7 @@ func newPass(w *Worker, v engine.View, m *model.Mapping) *pass {
 }
 
 func (p *pass) run(ctx context.Context) error {
-	if err := p.verifySchema(ctx); err != nil {
+	if err := p.verifyTable(ctx); err != nil {
 		return err
 	}
 	if p.view.NeedsSurvey(p.mapping) {
@@ -85,12 +85,12 @@ func (p *pass) run(ctx context.Context) error {
 	return p.finish(ctx, cursor, full, anew)
 }
 
-// verifySchema stops the read if a mapped column has vanished or changed its type, and otherwise
-// keeps the store's idea of the columns current.
-func (p *pass) verifySchema(ctx context.Context) error {
+// verifyTable stops the read if a mapped column has vanished or changed its type, or if the table is not
+// the one that the hub knows. Otherwise it keeps the store's idea of the columns current.
+func (p *pass) verifyTable(ctx context.Context) error {
 	describer, ok := p.table.(connector.Describer)
 	if !ok {
-		return nil
+		return p.verifyPlace(ctx)
 	}
 	schema, err := describer.Describe(ctx)
 	if err != nil {
@@ -102,6 +102,14 @@ func (p *pass) verifySchema(ctx context.Context) error {
 	}
 	if len(misfits) > 0 {
 		return &engine.SourceError{Err: &engine.MisfitError{Findings: misfits}}
+	}
+	if err := p.verifyPlace(ctx); err != nil {
+		return err
+	}
+	if !p.loaded {
+		if err := p.followColumns(ctx, schema); err != nil {
+			return err
+		}
 	}
 	if p.mapping.IsShaped(schema) {
 		return nil

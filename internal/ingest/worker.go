@@ -42,6 +42,9 @@ type reader struct {
 	lastPoll, nextPoll time.Time
 	// cursor is ahead of the stored one while nothing changes, which spares an idle store its writes.
 	cursor connector.Cursor
+	// disproof is why the mapping's place was last found wrong. That takes a whole read, so it stands until nextProof.
+	disproof  error
+	nextProof time.Time
 }
 
 // NewWorker returns the worker of a port's source. The tables are keyed by Mapping.String.

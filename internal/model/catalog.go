@@ -12,7 +12,7 @@ import (
 )
 
 // A Catalog is what a store remembers of every config that it has held. Each name's number is its
-// place in its list, counted from one, so the lists only ever grow.
+// place in its list, counted from one, so the lists only ever grow. Of equal names, the last is the present generation.
 type Catalog struct {
 	Domains  []KnownDomain
 	Mappings []KnownMapping
@@ -26,17 +26,44 @@ type KnownDomain struct {
 	Items map[string][]string `json:",omitzero"`
 	// Weights has what training has found for each learned rule, by MatchRule.String.
 	Weights map[string]*match.Weights `json:",omitzero"`
+	Forms   Forms                     `json:",omitzero"`
+	// Removed says that the store's config no longer has the domain.
+	Removed bool `json:",omitzero"`
 }
 
 // A KnownMapping is a mapping in a Catalog.
 type KnownMapping struct {
 	Source, Name, Domain string
-	// Rows is the Mapping.Rows under which its keys were read.
-	Rows uint64
+	Generation           int `json:",omitzero"`
+	// Implied is Mapping.IsImplied, and Removed says that the store's config no longer has the mapping.
+	Implied bool `json:",omitzero"`
+	Removed bool `json:",omitzero"`
+	// Table is a digest of its table and key in the last config that had it.
+	Table uint64
+	// Place is the Mapping.Place where its linked rows were last found. Doubted is another, in which they were
+	// looked for in vain.
+	Place   uint64
+	Doubted uint64 `json:",omitzero"`
 	// Columns have the shapes that the source last described.
 	Columns []connector.Column
 	// Common are the match keys that too many of its rows share.
 	Common []match.Key `json:",omitzero"`
+}
+
+// String returns "source/mapping".
+func (k KnownMapping) String() string { return k.Source + "/" + k.Name }
+
+func (c Catalog) domainAt(name string) int {
+	return slices.IndexFunc(c.Domains, func(k KnownDomain) bool { return k.Name == name })
+}
+
+func (c Catalog) mappingAt(name string) int {
+	for i, k := range slices.Backward(c.Mappings) {
+		if k.String() == name {
+			return i
+		}
+	}
+	return -1
 }
 
 // Mapping returns the mapping of that number, whether or not the config still has it.
@@ -47,16 +74,32 @@ func (c Catalog) Mapping(id MappingID) KnownMapping {
 	return c.Mappings[id-1]
 }
 
-// Rows changes when the config points a mapping at another table or key, after which the keys that
-// the hub knows may name quite other rows.
-func (m *Mapping) Rows() uint64 { return xxhash.Sum64String(fmt.Sprintf("%s %q", m.Address, m.Key)) }
+func (m *Mapping) table() uint64 { return xxhash.Sum64String(fmt.Sprintf("%s %q", m.Address, m.Key)) }
 
-// WithRows returns a copy of c in which every mapping of a bound model has its present Rows.
-func (c Catalog) WithRows(m *Model) Catalog {
+// Place changes when a mapping is pointed at another database, table or key, after which the keys that
+// the hub knows may name quite other rows.
+func (m *Mapping) Place() uint64 { return m.Source.Place ^ m.table() }
+
+// HasMoved reports whether a bound mapping points elsewhere than where its linked rows were last found.
+func (c Catalog) HasMoved(m *Mapping) bool { return c.Mapping(m.ID).Place != m.Place() }
+
+// WithPlace returns a copy of c in which the rows of a bound mapping were found where it points, or else were not.
+func (c Catalog) WithPlace(m *Mapping, found bool) Catalog {
 	c = c.clone()
-	for _, mp := range m.Mappings() {
-		c.Mappings[mp.ID-1].Rows = mp.Rows()
+	if known := &c.Mappings[m.ID-1]; found {
+		known.Place, known.Doubted = m.Place(), 0
+	} else {
+		known.Doubted = m.Place()
 	}
+	return c
+}
+
+// WithColumnRenamed returns a copy of c in which a column of a mapping has the name of another, and the reverse.
+// What links remember of the old one is then about the new one.
+func (c Catalog) WithColumnRenamed(id MappingID, old, renamed ColumnID) Catalog {
+	c = c.clone()
+	columns := c.Mappings[id-1].Columns
+	columns[old-1].Name, columns[renamed-1].Name = columns[renamed-1].Name, columns[old-1].Name
 	return c
 }
 
@@ -115,122 +158,14 @@ func (c Catalog) WithCommon(id MappingID, keys []match.Key) Catalog {
 func (c Catalog) clone() Catalog {
 	c.Domains, c.Mappings = slices.Clone(c.Domains), slices.Clone(c.Mappings)
 	for i := range c.Domains {
-		c.Domains[i].Fields, c.Domains[i].Items = slices.Clone(c.Domains[i].Fields), maps.Clone(c.Domains[i].Items)
+		d := &c.Domains[i]
+		d.Fields, d.Items = slices.Clone(d.Fields), maps.Clone(d.Items)
+		for name, items := range d.Items {
+			d.Items[name] = slices.Clone(items)
+		}
 	}
 	for i := range c.Mappings {
 		c.Mappings[i].Columns = slices.Clone(c.Mappings[i].Columns)
 	}
 	return c
-}
-
-// Bind returns a copy of m with the numbers and column shapes of a catalog, and the catalog with
-// the names that it lacked. Everything beyond reading the config needs a bound model.
-func (m *Model) Bind(c Catalog) (*Model, Catalog) {
-	c = c.clone()
-	bound := &Model{}
-	for _, d := range m.Domains {
-		bound.Domains = append(bound.Domains, c.bindDomain(*d))
-	}
-	for _, s := range m.Sources {
-		source := *s
-		source.Mappings = nil
-		for _, mp := range s.Mappings {
-			source.Mappings = append(source.Mappings, c.bindMapping(*mp, &source, bound.Domain(mp.Domain.Name)))
-		}
-		bound.Sources = append(bound.Sources, &source)
-	}
-	c.bindRelations(bound)
-	for _, d := range bound.Domains {
-		d.bindKeys()
-	}
-	return bound, c
-}
-
-func (c *Catalog) bindDomain(d Domain) *Domain {
-	d.ID = DomainID(numberIn(&c.Domains, KnownDomain{Name: d.Name}, func(k KnownDomain) bool { return k.Name == d.Name }))
-	known := &c.Domains[d.ID-1]
-	d.bindFields(&known.Fields)
-	for _, f := range d.Fields {
-		if f.Type != TypeCollection {
-			continue
-		}
-		names := slices.Clone(known.Items[f.Name])
-		f.itemDomain = &Domain{Name: d.Name + "." + f.Name, Fields: f.Items}
-		f.itemDomain.bindFields(&names)
-		if f.Items = f.itemDomain.Fields; known.Items == nil {
-			known.Items = map[string][]string{}
-		}
-		known.Items[f.Name] = names
-	}
-	d.bindRules(known)
-	return &d
-}
-
-func (d *Domain) bindFields(known *[]string) {
-	d.Fields, d.Mappings, d.Followers = slices.Clone(d.Fields), nil, nil
-	for i, f := range d.Fields {
-		field := *f
-		field.ID = FieldID(numberIn(known, f.Name, func(name string) bool { return name == f.Name }))
-		d.Fields[i] = &field
-	}
-	d.bindUnits()
-}
-
-func (c *Catalog) bindMapping(m Mapping, s *Source, d *Domain) *Mapping {
-	m.Source, m.Domain = s, d
-	m.ID = MappingID(numberIn(&c.Mappings, KnownMapping{Source: s.Name, Name: m.Name, Domain: d.Name, Rows: m.Rows()}, func(k KnownMapping) bool {
-		return k.Source == s.Name && k.Name == m.Name && k.Domain == d.Name
-	}))
-	known := &c.Mappings[m.ID-1]
-	for _, k := range known.Common {
-		d.common[k] = true
-	}
-
-	m.bindColumns(&known.Columns, "")
-	for _, e := range m.Entries {
-		if e.Items != nil {
-			e.items = &Mapping{Name: m.Name, Source: s, Domain: e.Field.itemDomain, Direction: e.Direction, Entries: e.Items, Correlate: e.Correlate, collection: e.Field}
-			if !m.Sends(Creates) && !m.Sends(Updates) {
-				e.items.NotSent = AllOps
-			}
-			e.items.bindColumns(&known.Columns, childPrefix(e.Column))
-			e.Items = e.items.Entries
-		}
-	}
-	m.Fingerprint = m.fingerprint()
-	d.Mappings = append(d.Mappings, &m)
-	return &m
-}
-
-// bindColumns binds a mapping's columns and entries. A catalog knows the columns by their names after a prefix.
-func (m *Mapping) bindColumns(known *[]connector.Column, prefix string) {
-	m.Columns = nil
-	for i, name := range m.ColumnNames() {
-		id := numberIn(known, connector.Column{Name: prefix + name}, named(prefix+name))
-		m.Columns = append(m.Columns, &Column{Column: (*known)[id-1], ID: ColumnID(id), Index: i})
-		m.Columns[i].Name = name
-	}
-	m.Entries = slices.Clone(m.Entries)
-	for i, e := range m.Entries {
-		entry := *e
-		entry.Field = m.Domain.Field(e.Field.Name)
-		m.Entries[i] = &entry
-	}
-	m.bindEntries()
-	m.bindWatched()
-}
-
-func childPrefix(column string) string { return column + "." }
-
-// numberIn returns the place of an element in a list, counted from one, adding fresh if none is there.
-func numberIn[T any](list *[]T, fresh T, is func(T) bool) int {
-	if i := slices.IndexFunc(*list, is); i >= 0 {
-		return i + 1
-	}
-	*list = append(*list, fresh)
-	return len(*list)
-}
-
-func named(name string) func(connector.Column) bool {
-	return func(c connector.Column) bool { return c.Name == name }
 }

@@ -30,6 +30,7 @@ type Field struct {
 	Name     string
 	Type     Type
 	Required bool
+	Lineage
 	// MaxLength is the most characters that a value may have, or zero.
 	MaxLength int
 	// Pattern, if set, must match the text. Min and Max are inclusive, and none if there is no such bound.
@@ -64,6 +65,8 @@ type Field struct {
 	Unit []*Field
 	// Followed says that a field of another record follows this one.
 	Followed bool
+	// Retyped says that the store may have values of the field from before a change of its type.
+	Retyped bool
 
 	target     *Field
 	keysOf     *Mapping

@@ -24,7 +24,7 @@ func (m *Model) Fingerprint() uint64 {
 		spell(h, s.Name, s.Address)
 	}
 	for _, mp := range m.Mappings() {
-		spell(h, mp.String(), mp.Fingerprint, mp.Source.Authority, mp.ChangedBy, mp.WhenDeleted, mp.Correlate, mp.Brake, mp.Paused)
+		spell(h, mp.String(), mp.Domain.Name, mp.Generation, mp.Fingerprint, mp.Source.Authority, mp.ChangedBy, mp.WhenDeleted, mp.Correlate, mp.Brake, mp.Paused)
 		spell(h, mp.NotSent, textOf(mp.SendWhen), mp.DeletesLeavers, mp.FullPayload, mp.OmitsClears, mp.NoticeColumn)
 		mp.ApproveSends.spell(h)
 		spellAssignments(h, mp.OnCreate)
@@ -86,7 +86,7 @@ func (d *Domain) spell(w io.Writer) {
 
 func (f *Field) spell(w io.Writer) {
 	spell(w, f.Name, f.Type, f.Required, f.MaxLength, f.Values, f.To, f.ItemKey, f.Pattern, f.Min.Text(), f.Max.Text())
-	spell(w, f.WholeKey, f.MaxItems, f.ReviewsUnresolved, f.Follows, f.Of, f.MaxShared)
+	spell(w, f.WholeKey, f.MaxItems, f.ReviewsUnresolved, f.Follows, f.Of, f.MaxShared, f.Generation)
 	for _, item := range f.Items {
 		item.spell(w)
 	}

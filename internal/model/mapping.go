@@ -12,6 +12,7 @@ type Mapping struct {
 	Name   string
 	Source *Source
 	Domain *Domain
+	Lineage
 	// Address is the connector's settings of the mapping, such as its table, in any stable spelling.
 	Address string
 	// Key names the key columns. ChangedAt and ChangedBy name a column each, or are empty.

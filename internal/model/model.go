@@ -22,6 +22,7 @@ type Model struct {
 // A Domain is one kind of master data.
 type Domain struct {
 	Name string
+	Lineage
 	// Fields has the fields of a group, side by side, in the group's place.
 	Fields []*Field
 	Match  []*MatchRule
@@ -60,6 +61,9 @@ type Source struct {
 	// Address is the connector and its settings, in any stable spelling. Variables stand in it by
 	// name, so it holds no secret from the environment.
 	Address string
+	// Place is a digest of where the source is for this process: of its settings with their variables replaced
+	// and their paths resolved, but without passwords. Processes that share a store may differ in it.
+	Place uint64
 	// Zone is the time zone of times that the source stores without one. It is never nil.
 	Zone *time.Location
 	// Authority decides conflicts in fields that name none for this source. Higher wins.

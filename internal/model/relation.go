@@ -65,6 +65,7 @@ func (c *Catalog) bindTies(m *Model, mp *Mapping) {
 			continue
 		}
 		implied := Mapping{Name: mp.Name + "." + ref.Name, Direction: ReadOnly, WhenDeleted: Unlink, IsImplied: true}
+		implied.Generation = mp.Generation
 		for _, e := range mirrors {
 			there := &Entry{Field: e.Field.target, Column: e.Field.target.Name, Direction: ReadOnly}
 			if !e.Computed() && e.Codes == nil {

@@ -1,0 +1,30 @@
+package engine
+
+import (
+	"context"
+
+	"github.com/syncline/syncline/internal/model"
+	"github.com/syncline/syncline/internal/store"
+)
+
+// NotePlace stores whether the linked rows of a mapping were found where it now points.
+func (p *Port) NotePlace(ctx context.Context, id model.MappingID, found bool) error {
+	return p.update(ctx, func(ctx context.Context, t *txn) error {
+		// Whoever has resumed the mapping so far did not know of this place, or has had their way.
+		if err := t.ChangeState(ctx, id, func(s *store.MappingState) { s.AcceptTypes = false }); err != nil {
+			return err
+		}
+		return t.SaveCatalog(ctx, t.catalog.WithPlace(t.model.MappingByID(id), found))
+	})
+}
+
+// RenameColumn has what links remember of one column of a mapping be about another.
+func (p *Port) RenameColumn(ctx context.Context, id model.MappingID, old, renamed model.ColumnID) error {
+	return p.update(ctx, func(ctx context.Context, t *txn) error {
+		// Without their memory, the links seemed to be owed the field.
+		if err := t.PutJob(ctx, store.Job{Kind: store.RevisitDomain, Subject: int64(t.model.MappingByID(id).Domain.ID)}); err != nil {
+			return err
+		}
+		return t.SaveCatalog(ctx, t.catalog.WithColumnRenamed(id, old, renamed))
+	})
+}
