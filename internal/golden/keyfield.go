@@ -79,7 +79,7 @@ func (s *Set) followKeys(d *model.Domain, rec *Record) {
 	before := s.facts.Records[rec.ID]
 	for _, f := range d.KeyFields {
 		v := rec.value(f)
-		if rec.Ended || v.IsEmpty() || before != nil && before.value(f).Equal(v) {
+		if rec.Ended || v.IsEmpty() || before != nil && before.value(f).Equal(v) && !s.isNewlyKeyed(d, before, f) {
 			continue
 		}
 		switch other, of := s.sharesKey(d, rec, f), f.KeysOf(); {

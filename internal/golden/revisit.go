@@ -15,9 +15,14 @@ func (s *Set) Revisit(id model.RecordID) {
 	}
 	if d := s.model.DomainByID(rec.Domain); d != nil {
 		rec.recast(d)
+		if slices.ContainsFunc(d.KeyFields, func(f *model.Field) bool { return f.Retyped }) {
+			s.begin(rec, nil).noteMatchKeys(d)
+		}
 	}
 	for _, l := range rec.Links {
 		switch ev := s.begin(rec, l); {
+		case ev.mapping != nil && l.State == Linked && !rec.Ended:
+			ev.readNewCells()
 		case ev.mapping != nil:
 		case l.State == Pending:
 			rec.dropLink(l)

@@ -65,7 +65,7 @@ type Field struct {
 	Unit []*Field
 	// Followed says that a field of another record follows this one.
 	Followed bool
-	// Retyped says that the store may have values of the field from before a change of its type.
+	// Retyped says that the store may have values of the field from before a change of its type or its items.
 	Retyped bool
 
 	target     *Field

@@ -27,7 +27,7 @@ type Form struct {
 	Generation int      `json:",omitzero"`
 	Mirror     bool     `json:",omitzero"`
 	Removed    bool     `json:",omitzero"`
-	// Retyped says that values of an earlier form may be left.
+	// Retyped says that values of an earlier form may be left: of another type, or items of other fields.
 	Retyped bool `json:",omitzero"`
 }
 
@@ -84,7 +84,7 @@ func (forms Forms) with(m *Model, fields []*Field, entries []*Entry, mappingOf f
 		if f.Type == TypeCollection {
 			is.Items = was.Items.with(m, f.Items, parts, func(part *Entry) MappingID { return owners[part] })
 		}
-		is.Retyped = was.Retyped || was.Type != "" && (was.Type != is.Type || !slices.Equal(was.Key, is.Key)) ||
+		is.Retyped = was.Retyped || was.Type != "" && (was.Type != is.Type || !slices.Equal(was.Key, is.Key) || len(was.Items) != len(is.Items)) ||
 			slices.ContainsFunc(slices.Collect(maps.Values(is.Items)), func(item Form) bool { return item.Retyped })
 		next[f.ID] = is
 	}
