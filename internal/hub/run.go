@@ -10,7 +10,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/syncline/syncline/internal/deliver"
 	"github.com/syncline/syncline/internal/engine"
 	"github.com/syncline/syncline/internal/ingest"
 	"github.com/syncline/syncline/internal/store"
@@ -94,7 +93,7 @@ func (r runner) work(ctx context.Context, source string, lease store.HeldLease) 
 	}()
 	failures := r.failures[source]
 	g.Go(func() error { return r.loop(ctx, ctx, ingest.NewWorker(port, r.config.Tables, r.opts), failures) })
-	g.Go(func() error { return r.loop(ctx, writing, deliver.NewWorker(port, r.config.Tables, r.log), failures) })
+	g.Go(func() error { return r.loop(ctx, writing, r.writer(port), failures) })
 	err = g.Wait()
 	cutOff()
 	return cmp.Or(ignoreStop(writing, <-watched), err)
