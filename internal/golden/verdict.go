@@ -102,7 +102,7 @@ func (ev *event) resolveEdits(c *Case, action Action) {
 		case action == Dismiss:
 			ev.refuse(e.Field.ID, edit.Raw, Steward, "a steward left the edit in its source alone")
 			mem.Refused = false
-			mem.Edit = nil
+			mem.leaveAlone(e)
 		case action == Reject:
 			ev.setBack(e, Steward, "a steward rejected the edit")
 		case c.Cause == RequiredCleared && e.Field.Required && clears(e, edit):
