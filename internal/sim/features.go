@@ -67,6 +67,12 @@ const (
 	MadeRowsFollowed Feature = "the hub's rows follow a split unasked"
 	LastWordBack     Feature = "a customer who was split ends with their last edit"
 	OrderFollowed    Feature = "an order ends with a customer who was split"
+
+	UndoReverted Feature = "an undo puts a value back"
+	UndoKept     Feature = "an undo keeps a later edit"
+	UndoRestored Feature = "an undo brings a deleted record back"
+	UndoEnded    Feature = "an undo ends a new record"
+	UndoUndone   Feature = "an undo is undone"
 )
 
 // Features lists every feature.
@@ -79,6 +85,7 @@ func Features() []Feature {
 		ItemsMerged, ItemOverruled, ItemDeleted, ItemAltered, JSONWritten, ChildMoved, ChildCameFirst, RefResolved, ItemRefResolved, ParentKept,
 		DuplicatesHeld, DuplicateDeleted, RightMerge, WrongMerge, MergeChained, MergedMidWrite, WrongMergeSpread, RowAbsorbed,
 		WinnerNamed, KeyMerged, KeySharedApart, SplitPutOff, IDGivenBack, MadeRowsFollowed, LastWordBack, OrderFollowed,
+		UndoReverted, UndoKept, UndoRestored, UndoEnded, UndoUndone,
 	}
 }
 

@@ -25,6 +25,8 @@ type ledger struct {
 	// verdicts and corrections are what the steward has done, oldest first.
 	verdicts    []*verdict
 	corrections []*correction
+	// regretted has the customers whose record was made by runs that the steward has undone.
+	regretted []string
 }
 
 // A moment orders what happens in a run.

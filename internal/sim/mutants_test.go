@@ -109,6 +109,18 @@ func mutants() []mutant {
 			"a shared key merges records that were split", "golden/keyfield.go",
 			" && !s.areApart(rec, other)", "", SplitLasts,
 		},
+		{
+			"an undo overwrites later edits", "golden/undo.go",
+			"case covered && t.later == nil:", "case covered && t.buried == nil:", NoLostEdit,
+		},
+		{
+			"an undo leaves what a source has said", "golden/undo_said.go",
+			"mem.Said, mem.SaidAt = x.resolved(f, back.was.Value), back.was.At", "", UndoGivesBack,
+		},
+		{
+			"an undo brings no deleted record back", "golden/undo_life.go",
+			"\tev.restore()\n", "", UndoGivesBack,
+		},
 	}
 }
 
@@ -154,6 +166,9 @@ func simulateWith(t *testing.T, path, code string, breaks Promise) (string, erro
 	if breaks == SplitGivesBack || breaks == ReferencesFollow || breaks == SplitLasts {
 		// No other seed checks these.
 		args = append(args, "-merges")
+	}
+	if strings.HasPrefix(filepath.Base(path), "undo") {
+		args = append(args, "-undos")
 	}
 	out, err := exec.CommandContext(t.Context(), "go", args...).CombinedOutput()
 	return string(out), err

@@ -34,6 +34,7 @@ const (
 	SplitGivesBack    Promise = "a split gives back"
 	SplitLasts        Promise = "a split lasts"
 	ReferencesFollow  Promise = "references follow"
+	UndoGivesBack     Promise = "an undo gives back"
 	// Sound is no promise to users: it is broken by a panic, or an error that no fault explains.
 	Sound Promise = "soundness"
 )
@@ -87,7 +88,7 @@ func (r *run) checkDelete(row *rowStory) {
 		r.noteIf(!r.hasBeenDeleted(row.customer), LeaverDeleted)
 		return
 	}
-	if !r.hasBeenDeleted(row.customer) {
+	if !r.hasBeenDeleted(row.customer) && !slices.Contains(r.ledger.regretted, row.customer) {
 		r.violate(NoInventedDelete, "%s:%s is deleted, though no user has deleted %s", row.system.Name, row.key, row.customer)
 	}
 }
@@ -143,7 +144,7 @@ func (r *run) checkRecords(a audit, check func(*rowStory, *golden.Record)) {
 			if s.deaf() || !a.covers(s) {
 				continue
 			}
-			if len(rows) == 0 && !a.filtersOut(s, customer) && !r.mayBeUnlinked(s, customer) && !r.isKeptFrom(a, s, customer, model.Creates, "") {
+			if len(rows) == 0 && !slices.ContainsFunc(r.ledger.rowsOf(s, true), a.isReleased) && !a.filtersOut(s, customer) && !r.mayBeUnlinked(s, customer) && !r.isKeptFrom(a, s, customer, model.Creates, "") {
 				r.violate(Converges, "%s lacks %s", s.Name, customer)
 			}
 			for _, row := range rows {
@@ -153,9 +154,9 @@ func (r *run) checkRecords(a audit, check func(*rowStory, *golden.Record)) {
 	}
 }
 
-// isLeftAlone reports whether a steward has kept a row from making a record, or from following its record's end.
+// isLeftAlone reports whether a steward has unlinked a row, or has kept it from making a record or from following its record's end.
 func (r *run) isLeftAlone(a audit, row *rowStory) bool {
-	return r.isTurnedAway(a, row) || r.isKeptFrom(a, row.system, row.customer, model.Deletes, "")
+	return r.isTurnedAway(a, row) || a.isReleased(row) || r.isKeptFrom(a, row.system, row.customer, model.Deletes, "")
 }
 
 func (r *run) checkRow(a audit, row *rowStory, rec *golden.Record) {

@@ -80,7 +80,7 @@ type run struct {
 }
 
 // A genre is what a run is about. The run itself is that of contacts, a [trade] that of orders,
-// and a [muddle] that of merges.
+// a [muddle] that of merges, and a [regret] that of undo.
 type genre interface {
 	plot(context.Context)
 	populate(context.Context)
@@ -89,9 +89,10 @@ type genre interface {
 	checkAll(context.Context)
 }
 
-// hasOrders and hasMerges take no dice, so that the share of each genre leaves the others' seeds as they are.
+// These take no dice, so that the share of each genre leaves the others' seeds as they are.
 func hasOrders(seed uint64) bool { return seed%4 == 2 }
 func hasMerges(seed uint64) bool { return seed%8 == 5 }
+func hasUndos(seed uint64) bool  { return seed%8 == 3 }
 
 // Run makes one run on an empty store.
 func Run(ctx context.Context, b store.Backend, opts Options) (result Result) {
@@ -116,6 +117,8 @@ func Run(ctx context.Context, b store.Backend, opts Options) (result Result) {
 		r.genre = &trade{run: r}
 	case hasMerges(opts.Seed):
 		r.genre = &muddle{run: r}
+	case hasUndos(opts.Seed):
+		r.genre = regret{r}
 	default:
 		r.genre = r
 	}
@@ -134,8 +137,14 @@ func Run(ctx context.Context, b store.Backend, opts Options) (result Result) {
 func (r *run) storm(ctx context.Context) {
 	r.stormy = true
 	r.boot(ctx)
-	for range r.opts.Turns {
-		if r.dice.percent(r.weather.acting) {
+	r.blow(ctx, r.opts.Turns, true)
+}
+
+// blow lets the weather be stormy for some turns, with users at work or not.
+func (r *run) blow(ctx context.Context, turns int, acts bool) {
+	r.stormy = true
+	for range turns {
+		if acts && r.dice.percent(r.weather.acting) {
 			r.genre.act(ctx)
 		}
 		r.advance(ctx, r.now.Add(pollEvery))

@@ -29,6 +29,7 @@ var (
 	seed     = flag.Uint64("seed", 0, "run this seed alone, and print its trace")
 	orders   = flag.Bool("orders", false, "of those seeds, run only the ones about orders")
 	merges   = flag.Bool("merges", false, "of those seeds, run only the ones about duplicates, merges and splits")
+	undos    = flag.Bool("undos", false, "of those seeds, run only the ones about undo")
 	failures = flag.Int("failures", 10, "stop after so many runs have failed")
 	every    = flag.Int("every", 150, "fail only every so many of the calls of a run")
 )
@@ -93,9 +94,9 @@ func TestPromisesHold(t *testing.T) {
 		return
 	}
 	var all []Options
-	allGenres := !*orders && !*merges
+	allGenres := !*orders && !*merges && !*undos
 	for n := range *seeds {
-		if allGenres || *orders && hasOrders(*first+n) || *merges && hasMerges(*first+n) {
+		if allGenres || *orders && hasOrders(*first+n) || *merges && hasMerges(*first+n) || *undos && hasUndos(*first+n) {
 			all = append(all, Options{Seed: *first + n, Turns: stormTurns})
 		}
 	}
@@ -126,7 +127,7 @@ func TestASeedGivesTheSameTraceTwice(t *testing.T) {
 		return result.Trace
 	}
 	// One of each genre.
-	for _, seed := range []uint64{5, 6, 7} {
+	for _, seed := range []uint64{3, 5, 6, 7} {
 		once := trace(seed)
 		if again := trace(seed); !slices.Equal(once, again) {
 			t.Errorf("the traces differ:\n%s\n\n%s", strings.Join(once, "\n"), strings.Join(again, "\n"))

@@ -27,6 +27,12 @@ func (r *run) checkValues(a audit) {
 				if r.isBad(column, text) {
 					r.violate(NoBadValue, "%s gets %s=%q at entry %d", customer, column, text, e.Position)
 				}
+				if c.Rule == golden.Undone {
+					if text != "" && !r.isRanked(column) && !a.hasHad(customer, column, text, e.Position) {
+						r.violate(NoInventedValue, "an undo gives %s %s=%q, which it has never had", customer, column, text)
+					}
+					continue
+				}
 				if fix := r.ledger.correctionAt(e.Position); column == email || column == zone || fix.sets(column) && fix.text == text {
 					continue
 				}

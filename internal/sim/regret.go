@@ -1,0 +1,183 @@
+package sim
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/syncline/syncline/internal/engine"
+	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/model"
+	"github.com/syncline/syncline/internal/store"
+)
+
+// A regret is a run about undo. Once the storm over its contacts has calmed, another comes. In the middle of
+// that one a steward takes back all that it has done so far, and at the end takes that back too.
+type regret struct{ *run }
+
+func (g regret) checkAll(ctx context.Context) {
+	g.checkConvergence(g.auditOf(ctx, g.domain()))
+	first := g.position(ctx)
+	g.blow(ctx, g.opts.Turns/3, true)
+	runs := g.runsWhere(ctx, func(run store.Run) bool { return run.First >= first })
+	if len(runs) == 0 {
+		return
+	}
+	u, a := engine.UndoOf(runs), g.auditOf(ctx, g.domain())
+	g.ledger.regretted = where(a.customers, func(customer string) bool { return u.Names(a.log[customer][0].Run) })
+	if !g.undo(ctx, u, g.dice.percent(50)) {
+		return
+	}
+	runs = g.runsWhere(ctx, func(run store.Run) bool { return run.Kind == store.UndoRun })
+	if len(runs) > 0 && len(g.result.Violations) == 0 {
+		g.note(UndoUndone)
+		g.undo(ctx, engine.UndoOf(runs), false)
+	}
+}
+
+// runsWhere lists some of the runs that have changed anything, oldest first.
+func (g regret) runsWhere(ctx context.Context, is func(store.Run) bool) []store.Run {
+	runs, err := g.auditor.Runs(ctx, math.MaxInt64, 1<<20)
+	if err != nil {
+		panic(err)
+	}
+	// Those that have changed nothing may yet have said something, and the list leaves them out.
+	ids := make([]model.MappingID, len(g.systems))
+	for i, s := range g.systems {
+		ids[i] = g.idOf(s)
+	}
+	quiet, err := g.auditor.RunsOf(ctx, ids, g.now.AddDate(-100, 0, 0), g.now.AddDate(100, 0, 0))
+	if err != nil {
+		panic(err)
+	}
+	runs = where(slices.Concat(runs, where(quiet, func(run store.Run) bool { return run.Changed == 0 })), is)
+	slices.SortFunc(runs, func(a, b store.Run) int { return cmp.Compare(a.ID, b.ID) })
+	return runs
+}
+
+// undo has the job done in a storm, and checks the outcome. It reports whether the hub has come to rest.
+func (g regret) undo(ctx context.Context, u *golden.Undo, acts bool) bool {
+	if g.backend.crashed {
+		g.boot(ctx)
+	}
+	u.By = stewardName
+	g.tracef("a steward undoes %d runs, with entries from %d to %d", len(u.Runs), u.First, u.Last)
+	if _, err := g.engine.Undo(ctx, u); err != nil {
+		panic(err)
+	}
+	g.blow(ctx, g.opts.Turns/6, acts)
+	if !g.calm(ctx) {
+		return false
+	}
+	a := g.audit(ctx)
+	for _, customer := range a.customers {
+		g.checkUndone(a, customer, u)
+	}
+	g.checkEdits(a)
+	g.checkValues(a)
+	g.checkConvergence(a)
+	if len(g.result.Violations) == 0 {
+		g.checkSilence(ctx)
+	}
+	return true
+}
+
+// checkUndone wants the undo to leave each record as it was before the runs, but for what others have done meanwhile.
+func (g regret) checkUndone(a audit, customer string, u *golden.Undo) {
+	logs := map[model.RecordID][]golden.Entry{}
+	var ids []model.RecordID
+	for _, e := range a.log[customer] {
+		if logs[e.Record] == nil {
+			ids = append(ids, e.Record)
+		}
+		logs[e.Record] = append(logs[e.Record], e)
+	}
+	for _, id := range ids {
+		log := logs[id]
+		covered := func(e golden.Entry) bool { return u.Names(e.Run) && e.Position <= u.Last }
+		start := slices.IndexFunc(log, covered)
+		if start < 0 {
+			continue
+		}
+		ours := func(e golden.Entry) bool { return e.Undo && e.Position > u.Last }
+		others := where(log[start:], func(e golden.Entry) bool { return !covered(e) && !ours(e) })
+		g.checkLife(customer, log[:start], log, others, len(ids) > 1)
+		if start > 0 {
+			for _, column := range g.columns {
+				g.checkValueUndone(a, column, log[:start], log[start:], others)
+			}
+		}
+	}
+}
+
+func (g regret) checkLife(customer string, before, all, others []golden.Entry, hasSeveral bool) {
+	lives := func(log []golden.Entry) bool {
+		last := lastOf(log, func(e golden.Entry) bool { return e.Op != golden.Noted && e.Op != golden.Updated })
+		return last != nil && last.Op != golden.Ended
+	}
+	busy := slices.ContainsFunc(all, func(e golden.Entry) bool { return e.Undo && e.Mapping != 0 && len(e.Refusals) > 0 })
+	switch was, is := lives(before), lives(all); {
+	case slices.ContainsFunc(others, func(e golden.Entry) bool {
+		return e.Op != golden.Noted || e.LinkIs == golden.Linked && e.LinkWas != golden.Linked
+	}):
+	case was == is:
+		last := lastOf(all, func(e golden.Entry) bool { return e.Op != golden.Noted })
+		g.noteIf(last.Undo && last.Op == golden.Restored, UndoRestored)
+		g.noteIf(last.Undo && last.Op == golden.Ended, UndoEnded)
+	case !hasSeveral && !busy:
+		g.violate(UndoGivesBack, "%s was live=%t before the runs, and is live=%t after their undo", customer, was, is)
+	}
+}
+
+func (g regret) checkValueUndone(a audit, column string, before, since, others []golden.Entry) {
+	change := func(e golden.Entry) int {
+		return slices.IndexFunc(e.Changes, func(c golden.Change) bool { return a.column(c.Field) == column })
+	}
+	changes := func(e golden.Entry) bool { return change(e) >= 0 }
+	value := func(log []golden.Entry) string {
+		if e := lastOf(log, changes); e != nil {
+			return e.Changes[change(*e)].New.Text()
+		}
+		return ""
+	}
+	// Under a rank, a word that has lost or a link that has changed may decide once the runs' own are withdrawn.
+	if g.isRanked(column) && len(others) > 0 || slices.ContainsFunc(others, func(e golden.Entry) bool { return len(e.Pins) > 0 }) {
+		return
+	}
+	got, later := value(slices.Concat(before, since)), lastOf(others, changes)
+	switch {
+	case later == nil && got != value(before):
+		g.violate(UndoGivesBack, "record %s had %s=%q before the runs, and has %q after their undo", since[0].Record, column, value(before), got)
+	case later == nil:
+		g.noteIf(slices.ContainsFunc(since, changes), UndoReverted)
+	case got != value(others):
+		g.violate(NoLostEdit, "record %s got %s=%q at entry %d, and has %q after the undo of other runs", later.Record, column, value(others), later.Position, got)
+	default:
+		g.noteIf(slices.ContainsFunc(since, func(e golden.Entry) bool {
+			return e.Undo && slices.ContainsFunc(e.Refusals, func(r golden.Refusal) bool { return a.column(r.Field) == column })
+		}), UndoKept)
+	}
+}
+
+// isReleased reports whether an undo has unlinked a row, which has not been linked again since.
+func (a audit) isReleased(row *rowStory) bool {
+	last := lastOf(a.log[row.customer], func(e golden.Entry) bool { return a.from(e, row) && e.LinkWas != e.LinkIs })
+	return last != nil && last.Undo && last.LinkIs == golden.Unlinked
+}
+
+func lastOf(log []golden.Entry, is func(golden.Entry) bool) *golden.Entry {
+	for i := range slices.Backward(log) {
+		if is(log[i]) {
+			return &log[i]
+		}
+	}
+	return nil
+}
+
+// hasHad reports whether a field had a value at some time before a position.
+func (a audit) hasHad(customer, column, text string, before golden.Position) bool {
+	return slices.ContainsFunc(a.log[customer], func(e golden.Entry) bool {
+		return e.Position < before && slices.ContainsFunc(e.Changes, func(c golden.Change) bool { return a.column(c.Field) == column && c.New.Text() == text })
+	})
+}
