@@ -36,7 +36,7 @@ func (x *undoing) reviseLife(ev *event) bool {
 
 func (x *undoing) revive(ev *event, ended *Entry) {
 	if heir := x.successor(ended); heir != 0 {
-		ev.keep("the record stays deleted: " + heir.String() + " has been made since, and matches it")
+		ev.keep("the record stays deleted: " + heir.String() + " has taken its place")
 		return
 	}
 	ev.restore()
@@ -48,15 +48,24 @@ func (x *undoing) revive(ev *event, ended *Entry) {
 	}
 }
 
-// successor returns a live record that has taken the place of the ended one, or zero.
+// successor returns a record that has taken the place of the ended one since, or zero. It matches that one,
+// or has a row that this one had until an undo unlinked it.
 func (x *undoing) successor(ended *Entry) model.RecordID {
-	p, ok := x.ownProbe(x.rec, x.domain.Fields[0])
-	if !ok {
-		return 0
+	var rivals []model.RecordID
+	if p, ok := x.ownProbe(x.rec, x.domain.Fields[0]); ok {
+		rivals = idsOf(x.match(p).hits)
 	}
-	for _, h := range x.match(p).hits {
-		// Ids ascend, whatever they are of.
-		if other := x.view(h.record); int64(other.ID) > int64(ended.Run) && other.ID != x.rec.ID && !x.areApart(x.rec, other) {
+	for _, e := range x.past {
+		if e.Undo && e.LinkIs == Unlinked && e.Key != "" {
+			state, _ := x.key(RowKey{e.Mapping, e.Key})
+			rivals = append(rivals, state.Record)
+		}
+	}
+	for _, id := range rivals {
+		other := x.liveRecord(x.domain, id)
+		if other != nil && other.ID != x.rec.ID && !x.areApart(x.rec, other) && slices.ContainsFunc(x.entriesOf(other.ID, x.First), func(e *Entry) bool {
+			return e.Position > ended.Position && (e.Op == Created || e.Op == Restored)
+		}) {
 			return other.ID
 		}
 	}
@@ -83,78 +92,4 @@ func (x *undoing) whyNeeded(since *Entry) string {
 		return "another has been merged into it"
 	}
 	return ""
-}
-
-// regroup takes back the covered merges and splits that the record was part of, newest first.
-func (x *undoing) regroup() {
-	for _, e := range slices.Backward(x.past) {
-		if e.Other == 0 || !x.covers(e) {
-			continue
-		}
-		keep, other := e.Record, e.Other
-		if e.Op == Ended || e.IsArrival() {
-			keep, other = other, keep
-		}
-		switch joined := x.survivor(keep) == x.survivor(other); {
-		case e.Split && !joined:
-			x.rejoin(keep, other)
-		case !e.Split && joined:
-			x.unjoin(x.view(x.survivor(keep)), other)
-		}
-	}
-}
-
-func (x *undoing) rejoin(keep, other model.RecordID) {
-	a, errKeep := x.editLive(keep)
-	b, errOther := x.editLive(other)
-	if errKeep == nil && errOther == nil {
-		x.absorb(a, b)
-	} else if x.rec.ID == keep {
-		x.note("the split stays: one side has been deleted since")
-	}
-}
-
-// unjoin splits off the rows that have come to a record with another.
-func (x *undoing) unjoin(whole *Record, other model.RecordID) {
-	lin := x.lineageOf(whole)
-	var rows []RowKey
-	for _, l := range whole.rowsWhere(func(l *Link) bool { return l.Key != "" && slices.Contains(lin[l], other) }) {
-		rows = append(rows, l.rowKey())
-	}
-	_, err := x.Split(rows, x.By)
-	x.steward = x.By
-	switch {
-	case err == nil || x.rec.ID == other:
-	case len(rows) == 0:
-		x.note("the merge with " + other.String() + " stays: that has no row left")
-	default:
-		x.note("the merge with " + other.String() + " stays: " + err.Error())
-	}
-}
-
-// revertInSurvivor is for a record that has been merged into another since. It takes back the values that it has brought there.
-func (x *undoing) revertInSurvivor() {
-	host := x.edit(x.survivor(x.rec.ID))
-	if host == nil || host.Erased {
-		return
-	}
-	theirs := x.entriesOf(host.ID, x.First)
-	ev := x.begin(host, nil)
-	if slices.ContainsFunc(x.past, func(e *Entry) bool { return e.Op == Created && !e.Split && x.covers(e) }) {
-		ev.keep("the rows of " + x.rec.ID.String() + " stay: it has been merged into this record")
-		ev.commit()
-		return
-	}
-	x.revertValues(ev, func(r *reversal) {
-		steps := x.stepsOf(theirs, r.field)
-		if len(steps) == 0 || steps[len(steps)-1].entry.Other == 0 || !host.value(r.field).Equal(x.rec.value(r.field)) {
-			*r = reversal{}
-			return
-		}
-		// The origin that it had there names a version and a link of that record.
-		if r.to.Origin, r.to.Items = (Origin{Mapping: r.to.Mapping}), nil; r.to.Value.IsEmpty() {
-			r.to = steps[len(steps)-1].was.Field
-		}
-	})
-	ev.commit()
 }

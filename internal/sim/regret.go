@@ -141,8 +141,12 @@ func (g regret) checkValueUndone(a audit, column string, before, since, others [
 		}
 		return ""
 	}
-	// Under a rank, a word that has lost or a link that has changed may decide once the runs' own are withdrawn.
-	if g.isRanked(column) && len(others) > 0 || slices.ContainsFunc(others, func(e golden.Entry) bool { return len(e.Pins) > 0 }) {
+	// Under a rank, another word or another set of links may decide once the runs' own words are withdrawn.
+	speaks := func(e golden.Entry) bool {
+		return changes(e) || e.LinkWas != e.LinkIs && e.LinkIs != golden.Deleted && e.LinkWas != golden.Pending ||
+			slices.ContainsFunc(e.Unsaid, func(r golden.Retraction) bool { return a.column(r.Field) == column })
+	}
+	if slices.ContainsFunc(others, func(e golden.Entry) bool { return len(e.Pins) > 0 || g.isRanked(column) && speaks(e) }) {
 		return
 	}
 	got, later := value(slices.Concat(before, since)), lastOf(others, changes)
