@@ -102,6 +102,8 @@ func (s *Set) Restore(id model.RecordID, by string) error {
 	switch {
 	case rec == nil:
 		return ErrNoRecord
+	case rec.Erased:
+		return ErrErased
 	case !rec.Ended:
 		return ErrLive
 	}
@@ -142,6 +144,8 @@ func (s *Set) editLive(id model.RecordID) (*Record, error) {
 	switch rec := s.edit(s.survivor(id)); {
 	case rec == nil || s.model.DomainByID(rec.Domain) == nil:
 		return nil, ErrNoRecord
+	case rec.Erased:
+		return nil, ErrErased
 	case rec.Ended:
 		return nil, ErrEnded
 	default:

@@ -45,6 +45,8 @@ type Entry struct {
 	// Pinned and Unpinned name fields.
 	Pinned   []string `json:"pinned,omitempty"`
 	Unpinned []string `json:"unpinned,omitempty"`
+	// ErasedAt is when the record was erased, and with it the values and keys of the event.
+	ErasedAt time.Time `json:"erased_at,omitzero"`
 }
 
 // A Refusal is a value that was refused or overruled, in its source's form. Field is empty for a whole row.
@@ -69,7 +71,9 @@ func (r *Reader) History(ctx context.Context, domain, name string) ([]Entry, err
 	}
 	history := make([]Entry, len(entries))
 	for i := range entries {
-		history[i] = r.entry(rec.Domain, &entries[i])
+		if history[i] = r.entry(rec.Domain, &entries[i]); rec.Erased {
+			history[i].ErasedAt = rec.Updated.UTC()
+		}
 	}
 	return history, nil
 }

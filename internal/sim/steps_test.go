@@ -177,6 +177,7 @@ func (p *play) hubSteps() steps {
 		"end":     p.onRecord((*engine.Engine).End),
 		"restore": p.onRecord((*engine.Engine).Restore),
 		"unlink":  p.unlink,
+		"erase":   p.erase,
 		"want":    p.want,
 	}
 }

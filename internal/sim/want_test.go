@@ -20,6 +20,7 @@ func (p *play) want(a []string) error {
 		"golden": p.wantGolden, "records": p.wantRecords, "history": p.wantHistory,
 		"rows": p.wantRows, "writes": p.wantWrites, "cases": p.wantCases, "state": p.wantState, "quiet": p.wantQuiet,
 		"calls": p.wantCalls, "notices": p.wantRefusals(true), "losers": p.wantRefusals(false), "noted": p.wantNoted, "owed": p.wantOwed,
+		"erased": p.wantErased, "forgotten": p.wantForgotten,
 	}[a[0]]
 	if ok {
 		return check(a[1:])
