@@ -43,7 +43,7 @@ as a formula, such as =1+1 or +46 8 123, gets a ' in front.`,
 		},
 	}
 	cmd.Flags().StringVar(&format, "format", formatJSONL, "write `jsonl|csv`")
-	cmd.Flags().BoolVar(&ended, "ended", false, "include the records that have been deleted or merged away")
+	cmd.Flags().BoolVar(&ended, "ended", false, "include the records that have been deleted, erased or merged away")
 	return cmd
 }
 
@@ -113,7 +113,9 @@ func (a *app) writeCSV(records iter.Seq2[query.Record, error], d *model.Domain, 
 		}
 		row = append(row[:0], rec.ID, strconv.FormatInt(int64(rec.Version), 10),
 			rec.CreatedAt.Format(time.RFC3339Nano), rec.UpdatedAt.Format(time.RFC3339Nano))
-		if ended {
+		if rec.Erased {
+			row = append(row, "erased")
+		} else if ended {
 			row = append(row, strconv.FormatBool(rec.Ended))
 		}
 		for _, f := range fields {

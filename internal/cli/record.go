@@ -49,6 +49,9 @@ func (a *app) printRecord(rec query.Record) {
 	if rec.Ended {
 		state = "ended"
 	}
+	if rec.Erased {
+		state = "erased"
+	}
 	if rec.Provisional {
 		state = "provisional, " + state
 	}
@@ -105,7 +108,14 @@ A note made no version: a link changed, or a value was refused or overruled.
 				if err != nil {
 					return err
 				}
-				return printAll(a, history, a.printEntry)
+				rec, err := q.Record(cmd.Context(), args[0], args[1], query.Moment{})
+				if err != nil {
+					return err
+				}
+				if err = printAll(a, history, a.printEntry); rec.Erased && !a.json {
+					a.out.linef("the record was erased at %s, and with it the values and keys of these events", rec.UpdatedAt.Format(exactTime))
+				}
+				return err
 			})
 		},
 	}

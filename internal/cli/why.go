@@ -42,6 +42,10 @@ lost, and where the value has not arrived yet. A group's name explains each of i
 }
 
 func (a *app) printWhy(w query.Why) {
+	if !w.ErasedAt.IsZero() {
+		a.out.linef("%s of %s %s was erased with its record at %s", w.Field, w.Domain, w.Record, w.ErasedAt.Format(exactTime))
+		return
+	}
 	state := ""
 	if w.Ended {
 		state = " (ended)"

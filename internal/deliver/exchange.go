@@ -25,16 +25,12 @@ type exchange struct {
 func exchangeWith(ctx context.Context, table connector.Table, m *model.Mapping, requests []golden.Request) *exchange {
 	sortForReplies(m, requests)
 	x := &exchange{mapping: m, requests: requests}
-	reqs := make([]connector.Request, len(requests))
-	for i, r := range requests {
-		reqs[i] = r.Request
-	}
-	x.receipts, x.err = write(ctx, table, reqs)
-	if x.err != nil && len(x.receipts) == len(reqs) {
+	x.receipts, x.err = writeAimed(ctx, table, m, requests)
+	if x.err != nil && len(x.receipts) == len(requests) {
 		return x
 	}
 	if x.err != nil {
-		x.receipts = receipts(len(reqs), connector.Unknown)
+		x.receipts = receipts(len(requests), connector.Unknown)
 		return x
 	}
 	for i := range x.receipts {

@@ -98,6 +98,8 @@ const (
 	WriteRefused Cause = "write_refused"
 	// CrossedDelete is an edit to a row whose record was deleted elsewhere.
 	CrossedDelete Cause = "crossed_delete"
+	// MaybeErased is a row that may be an erased person's, or somebody else's.
+	MaybeErased Cause = "maybe_erased"
 	// Brake is a mass change that is held.
 	Brake Cause = "brake"
 )
@@ -106,7 +108,7 @@ const (
 func Causes() []Cause {
 	return []Cause{
 		RequiredMissing, AmbiguousMatch, UncertainMatch, Duplicate, UncertainCreate, AwaitsDelete, MissingKey, RepeatedKey, Oversize, InvalidRow,
-		StepFailed, Approval, SendApproval, BadItems, Unresolved, BadValue, RequiredCleared, Flapping, WriteRefused, CrossedDelete, Brake,
+		StepFailed, Approval, SendApproval, BadItems, Unresolved, BadValue, RequiredCleared, Flapping, WriteRefused, CrossedDelete, MaybeErased, Brake,
 	}
 }
 
@@ -152,6 +154,8 @@ func (c *Case) Actions() []Action {
 			return actions[1:]
 		}
 		return actions
+	case MaybeErased:
+		return []Action{Approve, Create, Retry}
 	case AwaitsDelete:
 		return []Action{Restore, Create, Reject, Retry, Dismiss}
 	case RequiredMissing, WriteRefused, Unresolved:

@@ -52,6 +52,9 @@ func (s *Set) index(d *model.Domain, rec *Record, keys []MatchKey) Index {
 	if rec.MergedInto != 0 {
 		return x
 	}
+	if rec.Erasure != nil {
+		return rec.Erasure.index(d)
+	}
 	x.Matches = keys
 	x.Targets = s.targetsOf(d, rec)
 	var debts []Debt

@@ -50,6 +50,8 @@ type Link struct {
 	Held []connector.Value
 	// Fields is indexed by field id less one.
 	Fields []Memory
+	// Masks stand for what the row holds of an erased person. Held has nothing in their place.
+	Masks []Mask
 	// SourceVersion is the source's own number for the row's state, if it has one.
 	SourceVersion uint64
 	// Touched is when the hub last learned something of the row. A read that began earlier is out of date.
@@ -107,10 +109,12 @@ const (
 	ToRestore
 	ToCleanUp
 	ToNotify
+	// ToErase is only that of an erased row's flight. Its request is one ToDelete.
+	ToErase
 )
 
 func (p Purpose) String() string {
-	return [...]string{"nothing", "create", "update", "delete", "restore", "cleanup", "notice"}[p]
+	return [...]string{"nothing", "create", "update", "delete", "restore", "cleanup", "notice", "erase"}[p]
 }
 
 func (l *Link) rowKey() RowKey { return RowKey{l.Mapping, l.Key} }

@@ -84,6 +84,9 @@ func (obs Observation) IsNews(state KeyState) bool {
 // Observe takes in what a source holds. A repeat, or the echo of the hub's own write, changes nothing.
 func (s *Set) Observe(m *model.Mapping, obs Observation) {
 	key := RowKey{m.ID, obs.Key}
+	if s.intercept(m, obs) {
+		return
+	}
 	if state, loaded := s.key(key); !loaded || !obs.IsNews(state) {
 		return
 	}
@@ -142,6 +145,7 @@ func (ev *event) observe(obs Observation) {
 	switch obs.Presence {
 	case Present:
 		l.Missing, l.DeleteAwaits, l.RowStays = false, false, false
+		obs.Values = ev.hideErased(obs.Values)
 		ev.read(obs)
 	case Outside:
 		l.RowStays = true

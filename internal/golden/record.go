@@ -21,6 +21,8 @@ type Record struct {
 	// Erased says that the hub has forgotten all that the record said, at the time Updated. Such a record is
 	// ended for good. It has no fields, and its entries in the log have no values.
 	Erased bool
+	// Erasure is set in an erased record, unless that was merged into another.
+	Erasure *Erasure
 	// MergedInto is the record that took this one's place. Such a record is ended and has no links.
 	MergedInto model.RecordID
 	// Provisional says that the domain's back end has yet to accept the record.
@@ -113,6 +115,7 @@ func (r *Record) Lacks(m *model.Mapping) bool {
 
 func (r *Record) clone() *Record {
 	c := *r
+	c.Erasure = r.Erasure.clone()
 	c.Fields, c.Links, c.Consents = slices.Clone(r.Fields), slices.Clone(r.Links), slices.Clone(r.Consents)
 	for i := range c.Fields {
 		c.Fields[i].Items = maps.Clone(c.Fields[i].Items)

@@ -12,6 +12,8 @@ import (
 type Request struct {
 	Ticket  Ticket
 	Purpose Purpose
+	// Warrant is set for the row of an erased person. Such a request must be aimed before it goes out.
+	Warrant *Warrant
 	connector.Request
 }
 
@@ -30,6 +32,9 @@ func (s *Set) Request(m *model.Mapping, id model.RecordID, creates bool) []Reque
 	rec := s.edit(id)
 	if rec == nil {
 		return nil
+	}
+	if rec.Erasure != nil {
+		return s.requestErasure(m, rec)
 	}
 	if creates && rec.Lacks(m) && s.mayCreate(m, rec) {
 		rec.addLink(&Link{Mapping: m.ID, State: Pending})

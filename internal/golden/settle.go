@@ -13,6 +13,10 @@ const maxStales = 5
 
 // Settle takes in the receipt of a request. A second receipt for one request changes nothing.
 func (s *Set) Settle(t Ticket, r connector.Receipt) {
+	if rec := s.edit(s.survivor(t.Record)); rec != nil && rec.Erasure != nil {
+		s.settleErasure(rec.Erasure, t, r)
+		return
+	}
 	ev := s.resume(t)
 	if ev == nil || !ev.link.flying() {
 		return
@@ -52,6 +56,9 @@ func (s *Set) Abandon(m *model.Mapping, id model.RecordID) {
 	rec := s.edit(id)
 	if rec == nil {
 		return
+	}
+	if rec.Erasure != nil {
+		s.abandonErasure(m, rec.Erasure)
 	}
 	for _, l := range rec.Links {
 		if l.Mapping == m.ID && l.flying() {

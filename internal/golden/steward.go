@@ -57,6 +57,9 @@ func (s *Set) Resolve(loaded *Case, v Verdict) error {
 	switch {
 	case c.Cause == Brake:
 		return nil
+	case c.Cause == MaybeErased:
+		s.resolveDoubt(m, c, v.Action)
+		return nil
 	case c.Record == 0:
 		return s.resolveRow(m, c, v)
 	default:

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/syncline/syncline/internal/golden"
 	"github.com/syncline/syncline/internal/query"
@@ -109,6 +110,9 @@ func (h *Hub) beginAct(ctx context.Context, action, domain, record string) (*que
 	if err != nil {
 		return nil, nil, Act{}, err
 	}
+	if rec.Erased {
+		return nil, nil, Act{}, isErased(domain, rec)
+	}
 	return q, rec, Act{Effect: Effect{Action: action, Domain: domain, ID: rec.ID.String(), Version: rec.Version}}, nil
 }
 
@@ -133,6 +137,10 @@ func (h *Hub) Act(ctx context.Context, a Act, by string) (Effect, error) {
 
 func changedMeanwhile(id string) error {
 	return fmt.Errorf("nothing was done: record %s has changed meanwhile\n  look at it, and run the command again", id)
+}
+
+func isErased(domain string, rec *golden.Record) error {
+	return fmt.Errorf("%s %s: %w, at %s\n  that is for good; the person can only be entered anew in a source", domain, rec.ID, golden.ErrErased, rec.Updated.UTC().Format(time.RFC3339))
 }
 
 func hasEnded(domain, id string) error {

@@ -26,6 +26,8 @@ func harm(m *model.Mapping, c query.Case, action golden.Action, row string) stri
 		return "This applies all that it holds to the golden records, and so to the other sources."
 	case c.Cause == golden.Brake:
 		return fmt.Sprintf("This takes back all that it holds: the hub writes those rows and values to %s again.", c.MappingName)
+	case c.Cause == golden.MaybeErased && approve:
+		return fmt.Sprintf("This takes %s for the erased person's, and deletes it if its mapping is sent deletes.", row)
 	case c.Cause == golden.CrossedDelete && reject:
 		return fmt.Sprintf("This deletes %s, and its edit with it.", row)
 	case c.Cause == golden.Approval && deletes && approve:

@@ -21,6 +21,9 @@ func (h *Hub) PlanMerge(ctx context.Context, domain, keepName, otherName string)
 	if err != nil {
 		return Act{}, err
 	}
+	if other.Erased {
+		return Act{}, isErased(domain, other)
+	}
 	g, err := q.ForeseeRegrouping(ctx, nil, func(s *golden.Set) error { return s.Merge(keep.ID, other.ID, "") })
 	switch {
 	case errors.Is(err, golden.ErrSameRecord):

@@ -2,6 +2,7 @@ package query
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -102,6 +103,11 @@ func (r *Reader) findByID(ctx context.Context, d *model.Domain, name string) (mo
 
 func (r *Reader) findByKey(ctx context.Context, d *model.Domain, source, key string) (model.RecordID, error) {
 	hits, states, err := r.knownRows(ctx, d, source, key)
+	if absent, ok := errors.AsType[*Error](err); ok && absent.NotFound {
+		if id, err := r.erasedWith(ctx, d, source, key); err != nil || id != 0 {
+			return id, err
+		}
+	}
 	if err != nil {
 		return 0, err
 	}
@@ -125,6 +131,9 @@ func (r *Reader) Referent(ctx context.Context, f *model.Field, present model.Val
 		return model.Value{}, err
 	}
 	ref := model.Ref{Record: target.ID}
+	if target.Erased && !slices.Contains(slices.Collect(present.Refs), ref) {
+		return model.Value{}, &Error{What: fmt.Sprintf("%s %s has been erased", f.To, target.ID), Remedy: "name a live one"}
+	}
 	if target.Ended && !slices.Contains(slices.Collect(present.Refs), ref) {
 		return model.Value{}, &Error{
 			What:   fmt.Sprintf("%s %s has ended", f.To, target.ID),

@@ -22,6 +22,8 @@ type Record struct {
 	CreatedAt time.Time      `json:"created_at"`
 	UpdatedAt time.Time      `json:"updated_at"`
 	Ended     bool           `json:"ended,omitempty"`
+	// Erased says that the record has been erased, at UpdatedAt. It is ended, and has no values in any version.
+	Erased bool `json:"erased,omitempty"`
 	// Provisional says that the domain's back end has yet to accept the record.
 	Provisional bool `json:"provisional,omitempty"`
 	// RedirectedFrom is the id that was asked for, if that was merged into this record.
@@ -59,7 +61,7 @@ func (r *Reader) Record(ctx context.Context, domain, name string, at Moment) (Re
 }
 
 func (r *Reader) recordAt(ctx context.Context, rec *golden.Record, at Moment) (Record, error) {
-	if at != (Moment{}) {
+	if at != (Moment{}) && !rec.Erased {
 		return r.pastRecord(ctx, rec, at)
 	}
 	withheld, err := r.withheldCreates(ctx, []*golden.Record{rec})
@@ -94,7 +96,7 @@ func (r *Reader) record(rec *golden.Record) Record {
 	shown := Record{
 		ID: rec.ID.String(), Domain: d.Name, Title: Title(d, rec), Version: rec.Version,
 		CreatedAt: rec.Created.UTC(), UpdatedAt: rec.Updated.UTC(),
-		Ended: rec.Ended, Provisional: rec.Provisional && !rec.Ended, MergedInto: optionalID(rec.MergedInto),
+		Ended: rec.Ended, Erased: rec.Erased, Provisional: rec.Provisional && !rec.Ended, MergedInto: optionalID(rec.MergedInto),
 		Fields: make(RecordFields, 0, len(d.Fields)),
 	}
 	for _, f := range d.Fields {

@@ -3,6 +3,7 @@ package query
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/syncline/syncline/connector"
 	"github.com/syncline/syncline/internal/golden"
@@ -14,8 +15,10 @@ type Why struct {
 	Domain string `json:"domain"`
 	Record string `json:"record"`
 	Ended  bool   `json:"ended,omitempty"`
-	Field  string `json:"field"`
-	Value  Value  `json:"value"`
+	// ErasedAt is set if the record has been erased, and so has nothing left to explain.
+	ErasedAt time.Time `json:"erased_at,omitzero"`
+	Field    string    `json:"field"`
+	Value    Value     `json:"value"`
 	// SetBy is nil if nobody has given the field a value.
 	SetBy  *Origin `json:"set_by,omitempty"`
 	Pinned bool    `json:"pinned"`
@@ -112,6 +115,10 @@ func (p past) why(d *model.Domain, f *model.Field, voices []golden.Voice) Why {
 	w := Why{
 		Domain: d.Name, Record: p.rec.ID.String(), Ended: p.rec.Ended, Field: f.Name, Value: p.value(f, field.Value),
 		Pinned: isPinned(p.rec, f), Survive: survival(d, f), Overruled: p.overruled(f), Sources: []Voice{},
+	}
+	if p.rec.Erased {
+		w.ErasedAt = p.rec.Updated.UTC()
+		return w
 	}
 	var since golden.Position
 	if w.SetBy, since = p.origin(f, voices); w.Pinned {

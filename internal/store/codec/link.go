@@ -15,9 +15,12 @@ func link(w *wire, l *golden.Link, r *golden.Record) {
 	integer(w, &l.Touched)
 	integer(w, &l.Stales)
 	hasFlight, hasTrouble, hasWaiver, hasNotice := l.Flight != nil, l.Trouble != nil, l.Waiver != nil, l.Notice != ""
-	merged := l.Former != 0 || l.LostFrom != 0
+	merged, masked := l.Former != 0 || l.LostFrom != 0, len(l.Masks) > 0
 	w.flags(&hasFlight, &hasTrouble, &l.Unread, &l.Singly, &l.Cleanup, &l.Missing, &l.RowStays, &l.EndedRecord,
-		&l.DeleteAwaits, &l.Qualified, &hasWaiver, &hasNotice, &l.Made, &merged, &l.InMerge, &l.Lost)
+		&l.DeleteAwaits, &l.Qualified, &hasWaiver, &hasNotice, &l.Made, &merged, &l.InMerge, &l.Lost, &masked)
+	if masked {
+		list(w, &l.Masks, mask)
+	}
 	if merged {
 		integer(w, &l.Former)
 		integer(w, &l.LostFrom)

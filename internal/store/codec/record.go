@@ -25,10 +25,11 @@ func record(w *wire, r *golden.Record) {
 	integer(w, &r.Version)
 	w.time(&r.Created)
 	w.time(&r.Updated)
-	hasApart := len(r.Apart) > 0
-	if w.flags(&r.Ended, &r.Provisional, &hasApart, &r.Erased); hasApart {
+	hasApart, hasErasure := len(r.Apart) > 0, r.Erasure != nil
+	if w.flags(&r.Ended, &r.Provisional, &hasApart, &r.Erased, &hasErasure); hasApart {
 		list(w, &r.Apart, integer)
 	}
+	optional(w, hasErasure, &r.Erasure, erasure)
 	integer(w, &r.MergedInto)
 	integer(w, &r.LastLink)
 	integer(w, &r.LastEntry)

@@ -1,0 +1,171 @@
+package hub
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/binary"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/syncline/syncline/internal/engine"
+	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/model"
+	"github.com/syncline/syncline/internal/query"
+	"github.com/syncline/syncline/internal/store"
+)
+
+// An ErasePlan is an erasure that has been looked into, but not carried out.
+type ErasePlan struct {
+	Record query.Record
+	// Merged are the records that were merged into it, and Others those that may have copies of its values.
+	Merged, Others []string
+	// Entries and Cases count those that are rewritten.
+	Entries, Cases int
+	// Rows is how the sources would stand before any is written. It is empty for a record that is erased already.
+	Rows []query.ErasedRow
+	// Undecided are the cases of rows that may be the person's or somebody else's, and are left alone.
+	Undecided []string
+
+	inquest *engine.Inquest
+	// keys are those of the person's rows, which only this process still knows afterwards.
+	keys []golden.RowKey
+}
+
+// An Erasure is how the erasure of a record stands.
+type Erasure struct {
+	Domain   string    `json:"domain"`
+	ID       string    `json:"id"`
+	ErasedAt time.Time `json:"erased_at"`
+	// Complete says that every source has confirmed, and that nothing kept the store from being purged.
+	Complete bool              `json:"complete"`
+	Rows     []query.ErasedRow `json:"rows"`
+	Store    StoreState        `json:"store"`
+}
+
+// A StoreState says what an erasure has left in the store.
+type StoreState string
+
+// The states.
+const (
+	// Purged has nothing in its rows or its files, but the keys of rows that are pending.
+	Purged StoreState = "purged"
+	// RowsClean has nothing in its rows. Its files are the database server's.
+	RowsClean StoreState = "rows_clean"
+	// StillRead has nothing in its rows, but a reader has kept its files from being purged.
+	StillRead StoreState = "still_read"
+)
+
+// PlanErase finds all that the hub holds of a record. It changes nothing.
+func (h *Hub) PlanErase(ctx context.Context, domain, record string) (ErasePlan, error) {
+	q, err := h.Query(ctx)
+	if err != nil {
+		return ErasePlan{}, err
+	}
+	rec, err := q.ToErase(ctx, domain, record)
+	if err != nil {
+		return ErasePlan{}, err
+	}
+	var p ErasePlan
+	if p.Record, err = q.Record(ctx, domain, rec.ID.String(), query.Moment{}); err != nil {
+		return ErasePlan{}, err
+	}
+	if p.inquest, err = h.engine.Investigate(ctx, rec.ID); err != nil || rec.Erased {
+		return p, explainRegrouping(err, p.Record.ID)
+	}
+	p.Cases, p.keys = p.inquest.Cases(), p.inquest.Keys()
+	for i, past := range p.inquest.Person {
+		if p.Entries += len(past.Entries); i > 0 {
+			p.Merged = append(p.Merged, past.ID.String())
+		}
+	}
+	for _, id := range p.inquest.Others() {
+		p.Others = append(p.Others, id.String())
+	}
+	for _, c := range p.inquest.Undecided() {
+		p.Undecided = append(p.Undecided, c.ID.String())
+	}
+	p.Rows, err = q.ForeseeErasure(ctx, p.inquest.Dossier, p.keys)
+	return p, err
+}
+
+// Erase carries out an erasure, syncs until the sources have answered, and purges the store. For a record that
+// is erased already, it tries again what is left. A source that fails is no error: the result tells.
+// Progress may be nil.
+func (h *Hub) Erase(ctx context.Context, p ErasePlan, by string, progress func(Progress)) (Erasure, error) {
+	var salt [8]byte
+	_, _ = rand.Read(salt[:]) // It never fails.
+	if err := h.engine.Erase(ctx, p.inquest, golden.Salt(binary.BigEndian.Uint64(salt[:])), by); err != nil {
+		return Erasure{}, explainRegrouping(err, p.Record.ID)
+	}
+	d := p.inquest.Person[0].Domain
+	_, syncErr := h.sync(ctx, SyncOptions{Progress: progress}, func(m *model.Mapping) bool { return m.Domain.ID == d || m.Domain.Refers })
+	// Last, since the keys stay until their rows are gone. An interrupt should not leave the values behind either.
+	state, err := h.purge(context.WithoutCancel(ctx))
+	if err = errors.Join(syncErr, err); err != nil {
+		return Erasure{}, err
+	}
+
+	q, err := h.Query(ctx)
+	if err != nil {
+		return Erasure{}, err
+	}
+	rec, err := q.Stored(ctx, p.Record.Domain, p.Record.ID)
+	if err != nil {
+		return Erasure{}, err
+	}
+	done := Erasure{Domain: p.Record.Domain, ID: p.Record.ID, ErasedAt: rec.Updated.UTC(), Store: state}
+	keys, err := h.findKeys(ctx, rec.Erasure, slices.Concat(p.keys, p.inquest.Keys()))
+	if err != nil {
+		return Erasure{}, err
+	}
+	done.Rows, err = q.ErasedRows(ctx, rec, keys)
+	done.Complete = state != StillRead && !slices.ContainsFunc(done.Rows, func(row query.ErasedRow) bool { return !row.Confirmed })
+	return done, err
+}
+
+func (h *Hub) purge(ctx context.Context) (StoreState, error) {
+	switch purged, err := h.store.Purge(ctx); {
+	case errors.Is(err, store.ErrStillRead):
+		return StillRead, nil
+	case purged:
+		return Purged, err
+	default:
+		return RowsClean, nil
+	}
+}
+
+// findKeys adds the keys of the rows that somebody must see to. The store has only their hashes, so it scans
+// for them. A source that fails just leaves its rows unnamed.
+func (h *Hub) findKeys(ctx context.Context, x *golden.Erasure, keys []golden.RowKey) ([]golden.RowKey, error) {
+	v, err := h.engine.View(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, m := range v.Model.Mappings() {
+		isUnnamed := func(r *golden.ErasedRow) bool {
+			return r != nil && r.Mapping == m.ID && r.Fate.Stays() && !slices.ContainsFunc(keys, func(k golden.RowKey) bool { return x.RowOf(k) == r })
+		}
+		if v.ReadsPaused(m) || !slices.ContainsFunc(x.Rows, isUnnamed) {
+			continue
+		}
+		for rows, err := range h.config.Tables[m.String()].Scan(ctx) {
+			for _, row := range rows {
+				if k := (golden.RowKey{Mapping: m.ID, Key: row.Key}); isUnnamed(x.RowOf(k)) {
+					keys = append(keys, k)
+				}
+			}
+			if err != nil || !slices.ContainsFunc(x.Rows, isUnnamed) {
+				break
+			}
+		}
+	}
+	return keys, ctx.Err()
+}
+
+func explainRegrouping(err error, id string) error {
+	if errors.Is(err, engine.ErrRegrouped) {
+		return changedMeanwhile(id)
+	}
+	return err
+}
