@@ -49,7 +49,7 @@ func (d *Dossier) gatherOthers(own texts, p Past) {
 		// A row's event may hand a field to what another row has said, or overrule that.
 		e.Changes = slices.DeleteFunc(slices.Clone(e.Changes), func(c Change) bool { return c.From != 0 || c.Rule >= Rank || c.New.Kind() == model.KindItems })
 		e.Refusals = slices.DeleteFunc(slices.Clone(e.Refusals), func(r Refusal) bool { return r.Rule != Invalid })
-		e.Unsaid = slices.DeleteFunc(slices.Clone(e.Unsaid), func(said Statement) bool { return said.Value.Kind() == model.KindItems })
+		e.Unsaid = slices.DeleteFunc(slices.Clone(e.Unsaid), func(said Retraction) bool { return said.Value.Kind() == model.KindItems })
 		own.addEntry(&e, func(model.FieldID) bool { return true })
 	}
 	if d.isPerson(p.ID) || p.MergedInto != 0 {
@@ -97,7 +97,7 @@ func (d *Dossier) IsNamedBy(v model.Value) bool {
 // IsNamedIn reports whether an entry tells of a reference to the person.
 func (d *Dossier) IsNamedIn(e *Entry) bool {
 	return slices.ContainsFunc(e.Changes, func(c Change) bool { return d.IsNamedBy(c.New) }) ||
-		slices.ContainsFunc(e.Unsaid, func(said Statement) bool { return d.IsNamedBy(said.Value) }) ||
+		slices.ContainsFunc(e.Unsaid, func(said Retraction) bool { return d.IsNamedBy(said.Value) }) ||
 		slices.ContainsFunc(e.Refusals, func(r Refusal) bool { return d.isKey(r.Value.Text()) })
 }
 
@@ -200,19 +200,14 @@ func (b *bystander) raw(id model.FieldID, v connector.Value) connector.Value {
 	return v
 }
 
-func (b *bystander) statements(all []Statement) []Statement {
-	all = slices.Clone(all)
-	for i, said := range all {
-		all[i].Value = b.scrub(said.Field, said.Value)
-	}
-	return all
-}
-
 func (b *bystander) waiver(w *Waiver) *Waiver {
 	if w == nil {
 		return nil
 	}
 	clean := *w
-	clean.Values = b.statements(w.Values)
+	clean.Values = slices.Clone(w.Values)
+	for i, said := range w.Values {
+		clean.Values[i].Value = b.scrub(said.Field, said.Value)
+	}
 	return &clean
 }

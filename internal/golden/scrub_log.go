@@ -27,7 +27,8 @@ func (d *Dossier) ScrubHistory(id model.RecordID, entries []Entry) []Entry {
 func (e *Entry) blank() Entry {
 	return Entry{
 		Position: e.Position, Previous: e.Previous, Record: e.Record, Run: e.Run, At: e.At, Op: e.Op, Version: e.Version,
-		Mapping: e.Mapping, Steward: e.Steward, LinkWas: e.LinkWas, LinkIs: e.LinkIs, Other: e.Other, Split: e.Split, Accepted: e.Accepted,
+		Mapping: e.Mapping, Steward: e.Steward, Link: e.Link, LinkWas: e.LinkWas, LinkIs: e.LinkIs,
+		Other: e.Other, Split: e.Split, Accepted: e.Accepted, Undo: e.Undo,
 	}
 }
 
@@ -42,11 +43,11 @@ func (b *bystander) entry(e Entry, refers map[model.FieldID]bool) Entry {
 	}
 	e.Moved = slices.DeleteFunc(slices.Clone(e.Moved), func(k RowKey) bool { return d.keys[k] })
 
-	e.Changes, e.Refusals, e.Unsaid = slices.Clone(e.Changes), slices.Clone(e.Refusals), b.statements(e.Unsaid)
+	e.Changes, e.Refusals, e.Unsaid = slices.Clone(e.Changes), slices.Clone(e.Refusals), slices.Clone(e.Unsaid)
 	for i := range e.Changes {
 		c := &e.Changes[i]
 		refers[c.Field] = d.IsNamedBy(c.New)
-		b.change(c)
+		c.Old, c.New = b.scrub(c.Field, c.Old), b.scrub(c.Field, c.New)
 	}
 	// What was typed into a mirror of the person is about them, even if it never got as far as their record.
 	isMirror := func(id model.FieldID) bool {
@@ -54,7 +55,7 @@ func (b *bystander) entry(e Entry, refers map[model.FieldID]bool) Entry {
 		return f != nil && f.IsMirror() && refers[b.domain.Field(f.Follows.Ref).ID]
 	}
 	for i, said := range e.Unsaid {
-		if isMirror(said.Field) {
+		if e.Unsaid[i].Value = b.scrub(said.Field, said.Value); isMirror(said.Field) {
 			e.Unsaid[i].Value = model.Empty()
 		}
 	}
@@ -72,8 +73,4 @@ func (b *bystander) entry(e Entry, refers map[model.FieldID]bool) Entry {
 		r.Value, r.Reason = clean, b.redactor.Replace(r.Reason)
 	}
 	return e
-}
-
-func (b *bystander) change(c *Change) {
-	c.Old, c.New = b.scrub(c.Field, c.Old), b.scrub(c.Field, c.New)
 }
