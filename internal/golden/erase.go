@@ -32,7 +32,9 @@ func (s *Set) Erase(d *Dossier, salt Salt, by string) error {
 		}
 	}
 	for _, p := range d.Person {
-		s.edit(p.ID).blank(s.now)
+		if part := s.edit(p.ID); part != nil {
+			part.blank(s.now)
+		}
 	}
 	ev := s.begin(rec, nil)
 	// Even a record that had ended gets this event, which tells whoever has kept its values to drop them.

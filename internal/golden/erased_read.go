@@ -122,9 +122,7 @@ func (s *Set) findErased(m *model.Mapping, obs Observation) bool {
 			return true
 		}
 	}
-	rec := s.erasedLike(probeOf(m, obs.Key, values), func(x *Erasure) bool {
-		return !m.Direction.Writes() || slices.ContainsFunc(x.Rows, func(r *ErasedRow) bool { return r.Mapping == m.ID && r.Fate == Searching })
-	})
+	rec := s.erasedLike(probeOf(m, obs.Key, values), func(x *Erasure) bool { return !m.Direction.Writes() || x.isSearching(m) })
 	if rec == nil {
 		return false
 	}

@@ -104,6 +104,10 @@ func (x *Erasure) RowOf(k RowKey) *ErasedRow {
 	return nil
 }
 
+func (x *Erasure) isSearching(m *model.Mapping) bool {
+	return slices.ContainsFunc(x.Rows, func(r *ErasedRow) bool { return r.Mapping == m.ID && r.Fate == Searching })
+}
+
 func (x *Erasure) drop(r *ErasedRow) {
 	x.Rows = slices.DeleteFunc(slices.Clone(x.Rows), func(other *ErasedRow) bool { return other == r })
 }
@@ -156,9 +160,9 @@ func (x *Erasure) index(d *model.Domain) Index {
 				state = max(state, r.markState(m))
 			}
 		}
-		// A search lasts until a whole scan, which no delete should wait for.
-		if state == 0 && slices.ContainsFunc(x.Rows, func(r *ErasedRow) bool { return r.Mapping == m.ID && r.Fate == Searching }) {
-			state = Disputed
+		// A search has a mark of its own, so that neither it nor a delete waits for the other.
+		if x.isSearching(m) {
+			index.Marks = append(index.Marks, Mark{m.ID, Disputed})
 		}
 		if state != 0 {
 			index.Marks = append(index.Marks, Mark{m.ID, state})

@@ -15,7 +15,8 @@ type Index struct {
 	Losses  []Loss
 }
 
-// A Mark says that a record has business with a mapping. A record has at most one for each.
+// A Mark says that a record has business with a mapping. A record has at most one for each,
+// besides that of an erasure's search.
 type Mark struct {
 	Mapping model.MappingID
 	State   MarkState
