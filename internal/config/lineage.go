@@ -114,7 +114,7 @@ func (m *mapping) lineage(b *block, src source) model.Lineage {
 
 // generation returns the higher of a block's own and that of the block around it, or zero for the first.
 func generation(b *block, outer int) int {
-	if own := b.get("generation").count(1); own > 1 {
+	if own := convert(b.get("generation"), 1, "a whole number above zero", "2", positive); own > 1 {
 		return max(own, outer)
 	}
 	return outer

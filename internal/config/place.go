@@ -9,8 +9,10 @@ import (
 
 var (
 	secretSetting = regexp.MustCompile(`(?i)password|secret|token`)
-	// passwordInText matches one in a URL or a MySQL DSN after its first group, or one given by keyword.
-	passwordInText = regexp.MustCompile(`(?is)^((?:[a-z]+://)?[^:/@=\s]*):.*@|[\s&?]*password\s*=\s*('(?:\\.|[^'\\])*'|[^\s&]*)`)
+	// userPassword matches one in a URL or a MySQL DSN, between two groups.
+	userPassword = regexp.MustCompile(`(?s)^(\w+://[^:/@]*):[^/]*(@)|^([^:/@=\s]*):.*(@(?:tcp\(|unix\(|/))`)
+	// connectOption matches the options of a DSN that say how to connect and not where, in which nodes may well differ.
+	connectOption = regexp.MustCompile(`(?is)[\s&?]*\b(?:password|application_name|ssl\w+|tls|\w*timeout|pool_\w+)\s*=\s*(?:'(?:\\.|[^'\\])*'|[^\s&]*)`)
 )
 
 // place sums up where a source's settings lead. It need not be exact, since another place only has the hub look
@@ -29,6 +31,6 @@ func (l *loader) place(settings []value) uint64 {
 		if file, err := filepath.EvalSymlinks(path); err == nil && v.name != "connector" {
 			return file
 		}
-		return passwordInText.ReplaceAllString(text, "$1")
+		return connectOption.ReplaceAllString(userPassword.ReplaceAllString(text, "$1$2$3$4"), "")
 	}))
 }

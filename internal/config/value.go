@@ -135,10 +135,12 @@ func (v value) integer() int {
 }
 
 func (v value) count(fallback int) int {
-	return convert(v, fallback, "a whole number above zero", "20", func(s string) (int, bool) {
-		n, err := strconv.Atoi(s)
-		return n, err == nil && n > 0
-	})
+	return convert(v, fallback, "a whole number above zero", "20", positive)
+}
+
+func positive(s string) (int, bool) {
+	n, err := strconv.Atoi(s)
+	return n, err == nil && n > 0
 }
 
 // webURL returns the address of an HTTP service. It is never quoted, since even the file may hold a token in it.

@@ -40,14 +40,14 @@ type comparison struct {
 // Compare returns the risks of giving a store a model, in config order. The model need not be bound.
 func (c Catalog) Compare(spec *Model) []Risk {
 	bound, grown := spec.Bind(c)
-	cmp := &comparison{before: c, renamed: c.renamed(spec), model: bound, after: grown.Holding(bound)}
+	both := &comparison{before: c, renamed: c.renamed(spec), model: bound, after: grown.Holding(bound)}
 	for _, d := range bound.Domains {
-		cmp.domain(d)
+		both.domain(d)
 	}
 	for _, m := range bound.Mappings() {
-		cmp.mapping(m)
+		both.mapping(m)
 	}
-	return cmp.risks
+	return both.risks
 }
 
 func (c *comparison) domain(d *Domain) {
@@ -86,7 +86,7 @@ func (c *comparison) forerunnerOf(d *Domain) DomainID {
 			continue
 		}
 		sameFields := !slices.ContainsFunc(d.Own(), func(f *Field) bool { return fieldStanding(old.Fields, old.Forms)(f.Name) != inUse })
-		sameTable := slices.ContainsFunc(d.Mappings, func(m *Mapping) bool { return c.isNew(m) && c.leaver(m, old.Name) != 0 })
+		sameTable := slices.ContainsFunc(d.Mappings, func(m *Mapping) bool { return !m.IsImplied && c.leaver(m, old.Name) != 0 })
 		if sameFields || sameTable {
 			return DomainID(i + 1)
 		}
@@ -94,16 +94,11 @@ func (c *comparison) forerunnerOf(d *Domain) DomainID {
 	return 0
 }
 
-// isNew reports whether a mapping is new to the store, though the config does not say so.
-func (c *comparison) isNew(m *Mapping) bool {
-	at := c.renamed.mappingAt(m.String())
-	return int(m.ID) > len(c.before.Mappings) && !m.IsImplied && (m.Generation == 0 || at >= 0 && m.Generation <= c.renamed.Mappings[at].Generation)
-}
-
 // leaver returns a mapping of a domain that goes as a new one comes, and has its table and key, or zero.
+// A higher generation says that the new one is another all the same.
 func (c *comparison) leaver(m *Mapping, domain string) MappingID {
 	for i, old := range c.renamed.Mappings {
-		if !old.Removed && c.after.Mappings[i].Removed && !old.Implied && old.Domain == domain && old.Table == m.table() {
+		if !old.Removed && c.after.Mappings[i].Removed && !old.Implied && old.Domain == domain && old.Table == m.table() && m.Generation <= old.Generation {
 			return MappingID(i + 1)
 		}
 	}
@@ -119,10 +114,10 @@ func (c *comparison) mapping(m *Mapping) {
 	}
 	at := c.renamed.mappingAt(m.String())
 	if at < 0 {
-		if id := c.leaver(m, m.Domain.Name); id != 0 && c.isNew(m) {
+		if id := c.leaver(m, m.Domain.Name); id != 0 {
 			old := c.renamed.Mapping(id)
 			report(int(id)-1, fmt.Sprintf("mapping %s looks like %s under a new name, but its rows would be matched afresh, and doubled where no rule finds them", m, old),
-				fmt.Sprintf("add %s; or, if these are other rows, give the mapping %s", declaration(old, m), NextGeneration(0)))
+				fmt.Sprintf("add %s; or, if these are other rows, give the mapping %s", declaration(old, m), NextGeneration(old.Generation)))
 		}
 		return
 	}

@@ -1,7 +1,6 @@
 package model
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -39,26 +38,24 @@ func (c *comparison) fields(l fieldList) {
 }
 
 // newField looks for a field that goes as this one comes, and leaves it a column.
+// A higher generation says that the new one is another all the same.
 func (c *comparison) newField(l fieldList, f *Field) {
-	if f.Generation > 0 {
-		return // The config says that it is new.
-	}
 	for _, id := range slices.Sorted(maps.Keys(l.before)) {
 		old := l.before[id]
-		if !old.Removed && !old.Mirror && l.after[id].Removed && old.sharesColumn(l.after[f.ID]) {
+		if !old.Removed && !old.Mirror && l.after[id].Removed && old.sharesColumn(l.after[f.ID]) && f.Generation <= old.Generation {
 			c.risks = append(c.risks, l.risk(f, id, fmt.Sprintf("looks like %s under a new name, but would start without its values and history", l.names[id-1]),
-				fmt.Sprintf("add `renamed_from: %s`; or, if it is another field, %s", l.names[id-1], l.afresh(f))))
+				fmt.Sprintf("add `renamed_from: %s`; or, if it is another field, %s", l.names[id-1], l.afresh(f, old))))
 			return
 		}
 	}
 }
 
 func (c *comparison) changedField(l fieldList, f *Field, was Form) (Risk, bool) {
-	is, back := l.after[f.ID], "change it back, or "+l.afresh(f)
+	is, back := l.after[f.ID], "change it back, or "+l.afresh(f, was)
 	switch {
 	case was.Removed && !f.Declared && (was.Type != is.Type || len(was.Columns) > 0 && !was.sharesColumn(is)):
 		return l.risk(f, f.ID, "was removed, and its old values would come back under another type or in other columns",
-			fmt.Sprintf("to have them back, add `renamed_from: %s`; or %s", f.Name, l.afresh(f))), true
+			fmt.Sprintf("to have them back, add `renamed_from: %s`; or %s", f.Name, l.afresh(f, was))), true
 	case was.Type != is.Type && (!was.Type.isScalar() || !is.Type.isScalar()):
 		return l.risk(f, f.ID, fmt.Sprintf("changes from %s to %s", was.Type, is.Type), back), true
 	case was.To != is.To:
@@ -75,7 +72,7 @@ func (c *comparison) changedField(l fieldList, f *Field, was Form) (Risk, bool) 
 	if was.Type == is.Type {
 		what = "allows fewer values"
 	}
-	risk := l.risk(f, f.ID, what, "correct those values under the old config first; or "+l.afresh(f))
+	risk := l.risk(f, f.ID, what, "correct those values under the old config first; or "+l.afresh(f, was))
 	risk.Unless, risk.Harm = f, "a value that does not fit"
 	return risk, true
 }
@@ -91,9 +88,11 @@ func (l fieldList) risk(f *Field, id FieldID, what, remedy string) Risk {
 }
 
 // afresh is the way through that is always open. Items are read together, so they can only start afresh together.
-func (l fieldList) afresh(f *Field) string {
-	f = cmp.Or(l.collection, f)
-	return fmt.Sprintf("give %s %s to have it start empty and be filled from the sources", f.Name, NextGeneration(f.Generation))
+func (l fieldList) afresh(f *Field, was Form) string {
+	if l.collection != nil {
+		f, was.Generation = l.collection, l.collection.Generation
+	}
+	return fmt.Sprintf("give %s %s to have it start empty and be filled from the sources", f.Name, NextGeneration(was.Generation))
 }
 
 func (t Type) isScalar() bool { return t != TypeRef && t != TypeCollection }
