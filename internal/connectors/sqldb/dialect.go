@@ -28,6 +28,8 @@ type transport interface {
 
 // A catalog asks the database about itself.
 type catalog interface {
+	// inventory lists the tables and views, and their foreign keys.
+	inventory(ctx context.Context, s *session) (inventory, error)
 	// inspect describes a table or view. It fails with a Problem if there is none.
 	inspect(ctx context.Context, s *session, name tableName) (*relation, error)
 	// obstacles returns what would keep the session's user from reading t, or sending it ops.
