@@ -53,7 +53,7 @@ func Prepare(ctx context.Context, dir string) (Demo, error) {
 func Open(dir string) (Demo, error) {
 	d := Demo{filepath.Clean(dir)}
 	if _, err := os.Stat(d.path(marker)); err != nil {
-		return Demo{}, fmt.Errorf("%s holds no demo\n  make one with `syncline demo %s`", dir, quote(dir))
+		return Demo{}, fmt.Errorf("%s holds no demo\n  make one with `syncline demo %s`", dir, Quote(dir))
 	}
 	return d, nil
 }

@@ -26,13 +26,13 @@ func FindShell() Shell {
 func program(name string) string {
 	source := "./cmd/" + strings.TrimSuffix(filepath.Base(name), ".exe")
 	if _, err := os.Stat(source); err == nil && strings.Contains(name, "go-build") {
-		return "go run " + quote(source)
+		return "go run " + Quote(source)
 	}
-	return quote(name)
+	return Quote(name)
 }
 
-// quote returns text as one word of a shell's command.
-func quote(s string) string {
+// Quote returns text as one word of a shell's command.
+func Quote(s string) string {
 	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:"
 	if s != "" && strings.Trim(s, plain) == "" {
 		return s

@@ -11,14 +11,14 @@ type Step struct {
 
 // Tour returns what to try while the demo is served.
 func (d Demo) Tour(sh Shell) []Step {
-	hub := func(args string) string { return fmt.Sprintf("%s -c %s %s", sh.Program, quote(d.Config()), args) }
+	hub := func(args string) string { return fmt.Sprintf("%s -c %s %s", sh.Program, Quote(d.Config()), args) }
 	in := func(s System, format string, args ...any) string {
 		statement := fmt.Sprintf(format, args...)
 		if sh.HasSQLite {
 			// Without a time-out, sqlite3 fails whenever the hub happens to be writing.
-			return fmt.Sprintf(`sqlite3 -cmd ".timeout 2000" %s "%s"`, quote(d.database(s)), statement)
+			return fmt.Sprintf(`sqlite3 -cmd ".timeout 2000" %s "%s"`, Quote(d.database(s)), statement)
 		}
-		return fmt.Sprintf(`%s demo %s --%s "%s"`, sh.Program, quote(d.dir), s, statement)
+		return fmt.Sprintf(`%s demo %s --%s "%s"`, sh.Program, Quote(d.dir), s, statement)
 	}
 	return []Step{{
 		Text: "Rename Bob in the CRM. A second later the ERP has it too, cut to fit; the golden record keeps it whole.",

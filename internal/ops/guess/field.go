@@ -1,0 +1,170 @@
+package guess
+
+import (
+	"slices"
+
+	"github.com/syncline/syncline/internal/model"
+)
+
+// A field is columns of different systems that hold the same, or else a collection.
+type field struct {
+	name    string
+	meaning words
+	// columns are in the order of their systems. Those that are weak guesses are among them.
+	columns []*column
+	// items is the domain of a collection's child tables, and itemKey says what tells their rows apart.
+	items   *domain
+	itemKey []string
+}
+
+// gatherFields puts each column with its best counterpart in each other table.
+func (d *domain) gatherFields() {
+	var pairs []pair
+	for i, a := range d.tables {
+		for _, b := range d.tables[i+1:] {
+			pairs = append(pairs, pairColumns(a, b, findOverlap(a, b))...)
+		}
+	}
+	// Where two tables keep the parts of a name, to pass it between them whole would lose where it parts.
+	splitTwice := len(filter(d.tables, func(t *table) bool {
+		return slices.ContainsFunc(t.columns, func(c *column) bool { return c.meaning.is("lastname") })
+	})) > 1
+	pairs = filter(pairs, func(p pair) bool { return !splitTwice || p.a.parts == nil && p.b.parts == nil })
+	slices.SortStableFunc(pairs, func(p, q pair) int { return bestFirst(p.verdict, q.verdict) })
+	for _, p := range pairs {
+		p.join(pairs)
+	}
+
+	names := namer{"record_id": true}
+	for _, t := range d.tables {
+		for _, c := range t.columnsInOrder() {
+			if f := c.field; f != nil && !slices.Contains(d.fields, f) {
+				f.meaning = f.commonMeaning()
+				f.name = names.name(f.meaning, "field")
+				d.fields = append(d.fields, f)
+			}
+		}
+	}
+}
+
+// columnsInOrder puts a whole name where its parts are.
+func (t *table) columnsInOrder() []*column {
+	columns := filter(t.columns, func(c *column) bool { return c.parts == nil })
+	if joined := find(t.columns, func(c *column) bool { return c.parts != nil }); joined != nil {
+		return slices.Insert(columns, slices.Index(columns, joined.parts[0]), joined)
+	}
+	return columns
+}
+
+// join makes one field of the pair's columns and of those that they are with already, if nothing forbids it.
+func (p pair) join(pairs []pair) {
+	if p.a.isSpokenFor() || p.b.isSpokenFor() || p.certainty == weak && p.a.field != nil && p.b.field != nil {
+		return
+	}
+	members := slices.Concat(p.a.peers(), p.b.peers())
+	slices.SortStableFunc(members, func(a, b *column) int { return a.table.system - b.table.system })
+	if len(slices.CompactFunc(slices.Clone(members), func(a, b *column) bool { return a.table == b.table })) < len(members) {
+		return
+	}
+	if p.certainty > weak {
+		// An empty column agrees with everything, and must not bridge two that are at odds.
+		odds := slices.ContainsFunc(pairs, func(q pair) bool {
+			return q.objected && slices.Contains(members, q.a) && slices.Contains(members, q.b)
+		})
+		if _, typed := commonType(members); odds || !typed {
+			return
+		}
+	}
+	switch {
+	case p.a.field == nil && p.b.field == nil:
+		p.a.verdict, p.b.verdict = verdict{certainty: p.certainty}, p.verdict
+	case p.a.field == nil:
+		p.a.verdict = p.verdict
+	case p.b.field == nil || p.b.verdict.beats(p.verdict):
+		p.b.verdict = p.verdict
+	}
+	f := &field{columns: members}
+	for _, c := range members {
+		c.field = f
+	}
+}
+
+func (c *column) peers() []*column {
+	if c.field == nil {
+		return []*column{c}
+	}
+	return c.field.columns
+}
+
+// isSpokenFor reports whether a whole name's parts are paired, or the whole of which the column is a part.
+func (c *column) isSpokenFor() bool {
+	return slices.ContainsFunc(c.table.columns, func(o *column) bool {
+		return o.field != nil && (slices.Contains(c.parts, o) || slices.Contains(o.parts, c))
+	})
+}
+
+// commonMeaning returns the meaning that most of the columns have, and of those the plainest.
+func (f *field) commonMeaning() words {
+	var best words
+	most := 0
+	for _, c := range f.columns {
+		w := c.meaning
+		if c.role == roleReference {
+			w = c.part()
+		}
+		votes := 2 * len(filter(f.columns, func(o *column) bool { return o.meaning.is(c.meaning.glued()) }))
+		if w.is("name", "firstname", "lastname", "email", "phone", "street", "city", "postalcode", "country", "company") {
+			votes++
+		}
+		if votes > most {
+			best, most = w, votes
+		}
+	}
+	if best.endsIn("no") {
+		return append(slices.Clone(best[:len(best)-1]), "number")
+	}
+	return best
+}
+
+// active returns the columns that are in force.
+func (f *field) active() []*column { return filter(f.columns, (*column).inForce) }
+
+func (f *field) isOff() bool {
+	if f.items != nil {
+		return f.items.remark.Off
+	}
+	return len(f.active()) == 0
+}
+
+func (f *field) valueType() model.Type {
+	if f.items != nil {
+		return model.TypeCollection
+	}
+	columns := f.active()
+	if len(columns) == 0 {
+		columns = f.columns
+	}
+	if t, ok := commonType(columns); ok {
+		return t
+	}
+	return model.TypeText
+}
+
+func (d *domain) proposeFields() []Field {
+	fields := make([]Field, len(d.fields))
+	for i, f := range d.fields {
+		p := Field{Name: f.name, Type: f.valueType(), Key: f.itemKey, Remark: Remark{Off: f.isOff()}}
+		switch p.Type {
+		case model.TypeRef:
+			p.To = f.target().name
+		case model.TypeCollection:
+			p.Remark, p.Fields = f.items.remark, f.items.proposeFields()
+		case model.TypeText:
+			if slices.ContainsFunc(f.active(), func(c *column) bool { return c.holds == model.TypeEmail || c.holds == model.TypePhone }) {
+				p.Why = "text, since a stricter type would refuse some of the sampled values"
+			}
+		}
+		fields[i] = p
+	}
+	return fields
+}

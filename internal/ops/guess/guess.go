@@ -1,0 +1,127 @@
+// Package guess proposes domains and mappings from the schemas and sampled rows of some systems.
+//
+// It does no I/O, and equal inputs give equal proposals. A wrong pairing overwrites real data, while a
+// missed one costs a line of config, so it leans towards leaving things out. Its remarks quote names and
+// counts, and never a sampled value.
+package guess
+
+import (
+	"github.com/syncline/syncline/connector"
+)
+
+// A System is one connected source.
+type System struct {
+	Name   string
+	Tables []Table
+}
+
+// A Table is an outline with a sample of its rows.
+type Table struct {
+	connector.Outline
+	Rows [][]connector.Value
+	// Partial says that the table may have more rows than these.
+	Partial bool
+}
+
+// Propose pairs the tables of systems, and then their columns.
+func Propose(systems []System) Proposal {
+	tables := profile(systems)
+	domains := gatherDomains(tables)
+	// Only now is it known which foreign keys lead to a domain, and so can be references.
+	for _, t := range tables {
+		t.settleReferences()
+	}
+	for _, d := range domains {
+		d.gatherFields()
+		if !d.remark.Off {
+			d.gatherCollections(tables)
+		}
+	}
+	domains = targetsFirst(domains)
+	for _, d := range domains {
+		d.chooseRules()
+	}
+
+	var p Proposal
+	for _, d := range domains {
+		p.Domains = append(p.Domains, d.proposal())
+	}
+	for i, s := range systems {
+		p.Sources = append(p.Sources, proposeSource(s.Name, i, domains, tables))
+	}
+	return p
+}
+
+// A certainty says what becomes of a guess.
+type certainty uint8
+
+const (
+	// unrelated is no guess at all.
+	unrelated certainty = iota
+	// weak is written commented out.
+	weak
+	// unsure is in force, but marked.
+	unsure
+	sure
+)
+
+// A verdict judges a pairing of two tables or two columns.
+type verdict struct {
+	certainty certainty
+	// score ranks the rivals of one certainty.
+	score float64
+	// why is the evidence if the verdict is sure, and otherwise the doubt.
+	why string
+}
+
+func (v verdict) beats(w verdict) bool {
+	return v.certainty > w.certainty || v.certainty == w.certainty && v.score > w.score
+}
+
+// bestFirst orders verdicts for a stable sort, in which a tie goes to the order of the systems.
+func bestFirst(v, w verdict) int {
+	switch {
+	case v.beats(w):
+		return -1
+	case w.beats(v):
+		return 1
+	default:
+		return 0
+	}
+}
+
+func (v verdict) remark() Remark {
+	if v.certainty == sure {
+		return Remark{Why: v.why}
+	}
+	return Remark{Doubts: []string{v.why}, Off: v.certainty == weak}
+}
+
+// share returns part of whole, and zero of nothing.
+func share(part, whole int) float64 { return float64(part) / float64(max(whole, 1)) }
+
+// filter returns the items that keep accepts.
+func filter[T any](items []T, keep func(T) bool) []T {
+	var kept []T
+	for _, item := range items {
+		if keep(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
+
+// find returns the first item that is accepts, or nil.
+func find[T any](items []*T, is func(*T) bool) *T {
+	for _, item := range items {
+		if is(item) {
+			return item
+		}
+	}
+	return nil
+}
+
+// all reports whether is accepts every item.
+func all[T any](items []*T, is func(*T) bool) bool {
+	return find(items, func(item *T) bool { return !is(item) }) == nil
+}
