@@ -21,7 +21,7 @@ func (a *app) statusCommand() *cobra.Command {
 		Short: "Show how each mapping stands",
 		Long: `Show how each mapping stands, as the store knows it. No source is asked.
 
-  STATE       ok, loading, paused, reads_paused, writes_paused, unreachable, throttled, stopped or braked
+  STATE       ok, loading, recovering, paused, reads_paused, writes_paused, unreachable, throttled, stopped or braked
   LAG         the time since the last read that caught up; while nothing changes, up to 10s more
   LINKED      rows that are tied to a golden record
   OWED        records that wait for a write here
@@ -76,8 +76,22 @@ func (a *app) printStatus(statuses []query.Status) error {
 	t.flush()
 	if !a.json {
 		a.noteUntrained(statuses)
+		a.noteUncompared(statuses)
 	}
 	return errors.Join(a.noteTroubles(statuses), err)
+}
+
+// noteUncompared tells which reads the recovery from a backup waits for.
+func (a *app) noteUncompared(statuses []query.Status) {
+	var names []string
+	for _, s := range statuses {
+		if s.Uncompared && s.State != query.Paused && s.State != query.ReadsPaused {
+			names = append(names, s.MappingName.String())
+		}
+	}
+	if len(names) > 0 {
+		a.note("\na backup was loaded; all writes wait until `sync` or `serve` has compared " + strings.Join(names, ", "))
+	}
 }
 
 // noteTroubles tells what waits for a person, and returns the exit for what is held up.

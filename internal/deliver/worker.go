@@ -55,6 +55,9 @@ func (w *Worker) attend(ctx context.Context, v engine.View, m *model.Mapping) (t
 	if w.rounds[m.ID] == nil {
 		w.rounds[m.ID] = &round{run: &engine.Run{Kind: store.WriteRun, Mapping: m.ID}}
 	}
+	if v.MayRecover(m) {
+		return w.recover(ctx, v, m)
+	}
 	if state.HasFlights {
 		// This worker has none under way, so they are those of a process that has ended.
 		return now, w.port.Abandon(ctx, w.rounds[m.ID].run)
@@ -79,6 +82,19 @@ func (w *Worker) attend(ctx context.Context, v engine.View, m *model.Mapping) (t
 		return now, err
 	}
 	return time.Time{}, nil
+}
+
+// recover does one stage of a mapping's recovery from a backup.
+func (w *Worker) recover(ctx context.Context, v engine.View, m *model.Mapping) (time.Time, error) {
+	now := w.port.Now()
+	if wait := v.NotBefore(m.Source, v.Mappings[m.ID].WriteFailure, now); wait.After(now) {
+		return wait, nil
+	}
+	err := ingest.Recover(ctx, w.port, v, w.tables[m.String()], m)
+	if _, ofSource := errors.AsType[*engine.SourceError](err); !ofSource || ctx.Err() != nil {
+		return now, err
+	}
+	return now, w.port.ChangeState(ctx, m.ID, func(s *store.MappingState) { w.noteFailure(ctx, m, s, err) })
 }
 
 // check reads one batch of rows again.

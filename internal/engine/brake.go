@@ -33,6 +33,9 @@ func (p *Port) CaughtUp(ctx context.Context, run *Run, note func(*store.MappingS
 			if note != nil {
 				note(s)
 			}
+			if s.Recovery.Stage == store.Comparing {
+				s.Recovery.Stage++
+			}
 		})
 	})
 }

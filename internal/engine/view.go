@@ -37,6 +37,7 @@ func (e *Engine) View(ctx context.Context) (View, error) {
 	if err != nil {
 		return View{}, err
 	}
+	postponeWork(o)
 	v := &View{Overview: o, Model: b.model, Catalog: b.catalog, Adopted: o.Head.Config == e.config}
 	e.viewed.Store(v)
 	return *v, nil
@@ -96,11 +97,11 @@ func (v View) MayCheck(m *model.Mapping) bool {
 }
 
 // MayWrite reports whether a mapping may be sent requests. After a start or an outage it is read
-// first, so that the hub creates no row that the source has made meanwhile.
+// first, so that the hub creates no row that the source has made meanwhile. After a backup was loaded, all are.
 func (v View) MayWrite(m *model.Mapping) bool {
 	s := v.Mappings[m.ID]
 	stopped := s.ReadFailure != nil && s.ReadFailure.Stopped
-	return v.Loaded(m) && !v.WritesPaused(m) && !stopped && (!s.Behind || v.ReadsPaused(m))
+	return v.Loaded(m) && !v.WritesPaused(m) && !stopped && (!s.Behind || v.ReadsPaused(m)) && len(v.Recovering()) == 0
 }
 
 // NotBefore returns when a source may next be called after a failure, which may be nil.
@@ -125,7 +126,7 @@ func (v View) NotBefore(s *model.Source, after *store.Failure, now time.Time) ti
 // WriteFailureIsPast reports whether a mapping still shows a failed write though nothing is left to write.
 func (v View) WriteFailureIsPast(m *model.Mapping) bool {
 	s := v.Mappings[m.ID]
-	return s.WriteFailure != nil && !s.HasRereads && !s.HasDue && !s.HasDoubts && !s.HasFlights
+	return s.WriteFailure != nil && v.Stage(m) == 0 && !s.HasRereads && !s.HasDue && !s.HasDoubts && !s.HasFlights
 }
 
 // TooLongToWait reports whether a source has asked to be left alone for longer than a command waits.
@@ -156,7 +157,7 @@ func (v View) busy(m *model.Mapping, now time.Time) bool {
 		return true
 	}
 	// No create goes out while one is in doubt, so what is due then may have to stay so.
-	return !gaveUp(s.WriteFailure) && (s.HasRereads && v.MayCheck(m) || s.HasDue && v.MayWrite(m) && !s.HasDoubts)
+	return !gaveUp(s.WriteFailure) && (v.MayRecover(m) || s.HasRereads && v.MayCheck(m) || s.HasDue && v.MayWrite(m) && !s.HasDoubts)
 }
 
 func gaveUp(f *store.Failure) bool { return f != nil && f.GaveUp }

@@ -60,6 +60,9 @@ func hazardOf(m *model.Mapping, e *model.Entry, edit *Edit) (Hazard, bool) {
 
 // hazards lists what of a link waits for the brake and for nothing else.
 func hazards(m *model.Mapping, rec *Record, l *Link) []Hazard {
+	if l.Trouble.is(unreconciled) {
+		return nil
+	}
 	if l.Missing && !l.DeleteAwaits {
 		return []Hazard{Deleting}
 	}
@@ -68,7 +71,7 @@ func hazards(m *model.Mapping, rec *Record, l *Link) []Hazard {
 	}
 	var found []Hazard
 	for _, e := range m.Entries {
-		if mem := l.recall(e); mem.Edit != nil && !mem.Trouble.is(Flapping) {
+		if mem := l.recall(e); mem.Edit != nil && !mem.Trouble.freezes() {
 			if h, waits := hazardOf(m, e, mem.Edit); waits {
 				found = appendNew(found, h)
 			}

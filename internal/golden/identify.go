@@ -40,6 +40,7 @@ func (s *Set) identify(m *model.Mapping, obs Observation, w Waiver) {
 	switch candidates := a.found.candidates(); {
 	case s.needs.count() > needed:
 		// Going on would only be thrown away.
+	case s.staysStray(m, a):
 	case !m.Accepts(model.Creates) && len(candidates) > 0:
 		s.identifyAmongLive(m, a)
 	case !m.Accepts(model.Creates) && !w.Apart:
@@ -143,7 +144,7 @@ func (s *Set) isBeingDeleted(rec *Record) bool {
 
 // holdArrival hands what stewards have decided about a row on to its next case.
 func (s *Set) holdArrival(m *model.Mapping, a arrival, c Case) {
-	if !a.waiver.isZero() {
+	if a.waiver.recovering = false; !a.waiver.isZero() {
 		c.Waiver = &a.waiver
 	}
 	if a.values != nil {
@@ -192,6 +193,11 @@ func (s *Set) linkRow(m *model.Mapping, rec *Record, a arrival) {
 	// A create that the source refused, perhaps because of this very row, is no longer wanted.
 	if parked := rec.pendingIn(m.ID); parked != nil && parked.Flight == nil {
 		rec.dropLink(parked)
+	}
+	stray := s.strayCase(RowKey{m.ID, a.Key})
+	if stray != nil && !a.waiver.recovering {
+		a.waiver.recovering = true
+		defer s.rejoinLate(rec, stray)
 	}
 	link := rec.addLink(&Link{Mapping: m.ID})
 	ev := s.begin(rec, link)

@@ -14,7 +14,7 @@ func (ev *event) judgeEdits() {
 	if l.Trouble.holdsEdits() {
 		l.Trouble = nil
 	}
-	if !l.hasEdits(ev.mapping) {
+	if ev.awaitsReconciling() || !l.hasEdits(ev.mapping) {
 		return
 	}
 	if names := ev.clearedRequired(); len(names) > 0 && !ev.rec.Ended {
@@ -120,7 +120,7 @@ func (ev *event) readyEntries() []*model.Entry {
 	var ready, braked []*model.Entry
 	for _, e := range m.Entries {
 		mem := ev.link.recall(e)
-		if mem.Edit == nil || mem.Trouble.is(Flapping) || ev.rec.Ended && e.Editable() && !mem.Edit.First || ev.link.awaits(m, e) {
+		if mem.Edit == nil || mem.Trouble.freezes() || ev.rec.Ended && e.Editable() && !mem.Edit.First || ev.link.awaits(m, e) {
 			continue
 		}
 		if _, waits := hazardOf(m, e, mem.Edit); waits {

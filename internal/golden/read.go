@@ -69,7 +69,7 @@ func (ev *event) readChange(e *model.Entry, held, raw connector.Value) {
 		held = mem.Edit.Was
 		mem.Edit = nil
 	}
-	if mem.Trouble.is(Flapping) {
+	if mem.Trouble.freezes() {
 		mem.Trouble = nil
 	}
 	if raw.Equal(held) {

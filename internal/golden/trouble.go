@@ -80,6 +80,8 @@ func (s *Set) dropSolvedTroubles(rec *Record) {
 		case l.State == Pending && l.Flight == nil && (rec.Ended || s.createHold(m, rec) != NoHold):
 			rec.dropLink(l)
 		case l.State == Linked:
+			s.endDisputes(m, rec, l)
+			s.resumeDelete(m, rec, l)
 			s.dropMootApprovals(m, rec, l)
 			s.reviewLinkTrouble(m, rec, l)
 			s.reviewFieldTroubles(m, rec, l)

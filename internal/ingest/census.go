@@ -34,6 +34,7 @@ func (p *pass) submit(ctx context.Context, news []golden.Observation, note func(
 			return err
 		}
 	}
+	p.stage = p.view.Stage(p.mapping)
 	return p.intake.submit(ctx, news, note)
 }
 

@@ -21,6 +21,8 @@ type intake struct {
 	run     *engine.Run
 	// seeks says that a create of the mapping is in doubt.
 	seeks bool
+	// stage is that of the mapping's recovery when the read began.
+	stage store.Stage
 	// news says that anything was handed on.
 	news bool
 	// storing is the time that took.
@@ -158,11 +160,19 @@ func (in *intake) submit(ctx context.Context, news []golden.Observation, note fu
 		if news, in.news = news[n:], true; len(news) == 0 {
 			batch.Note = note
 		}
-		if _, err := in.port.Observe(ctx, in.run, batch); err != nil {
+		if err := in.commit(ctx, batch); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (in *intake) commit(ctx context.Context, batch engine.Intake) error {
+	if in.stage != 0 {
+		return in.port.Recall(ctx, in.run, in.stage, batch)
+	}
+	_, err := in.port.Observe(ctx, in.run, batch)
+	return err
 }
 
 func checkShape(m *model.Mapping, row connector.Row) error {

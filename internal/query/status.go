@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/syncline/syncline/internal/golden"
@@ -34,6 +35,8 @@ type Status struct {
 	Waiting int `json:"waiting"`
 	// Untrained says that a learned rule of the domain has no weights, and so links nothing.
 	Untrained bool `json:"untrained,omitempty"`
+	// Uncompared says that a backup was loaded, and that the mapping has not been read whole since.
+	Uncompared bool `json:"uncompared,omitempty"`
 	// Problems are what holds the mapping up. The failure of something that is paused is not among them.
 	Problems []Problem `json:"problems,omitempty"`
 }
@@ -52,6 +55,8 @@ const (
 	Braked       State = "braked"
 	ReadsPaused  State = "reads_paused"
 	WritesPaused State = "writes_paused"
+	// Recovering is written nothing until the hub has found out what happened since the backup that was loaded.
+	Recovering State = "recovering"
 	// Loading has not been read whole since the config last changed it.
 	Loading State = "loading"
 	OK      State = "ok"
@@ -71,6 +76,7 @@ func (r *Reader) Status(ctx context.Context, now time.Time) ([]Status, error) {
 	for _, m := range r.view.Model.Mappings() {
 		s := Status{
 			MappingName: NameOf(m), Domain: m.Domain.Name, State: r.state(m), Untrained: len(m.Domain.Untrained()) > 0,
+			Uncompared: r.view.Stage(m) == store.Comparing,
 			Parked:     marks[golden.Mark{Mapping: m.ID, State: golden.Parked}],
 			Unapproved: marks[golden.Mark{Mapping: m.ID, State: golden.Unapproved}],
 			Waiting:    marks[golden.Mark{Mapping: m.ID, State: golden.Waiting}],
@@ -112,6 +118,8 @@ func (r *Reader) state(m *model.Mapping) State {
 		return ReadsPaused
 	case writes:
 		return WritesPaused
+	case len(r.view.Recovering()) > 0:
+		return Recovering
 	case !r.view.Loaded(m):
 		return Loading
 	default:
@@ -139,6 +147,13 @@ func (r *Reader) problems(ctx context.Context, m *model.Mapping) ([]Problem, err
 	}
 	if write != nil && (read == nil || read.What != write.What) {
 		problems = append(problems, r.failureProblem(m, write, "written"))
+	}
+	if waits := r.view.Recovering(); len(problems) > 0 && slices.Contains(waits, m) {
+		problems = append(problems, Problem{
+			Place:  r.config.Locate(m, "").String(),
+			What:   fmt.Sprintf("a backup was loaded, so no source is written until %s has been read whole", m),
+			Remedy: fmt.Sprintf("mend it; or, if it is gone for good, go on without it by `syncline pause %s`", m),
+		})
 	}
 	if !r.view.Mappings[m.ID].Braking {
 		return problems, nil

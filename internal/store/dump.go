@@ -113,6 +113,10 @@ func (s *Store) Refill(ctx context.Context, fill func(put Sink) error) error {
 			return false, err
 		}
 		for _, t := range tables {
+			// The head is changed in place, since writers may be waiting for the lock on that very row.
+			if t.Name == "head" {
+				continue
+			}
 			if err := tx.exec(ctx, "DELETE FROM "+quoted(t.Name)); err != nil {
 				return false, err
 			}
@@ -121,9 +125,21 @@ func (s *Store) Refill(ctx context.Context, fill func(put Sink) error) error {
 			if !slices.ContainsFunc(tables, t.sameColumns) {
 				return fmt.Errorf("the store has no table %q with the columns %s", t.Name, quoted(t.columns()...))
 			}
-			return tx.execBatch(ctx, "INSERT INTO "+quoted(t.Name)+" ("+quoted(t.columns()...)+") {rows}", rows)
+			return tx.execBatch(ctx, t.insert(), rows)
 		})
 	})
+}
+
+func (t Table) insert() string {
+	sql := "INSERT INTO " + quoted(t.Name) + " (" + quoted(t.columns()...) + ") {rows}"
+	if t.Name != "head" {
+		return sql
+	}
+	var sets []string
+	for _, name := range t.columns() {
+		sets = append(sets, quoted(name)+" = excluded."+quoted(name))
+	}
+	return sql + " ON CONFLICT (one) DO UPDATE SET " + strings.Join(sets, ", ")
 }
 
 func (t Table) sameColumns(other Table) bool {

@@ -44,6 +44,8 @@ type MappingState struct {
 	Braking bool `json:",omitzero"`
 	// Passed is what the brake has let through lately.
 	Passed []golden.Passage `json:",omitzero"`
+
+	Recovery Recovery `json:",omitzero"`
 }
 
 // Written counts rows by what was done to them.

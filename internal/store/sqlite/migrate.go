@@ -18,9 +18,9 @@ var migrations embed.FS
 // applicationID is what the first migration sets.
 const applicationID = 0x53594e43
 
-// migrate brings the file to the current format. It changes no file that is not a store.
-func (db *DB) migrate(ctx context.Context) error {
-	if format, err := db.format(ctx); err != nil || format == store.Format {
+// migrate brings the file to a format. It changes no file that is not a store.
+func (db *DB) migrate(ctx context.Context, to int) error {
+	if format, err := db.format(ctx); err != nil || format >= to {
 		return err
 	}
 	if db.path != "" {
@@ -45,7 +45,7 @@ func (db *DB) migrate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	_, err = provider.Up(ctx)
+	_, err = provider.UpTo(ctx, int64(to))
 	return err
 }
 

@@ -37,7 +37,10 @@ type DB struct {
 }
 
 // Open opens the store in a file, and makes or migrates it as needed.
-func Open(ctx context.Context, path string) (*DB, error) {
+func Open(ctx context.Context, path string) (*DB, error) { return OpenAt(ctx, path, store.Format) }
+
+// OpenAt is Open, but migrates no further than a format. A store of an older one is only fit to be refilled.
+func OpenAt(ctx context.Context, path string, format int) (*DB, error) {
 	if err := checkFolder(path); err != nil {
 		return nil, err
 	}
@@ -53,7 +56,7 @@ func Open(ctx context.Context, path string) (*DB, error) {
 			"&_pragma=wal_autocheckpoint(10000)&_pragma=journal_size_limit(67108864)&_pragma=cache_size(-32000)"),
 		reader: newPool(readers, file+"&_pragma=query_only(ON)&_pragma=temp_store(MEMORY)"),
 	}
-	return db.prepare(ctx)
+	return db.prepare(ctx, format)
 }
 
 // Check returns what would keep a writer from the store in a file. It makes none.
@@ -93,11 +96,11 @@ func checkFolder(path string) error {
 // OpenMemory opens an empty store that is gone when it is closed. Its leases are always free.
 func OpenMemory(ctx context.Context) (*DB, error) {
 	only := newPool(1, ":memory:")
-	return (&DB{writer: only, reader: only}).prepare(ctx)
+	return (&DB{writer: only, reader: only}).prepare(ctx, store.Format)
 }
 
-func (db *DB) prepare(ctx context.Context) (*DB, error) {
-	err := db.migrate(ctx)
+func (db *DB) prepare(ctx context.Context, format int) (*DB, error) {
+	err := db.migrate(ctx, format)
 	if err == nil && db.path != "" {
 		db.file, err = os.Stat(db.path)
 	}

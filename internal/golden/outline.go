@@ -1,0 +1,136 @@
+package golden
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/match"
+	"github.com/syncline/syncline/internal/model"
+)
+
+// An Outline is what the hub would have sent a mapping for a record that has no row there.
+type Outline struct {
+	record model.RecordID
+	cells  cells
+	// lacks says that the hub would create the row, and not only take it for one that is missing.
+	lacks bool
+}
+
+// Cells have the folded text of each entry of a mapping, or unknown.
+type cells []string
+
+// unknown is no folded text, since folding drops spaces.
+const unknown = " "
+
+// WantsRow reports whether a live record has no row in a mapping that is known to be there, and is not meant to go without.
+func (r *Record) WantsRow(m *model.Mapping) bool {
+	return !r.Ended && r.findLink(func(l *Link) bool {
+		return l.Mapping == m.ID && (l.State == Linked && !l.Missing || l.State == Unlinked || l.RowStays)
+	}) == nil
+}
+
+// Outlines returns those of some records that want a row in a mapping, as far as the hub may have made that row from
+// the record, or one of the record's rows from it. Records from firstNew on have been made since the backup.
+func (s *Set) Outlines(m *model.Mapping, ids []model.RecordID, firstNew model.RecordID) []Outline {
+	var outlines []Outline
+	for _, id := range ids {
+		rec := s.view(id)
+		if rec == nil {
+			continue
+		}
+		copied := id >= firstNew && rec.findLink(func(l *Link) bool {
+			other := s.model.MappingByID(l.Mapping)
+			return other != nil && other.Sends(model.Creates)
+		}) != nil
+		if !copied && !m.Sends(model.Creates) {
+			continue
+		}
+		o := Outline{record: id, cells: make(cells, len(m.Entries)), lacks: rec.Lacks(m) && !s.createHold(m, rec).Lasts()}
+		for i, e := range m.Entries {
+			o.cells[i] = s.expectedCell(m, rec, e)
+		}
+		outlines = append(outlines, o)
+	}
+	return outlines
+}
+
+func (s *Set) expectedCell(m *model.Mapping, rec *Record, e *model.Entry) string {
+	v, ready := s.wanted(rec, &Link{Mapping: m.ID, State: Pending}, e)
+	// An empty field says nothing unless some row has shown it to be empty.
+	shown := !v.IsEmpty() || rec.findLink(func(l *Link) bool { return s.keepsInStep(rec, l, e.Field) }) != nil
+	if !ready || !shown || !s.meets(m.Domain, e.SendWhen, rec) {
+		return unknown
+	}
+	out, err := e.Out(v, rec.value)
+	if err != nil || out.IsAbsent() {
+		return match.Fold(v.Text())
+	}
+	return cellOf(e, out)
+}
+
+func cellsOf(m *model.Mapping, row []connector.Value) cells {
+	c := make(cells, len(m.Entries))
+	for i, e := range m.Entries {
+		c[i] = cellOf(e, e.Read(row))
+	}
+	return c
+}
+
+// cellOf goes by the value that some content stands for, which has one spelling. A key says nothing: the hub
+// has forgotten its own, and a back end changes those of others.
+func cellOf(e *model.Entry, content connector.Value) string {
+	if content.IsAbsent() || e.Field.Type == model.TypeKey && (e.Field.KeysOf() != nil || e.Field.Of == model.HubKeys) {
+		return unknown
+	}
+	if e.Items != nil {
+		children, _ := e.Children(content)
+		texts := make([]string, len(children))
+		for i, child := range children {
+			for _, part := range e.Items {
+				texts[i] += cellOf(part, part.Read(child.Values)) + "\x00"
+			}
+		}
+		slices.Sort(texts)
+		return strings.Join(texts, "\x01")
+	}
+	switch v, err := e.In(content); {
+	case e.Field.Type == model.TypeRef:
+		return content.Text()
+	case err != nil:
+		return match.Fold(content.Text())
+	default:
+		return match.Fold(v.Text())
+	}
+}
+
+// An agreement counts the entries in which a row and an outline are equal, one is the start of the other,
+// just one is empty, and they differ.
+type agreement struct {
+	equal, cut, blank, differ int
+}
+
+func (c cells) compare(m *model.Mapping, other cells) (a agreement) {
+	for i, e := range m.Entries {
+		switch x, y := c[i], other[i]; {
+		case x == unknown || y == unknown || x == "" && y == "":
+		case x == y:
+			a.equal++
+		case x == "" || y == "":
+			a.blank++
+		case isText(e.Field) && (strings.HasPrefix(x, y) || strings.HasPrefix(y, x)):
+			a.cut++
+		default:
+			a.differ++
+		}
+	}
+	return a
+}
+
+// isSure reports whether nothing but a cut tells the two apart.
+func (a agreement) isSure() bool { return a.equal > 0 && a.blank+a.differ == 0 }
+
+// isLikely reports whether they agree in at least half of the values that both have.
+func (a agreement) isLikely() bool { return a.equal+a.cut >= max(1, a.differ) }
+
+func (a agreement) score() int { return 2*(a.equal-a.differ) + a.cut - a.blank }

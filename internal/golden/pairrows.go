@@ -1,0 +1,208 @@
+package golden
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/syncline/syncline/internal/model"
+)
+
+const (
+	// maxSharers is how many outlines may share a value that is still worth looking up beside a rarer one.
+	maxSharers = 64
+	// maxDoubts is how many candidates a row is given.
+	maxDoubts = 10
+)
+
+// A Stray is a row that the backup does not know, with the record that it belongs to or those that it may.
+type Stray struct {
+	Observation
+	record model.RecordID
+	doubts []model.RecordID
+	// made says that the row carries a token of the hub's.
+	made  bool
+	cells cells
+}
+
+// PairRows finds the records of some unknown rows among outlines. The surest kind of evidence goes first for
+// all rows, so that none takes the record of another that fits it better.
+//
+// Unless this is the last try, it leaves out the rows that the hub is known to have made and that have no record yet.
+func PairRows(m *model.Mapping, rows []Observation, outlines []Outline, last bool) []Stray {
+	p := newPairer(m, outlines)
+	strays := make([]Stray, len(rows))
+	for i, obs := range rows {
+		if strays[i].Observation = obs; obs.Presence == Present && !m.Oversize(obs.Values) {
+			strays[i].cells = cellsOf(m, obs.Values)
+			p.pairByToken(&strays[i])
+		}
+	}
+	p.pairEqual(strays)
+	p.pairCut(strays)
+	strays = slices.DeleteFunc(strays, func(s Stray) bool { return s.made && s.record == 0 && !last })
+	for s := range unpaired(strays) {
+		s.doubts = p.doubts(s)
+	}
+	return strays
+}
+
+// unpaired yields the usable rows that have no record yet.
+func unpaired(strays []Stray) func(func(*Stray) bool) {
+	return func(yield func(*Stray) bool) {
+		for i := range strays {
+			if s := &strays[i]; s.cells != nil && s.record == 0 && !yield(s) {
+				return
+			}
+		}
+	}
+}
+
+// A pairer has outlines in the order of their ids, and knows each by its place.
+type pairer struct {
+	mapping  *model.Mapping
+	outlines []Outline
+	taken    []bool
+	// doubted counts the rows that name each as a candidate.
+	doubted []int
+	// sorted has for each entry those with a value there, in its order, and lengths the lengths of those values.
+	sorted, lengths [][]int
+}
+
+func newPairer(m *model.Mapping, outlines []Outline) *pairer {
+	p := &pairer{mapping: m, outlines: outlines, taken: make([]bool, len(outlines)), doubted: make([]int, len(outlines))}
+	for e := range m.Entries {
+		var sorted, lengths []int
+		for i, o := range outlines {
+			if text := o.cells[e]; text != "" && text != unknown {
+				sorted, lengths = append(sorted, i), append(lengths, len(text))
+			}
+		}
+		slices.SortStableFunc(sorted, func(a, b int) int { return strings.Compare(outlines[a].cells[e], outlines[b].cells[e]) })
+		p.sorted, p.lengths = append(p.sorted, sorted), append(p.lengths, distinct(lengths))
+	}
+	return p
+}
+
+func (p *pairer) take(s *Stray, i int) { s.record, p.taken[i] = p.outlines[i].record, true }
+
+func (p *pairer) pairByToken(s *Stray) {
+	if p.mapping.Correlate.By != model.BySyncKey {
+		return
+	}
+	token := s.Values[p.mapping.Column(p.mapping.Correlate.Column).Index].Text()
+	text, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(token)), "-")
+	var id model.RecordID
+	id, s.made = model.ParseRecordID(text)
+	if i, ok := slices.BinarySearchFunc(p.outlines, id, func(o Outline, id model.RecordID) int { return cmp.Compare(o.record, id) }); ok && !p.taken[i] {
+		p.take(s, i)
+	}
+}
+
+// pairEqual takes the first of several that fit equally well, since creates that sent equal values are interchangeable.
+func (p *pairer) pairEqual(strays []Stray) {
+	for s := range unpaired(strays) {
+		best, most := -1, 0
+		for _, i := range p.near(s.cells) {
+			if a := s.cells.compare(p.mapping, p.outlines[i].cells); a.isSure() && a.cut == 0 && a.equal > most {
+				best, most = i, a.equal
+			}
+		}
+		if best >= 0 {
+			p.take(s, best)
+		}
+	}
+}
+
+// pairCut pairs a row and an outline that fit nothing else.
+func (p *pairer) pairCut(strays []Stray) {
+	fits, rows := map[*Stray][]int{}, map[int][]*Stray{}
+	for s := range unpaired(strays) {
+		for _, i := range p.near(s.cells) {
+			if s.cells.compare(p.mapping, p.outlines[i].cells).isSure() && !hasTwo(fits[s], p.sameOutline) {
+				if fits[s] = append(fits[s], i); !hasTwo(rows[i], sameRow) {
+					rows[i] = append(rows[i], s)
+				}
+			}
+		}
+	}
+	for s := range unpaired(strays) {
+		if i := slices.IndexFunc(fits[s], func(i int) bool { return !p.taken[i] }); i >= 0 && !hasTwo(fits[s], p.sameOutline) && !hasTwo(rows[fits[s][i]], sameRow) {
+			p.take(s, fits[s][i])
+		}
+	}
+}
+
+// hasTwo reports whether a list that ends with its first odd element has one.
+func hasTwo[T any](list []T, same func(a, b T) bool) bool {
+	return len(list) > 1 && !same(list[0], list[len(list)-1])
+}
+
+func (p *pairer) sameOutline(a, b int) bool {
+	return slices.Equal(p.outlines[a].cells, p.outlines[b].cells)
+}
+
+func sameRow(a, b *Stray) bool { return slices.Equal(a.cells, b.cells) }
+
+// doubts returns the records that a row is most like. A row that the hub has made must be some record's, however unlike.
+// Of equals it prefers those that no row names yet, since only a candidate is kept from getting a second row.
+func (p *pairer) doubts(s *Stray) []model.RecordID {
+	agrees := func(i int) agreement { return s.cells.compare(p.mapping, p.outlines[i].cells) }
+	found := slices.DeleteFunc(p.near(s.cells), func(i int) bool { return !agrees(i).isLikely() })
+	if len(found) == 0 && s.made {
+		for i, o := range p.outlines {
+			if o.lacks && !p.taken[i] {
+				found = append(found, i)
+			}
+		}
+	}
+	slices.SortStableFunc(found, func(a, b int) int {
+		return cmp.Or(cmp.Compare(agrees(b).score(), agrees(a).score()), cmp.Compare(p.doubted[a], p.doubted[b]))
+	})
+	var ids []model.RecordID
+	for _, i := range found[:min(len(found), maxDoubts)] {
+		p.doubted[i]++
+		ids = append(ids, p.outlines[i].record)
+	}
+	return ids
+}
+
+// near returns the free outlines that share a row's rarest value, or any that few have.
+func (p *pairer) near(row cells) []int {
+	var found, rarest []int
+	for e, text := range row {
+		if text == "" || text == unknown {
+			continue
+		}
+		block := p.sharing(e, text)
+		if len(block) <= maxSharers {
+			found = append(found, block...)
+		}
+		if len(block) > 0 && (rarest == nil || len(block) < len(rarest)) {
+			rarest = block
+		}
+	}
+	return distinct(slices.DeleteFunc(append(found, rarest...), func(i int) bool { return p.taken[i] }))
+}
+
+// sharing returns the outlines that have a text in an entry, or where it may have been cut, a longer or shorter one.
+// The caller must not modify the result.
+func (p *pairer) sharing(e int, text string) []int {
+	cuts := isText(p.mapping.Entries[e].Field)
+	block := p.run(e, text, func(other string) bool { return other == text || cuts && strings.HasPrefix(other, text) })
+	for _, n := range p.lengths[e] {
+		if !cuts || n >= len(text) {
+			break
+		}
+		block = append(block, p.run(e, text[:n], func(other string) bool { return other == text[:n] })...)
+	}
+	return block
+}
+
+// run returns the outlines from a text on, in the order of an entry, for as long as they meet a condition.
+func (p *pairer) run(e int, from string, meets func(string) bool) []int {
+	list := p.sorted[e]
+	list = list[sort.Search(len(list), func(i int) bool { return p.outlines[list[i]].cells[e] >= from }):]
+	return slices.Clip(list[:sort.Search(len(list), func(i int) bool { return !meets(p.outlines[list[i]].cells[e]) })])
+}

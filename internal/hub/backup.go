@@ -1,0 +1,49 @@
+package hub
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"time"
+
+	"github.com/syncline/syncline/internal/ops/backup"
+	"github.com/syncline/syncline/internal/store"
+)
+
+// A Backup is a file that holds a copy of a store.
+type Backup struct {
+	File      string    `json:"file"`
+	CreatedAt time.Time `json:"created_at"`
+	// Bytes is only set for one that has just been written.
+	Bytes int64 `json:"bytes,omitempty"`
+}
+
+// CreateBackup writes a consistent copy of the store to a file, and holds up no other process.
+// It replaces no file but an older backup, and that only if agree returns no error.
+func (h *Hub) CreateBackup(ctx context.Context, path string, agree func(older Backup) error) (Backup, error) {
+	if head, err := h.store.ReadHead(ctx); err != nil {
+		return Backup{}, err
+	} else if isBlank(head) {
+		return Backup{}, errors.New("there is no store to back up\n  run `syncline sync`, which makes it, or check `store` in the config")
+	}
+	older, err := backup.Peek(path)
+	replace := err == nil
+	switch {
+	case replace:
+		err = agree(Backup{File: path, CreatedAt: older.CreatedAt})
+	case errors.Is(err, fs.ErrNotExist):
+		err = nil
+	case errors.Is(err, backup.ErrForeign), errors.Is(err, backup.ErrDamaged):
+		err = fmt.Errorf("%s exists and is no backup, so it is left alone\n  name a new file", path)
+	}
+	if err != nil {
+		return Backup{}, err
+	}
+	b := Backup{File: path, CreatedAt: h.engine.Now().Truncate(time.Second)}
+	b.Bytes, err = backup.Create(ctx, path, h.store, b.CreatedAt, replace)
+	return b, err
+}
+
+// isBlank reports whether nothing has ever been written to a store.
+func isBlank(head store.Head) bool { return head.Tick == 0 }
