@@ -172,6 +172,7 @@ func (s *Set) ScanFinished(m *model.Mapping, id model.RecordID, began Tick) {
 	if rec == nil {
 		return
 	}
+	s.finishSeeking(m, rec.Erasure, began)
 	for _, l := range rec.Links {
 		if l.Mapping != m.ID || l.State != Pending || l.Flight == nil || l.flying() || l.Touched > began {
 			continue
