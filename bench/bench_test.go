@@ -33,11 +33,17 @@ func TestOnlyIntactDataIsAccepted(t *testing.T) {
 
 func TestTheMedianMustMeetEachTarget(t *testing.T) {
 	good := result{rows: 150_000, first: usage{wall: 50 * time.Second}, unchanged: usage{wall: 3 * time.Second, peakRSS: 300e6}, storeBytes: 225e6}
+	good.plan = usage{wall: 75 * time.Second, peakRSS: 300e6}
+	good.verify = good.plan
 	for about, worsen := range map[string]func(*result){
-		"first sync": func(r *result) { r.first.wall++ },
-		"unchanged":  func(r *result) { r.unchanged.wall++ },
-		"memory":     func(r *result) { r.unchanged.peakRSS++ },
-		"store":      func(r *result) { r.storeBytes++ },
+		"first sync":      func(r *result) { r.first.wall++ },
+		"unchanged":       func(r *result) { r.unchanged.wall++ },
+		"memory":          func(r *result) { r.unchanged.peakRSS++ },
+		"store":           func(r *result) { r.storeBytes++ },
+		"plan":            func(r *result) { r.plan.wall++ },
+		"plan's memory":   func(r *result) { r.plan.peakRSS++ },
+		"verify":          func(r *result) { r.verify.wall++ },
+		"verify's memory": func(r *result) { r.verify.peakRSS++ },
 	} {
 		bad := good
 		worsen(&bad)

@@ -1,5 +1,6 @@
 // Bench measures the real binary: a first sync of generated customers from one SQLite source into
-// an empty one, and then a sync with nothing changed. It exits with 1 if a figure misses its target.
+// an empty one, with a plan before it, and a sync with nothing changed and a verify after it.
+// It exits with 1 if a figure misses its target.
 // With -large, it measures parents with that many children instead, once and without targets.
 //
 //	go run ./bench [-rows 100000] [-runs 3 | -large]
@@ -53,7 +54,7 @@ func run(rows, runs int, large bool) (err error) {
 		if err != nil {
 			return fmt.Errorf("run %d: %w", i, err)
 		}
-		fmt.Fprintf(os.Stderr, "run %d: first sync %s, unchanged %s\n", i, r.first, r.unchanged)
+		fmt.Fprintf(os.Stderr, "run %d: plan %s, first sync %s, unchanged %s, verify %s\n", i, r.plan, r.first, r.unchanged, r.verify)
 		results = append(results, r)
 	}
 	return report(os.Stdout, results)

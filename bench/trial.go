@@ -1,6 +1,9 @@
 package main
 
 import (
+	"bufio"
+	"bytes"
+	"cmp"
 	"context"
 	_ "embed"
 	"errors"
@@ -26,6 +29,7 @@ type trial struct {
 type result struct {
 	rows             int
 	first, unchanged usage
+	plan, verify     usage
 	storeBytes       int64
 }
 
@@ -44,6 +48,9 @@ func (t trial) run(ctx context.Context) (r result, err error) {
 	if err := t.prepare(ctx); err != nil {
 		return r, err
 	}
+	if r.plan, err = t.plan(ctx); err != nil {
+		return r, err
+	}
 	if r.first, err = t.sync(ctx); err != nil {
 		return r, err
 	}
@@ -53,7 +60,10 @@ func (t trial) run(ctx context.Context) (r result, err error) {
 	if r.unchanged, err = t.sync(ctx); err != nil {
 		return r, err
 	}
-	return r, errors.Join(t.verify(ctx), os.RemoveAll(t.dir))
+	if r.verify, err = t.measure(ctx, "verify"); err != nil {
+		return r, err
+	}
+	return r, errors.Join(t.checkSources(ctx), os.RemoveAll(t.dir))
 }
 
 func (t trial) prepare(ctx context.Context) error {
@@ -67,21 +77,46 @@ func (t trial) prepare(ctx context.Context) error {
 	)
 }
 
-func (t trial) verify(ctx context.Context) error {
+func (t trial) checkSources(ctx context.Context) error {
 	return errors.Join(verifySource(ctx, t.path("crm.db"), t.rows), verifySource(ctx, t.path("erp.db"), t.rows))
 }
 
-func (t trial) sync(ctx context.Context) (usage, error) {
-	cmd := t.command(ctx, "sync")
+func (t trial) sync(ctx context.Context) (usage, error) { return t.measure(ctx, "sync") }
+
+func (t trial) measure(ctx context.Context, name string) (usage, error) {
+	cmd := t.command(ctx, name)
 	began := time.Now()
 	if out, err := cmd.CombinedOutput(); err != nil {
-		return usage{}, fmt.Errorf("syncline sync: %w\n%s", err, out)
+		return usage{}, fmt.Errorf("syncline %s: %w\n%s", name, err, out)
 	}
 	return usageOf(cmd.ProcessState, began), nil
 }
 
-func (t trial) command(ctx context.Context, name string) *exec.Cmd {
-	return exec.CommandContext(ctx, t.binary, name, "-c", t.path("syncline.yaml"))
+// plan measures the form that does the most, which lists everything, and fails unless it creates each customer.
+func (t trial) plan(ctx context.Context) (usage, error) {
+	cmd, began := t.command(ctx, "plan", "--json"), time.Now()
+	cmd.Stderr = os.Stderr
+	out, err := cmd.StdoutPipe()
+	if err := cmp.Or(err, cmd.Start()); err != nil {
+		return usage{}, err
+	}
+	creates, lines := 0, bufio.NewScanner(out)
+	for lines.Scan() {
+		if bytes.HasPrefix(lines.Bytes(), []byte(`{"kind":"create"`)) {
+			creates++
+		}
+	}
+	if err := errors.Join(lines.Err(), out.Close(), cmd.Wait()); err != nil {
+		return usage{}, fmt.Errorf("syncline plan: %w", err)
+	}
+	if creates != t.rows {
+		return usage{}, fmt.Errorf("the plan creates %d rows, not %d", creates, t.rows)
+	}
+	return usageOf(cmd.ProcessState, began), nil
+}
+
+func (t trial) command(ctx context.Context, args ...string) *exec.Cmd {
+	return exec.CommandContext(ctx, t.binary, append(args, "-c", t.path("syncline.yaml"))...)
 }
 
 func usageOf(p *os.ProcessState, began time.Time) usage {

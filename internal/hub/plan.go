@@ -55,36 +55,45 @@ func (h *Hub) Plan(ctx context.Context, opts PlanOptions, show func(Plan) error)
 		if err := cmp.Or(r.recordingErr(), err); err != nil {
 			return err
 		}
-		q, v, err := r.query(ctx)
-		if err != nil {
-			return err
-		}
-		p := Plan{Lessons: report.Lessons, All: r.upshots(ctx, q, v, baseline)}
-		topics, err := p.tally(opts.Samples)
-		if err != nil {
-			return err
-		}
-		statuses, err := q.Status(ctx, r.engine.Now())
-		if err != nil {
-			return err
-		}
-		for i, s := range report.Mappings { // Both are in config order.
-			recorder := r.recorders[s.Mapping.String()]
-			planned := PlannedMapping{Status: statuses[i], Read: s.Read, Cleanups: recorder.Cleanups(), Warnings: report.Warnings[statuses[i].MappingName]}
-			planned.note(ops.CheckWrites(ctx, h.config, s.Mapping, recorder.Ops()))
-			p.Mappings = append(p.Mappings, planned)
-		}
-		for _, d := range v.Model.Domains {
-			p.Domains = append(p.Domains, PlannedDomain{Domain: d.Name})
-		}
-		for _, topic := range topics {
-			p.count(topic)
-		}
-		if err := ctx.Err(); err != nil {
+		p, err := r.plan(ctx, baseline, report, opts.Samples)
+		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
 		return show(p)
 	})
+}
+
+// plan sums up a rehearsal that has synced.
+func (r rehearsal) plan(ctx context.Context, baseline query.Baseline, report SyncReport, samples int) (Plan, error) {
+	q, v, err := r.query(ctx)
+	if err != nil {
+		return Plan{}, err
+	}
+	statuses, err := q.Status(ctx, r.engine.Now())
+	if err != nil {
+		return Plan{}, err
+	}
+	p := Plan{Lessons: report.Lessons, Tallies: map[query.Topic]Tally{}, All: r.upshots(ctx, q, v, baseline)}
+	for i, s := range report.Mappings { // Both are in config order.
+		recorder := r.recorders[s.Mapping.String()]
+		m := PlannedMapping{Status: statuses[i], Read: s.Read, Cleanups: recorder.Cleanups(), Warnings: report.Warnings[statuses[i].MappingName]}
+		if last := len(m.Problems) - 1; v.Mappings[s.Mapping.ID].Braking && last >= 0 {
+			// The brake's problem comes last, and names a case that may exist only in the copy.
+			m.Problems[last].Remedy = "once a sync has opened its case, `syncline cases --cause brake` shows how to approve or reject it"
+		}
+		m.note(ops.CheckWrites(ctx, r.real, s.Mapping, recorder.Ops()))
+		p.Mappings = append(p.Mappings, m)
+	}
+	for _, d := range v.Model.Domains {
+		p.Domains = append(p.Domains, PlannedDomain{Domain: d.Name})
+	}
+	for u, err := range p.All {
+		if err != nil {
+			return Plan{}, err
+		}
+		p.count(u, samples)
+	}
+	return p, nil
 }
 
 func (r rehearsal) upshots(ctx context.Context, q *query.Reader, v engine.View, baseline query.Baseline) iter.Seq2[query.Upshot, error] {
@@ -103,23 +112,4 @@ func (r rehearsal) upshots(ctx context.Context, q *query.Reader, v engine.View, 
 		}
 		q.Since(ctx, baseline)(yield)
 	}
-}
-
-// tally fills Tallies, and returns their topics in the order in which they came up.
-func (p *Plan) tally(samples int) (topics []query.Topic, _ error) {
-	p.Tallies = map[query.Topic]Tally{}
-	for u, err := range p.All {
-		if err != nil {
-			return nil, err
-		}
-		t := p.Tallies[u.Topic()]
-		if t.Count++; t.Count == 1 {
-			topics = append(topics, u.Topic())
-		}
-		if len(t.Samples) < samples {
-			t.Samples = append(t.Samples, u)
-		}
-		p.Tallies[u.Topic()] = t
-	}
-	return topics, nil
 }

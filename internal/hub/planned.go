@@ -47,12 +47,19 @@ func (m *PlannedMapping) note(problems []query.Problem) {
 	}
 }
 
-// count enters the tally of a topic with its mapping or domain.
-func (p *Plan) count(topic query.Topic) {
+// count enters an upshot in its tally, and with its mapping or domain.
+func (p *Plan) count(u query.Upshot, samples int) {
+	topic := u.Topic()
+	t := p.Tallies[topic]
+	if t.Count++; len(t.Samples) < samples {
+		t.Samples = append(t.Samples, u)
+	}
+	p.Tallies[topic] = t
+
 	if topic.Kind == query.RecordChanged {
 		d := element(&p.Domains, PlannedDomain{Domain: topic.Domain}, func(d PlannedDomain) bool { return d.Domain == topic.Domain })
 		counts := map[string]*int{"create": &d.Creates, "update": &d.Updates, "delete": &d.Deletes, "restore": &d.Restores, "merge": &d.Merges}
-		*counts[topic.Op] = p.Tallies[topic].Count
+		*counts[topic.Op]++
 		return
 	}
 	m := element(&p.Mappings, PlannedMapping{Status: query.Status{MappingName: topic.Mapping}}, func(m PlannedMapping) bool { return m.MappingName == topic.Mapping })
@@ -61,7 +68,7 @@ func (p *Plan) count(topic query.Topic) {
 		query.RowLinked: &m.Links, query.RowUnlinked: &m.Unlinks, query.ValueOverruled: &m.Conflicts, query.ValueRefused: &m.Refusals,
 		query.CaseOpened: &m.NewCases, query.CaseClosed: &m.ClosedCases,
 	}
-	*counts[topic.Kind] = p.Tallies[topic].Count
+	*counts[topic.Kind]++
 }
 
 // element returns the element of a list that meets a test, after appending one if there is none.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/config"
 	"github.com/syncline/syncline/internal/engine"
 	"github.com/syncline/syncline/internal/model"
 	"github.com/syncline/syncline/internal/ops/dry"
@@ -19,6 +20,8 @@ import (
 // A rehearsal is a hub on a private copy of another's store, whose tables only record what is written to them.
 type rehearsal struct {
 	*Hub
+	// real is the config with the tables of the sources.
+	real *config.Config
 	// recorders are keyed like the tables of a config.
 	recorders map[string]*dry.Recorder
 }
@@ -39,7 +42,10 @@ func (h *Hub) rehearse(ctx context.Context, do func(rehearsal) error) (err error
 	cfg := *h.config
 	// Alerts are queued as ever, so that the config is the same to the engine, but have nowhere to go.
 	cfg.Tables, cfg.AlertWebhook = map[string]connector.Table{}, ""
-	r := rehearsal{Hub: &Hub{config: &cfg, store: store.New(backend), services: h.services, log: h.log}, recorders: map[string]*dry.Recorder{}}
+	r := rehearsal{
+		Hub:  &Hub{config: &cfg, store: store.New(backend), services: h.services, log: h.log},
+		real: h.config, recorders: map[string]*dry.Recorder{},
+	}
 	if r.engine = engine.New(r.store, cfg.Model, time.Now, r.services); h.config.AlertWebhook != "" {
 		r.engine.EnableAlerts()
 	}
