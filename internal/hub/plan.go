@@ -43,24 +43,31 @@ type Tally struct {
 // It changes neither the store nor a source, takes no lease and sends no alert, so the hub may be open ToRead,
 // under a config that the store has not adopted. It does call the services of steps.
 func (h *Hub) Plan(ctx context.Context, opts PlanOptions, show func(Plan) error) error {
-	return h.rehearse(ctx, func(r rehearsal) error {
-		baseline, err := query.TakeBaseline(ctx, r.store.Reader)
-		if err != nil {
-			return err
-		}
-		if err := r.adopt(ctx); err != nil {
-			return err
-		}
-		report, err := r.Sync(ctx, opts.SyncOptions)
-		if err := cmp.Or(r.recordingErr(), err); err != nil {
-			return err
-		}
-		p, err := r.plan(ctx, baseline, report, opts.Samples)
-		if err := cmp.Or(err, ctx.Err()); err != nil {
-			return err
-		}
-		return show(p)
+	return withScratch(ctx, func(dir string) error {
+		return h.rehearse(ctx, dir, func(r rehearsal) error {
+			p, err := r.play(ctx, opts)
+			if err := cmp.Or(err, ctx.Err()); err != nil {
+				return err
+			}
+			return show(p)
+		})
 	})
+}
+
+// play does what a sync does, from the opening of its store on.
+func (r rehearsal) play(ctx context.Context, opts PlanOptions) (Plan, error) {
+	baseline, err := query.TakeBaseline(ctx, r.store.Reader)
+	if err != nil {
+		return Plan{}, err
+	}
+	if err := r.adopt(ctx); err != nil {
+		return Plan{}, err
+	}
+	report, err := r.Sync(ctx, opts.SyncOptions)
+	if err := cmp.Or(r.recordingErr(), err); err != nil {
+		return Plan{}, err
+	}
+	return r.plan(ctx, baseline, report, opts.Samples)
 }
 
 // plan sums up a rehearsal that has synced.

@@ -68,6 +68,34 @@ func TestAPlanCallsStepsButSendsNoAlertAndRunsNoCleanup(t *testing.T) {
 	}
 }
 
+func TestThePrivateCopyOutlivesNoPlan(t *testing.T) {
+	s := newThreeSources(t, func(table connector.Table) connector.Table { return table })
+	temp := t.TempDir()
+	t.Setenv("TMPDIR", temp)
+	killed := filepath.Join(temp, "syncline-plan-killed")
+	must(0, errors.Join(os.Mkdir(killed, 0o700), os.WriteFile(filepath.Join(killed, "in-use"), nil, 0o600)))
+
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	err := s.Plan(ctx, hub.PlanOptions{}, func(hub.Plan) error {
+		s.plan()
+		if left := must(os.ReadDir(temp)); len(left) != 1 || left[0].Name() == filepath.Base(killed) || must(left[0].Info()).Mode().Perm() != 0o700 {
+			t.Errorf("beside one running plan there are %v, want just its own private folder", left)
+		}
+		// The folder goes even while the plan's output is stuck.
+		interrupt()
+		for deadline := time.Now().Add(time.Minute); len(must(os.ReadDir(temp))) > 0; time.Sleep(time.Millisecond) {
+			if time.Now().After(deadline) {
+				t.Fatal("the folder of an interrupted plan is still there")
+			}
+		}
+		return errors.New("the output has failed")
+	})
+	if !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v, want the interrupt", err)
+	}
+}
+
 func TestASyncCreatesNoRowBeforeASlowSourceHasHadItsSay(t *testing.T) {
 	s := newThreeSources(t, func(table connector.Table) connector.Table { return slowTable{table.(writable)} })
 	must(s.Sync(t.Context(), hub.SyncOptions{}))

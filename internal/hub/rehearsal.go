@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"time"
 
@@ -26,14 +25,8 @@ type rehearsal struct {
 	recorders map[string]*dry.Recorder
 }
 
-// rehearse calls do with a rehearsal that has yet to adopt the config, and then removes every trace of it.
-func (h *Hub) rehearse(ctx context.Context, do func(rehearsal) error) (err error) {
-	// Only its owner can enter the folder, which will hold all that the store does.
-	dir, err := os.MkdirTemp("", "syncline-plan-")
-	if err != nil {
-		return fmt.Errorf("there is no place for a copy of the store: %w\n  set TMPDIR to a folder with room for one", err)
-	}
-	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+// rehearse calls do with a rehearsal that has its files in dir, and has yet to adopt the config.
+func (h *Hub) rehearse(ctx context.Context, dir string, do func(rehearsal) error) (err error) {
 	backend, err := sqlite.OpenScratch(ctx, filepath.Join(dir, "copy.db"))
 	if err != nil {
 		return err

@@ -103,7 +103,7 @@ type Subject struct {
 	ID     string `json:"id"`
 	Domain string `json:"domain"`
 	Title  string `json:"title,omitempty"`
-	// Rows names those that are linked to it, as SOURCE/MAPPING:KEY.
+	// Rows names those that are linked to it, or were until it ended, as SOURCE/MAPPING:KEY.
 	Rows []string `json:"rows,omitempty"`
 }
 
@@ -130,8 +130,10 @@ func (r *Reader) subject(rec *golden.Record) Subject {
 	}
 	s.Title = Title(d, rec)
 	for _, m := range d.Mappings {
-		for _, l := range rowsIn(rec, m) {
-			s.Rows = append(s.Rows, l.Row(l.Key))
+		for _, l := range rec.Links {
+			if l.Mapping == m.ID && l.Key != "" && (l.State == golden.Linked || l.State == golden.Deleted && rec.Ended) {
+				s.Rows = append(s.Rows, NameOf(m).Row(l.Key))
+			}
 		}
 	}
 	return s
