@@ -21,6 +21,9 @@ type state struct {
 	// rows are by SOURCE/MAPPING and uid.
 	rows    map[string]map[string]cells
 	records map[string]query.Record
+	// founders has the row that founded each record, and deleted the rows whose delete is the last that was heard of them.
+	founders map[string]string
+	deleted  map[string]bool
 	// cases has those that are open, by id.
 	cases    map[string]query.Case
 	refusals []query.LogLine
@@ -31,6 +34,7 @@ type cells map[string]string
 
 func (w *trade) state() state {
 	s := state{rows: map[string]map[string]cells{}, records: map[string]query.Record{}, cases: map[string]query.Case{}}
+	s.founders, s.deleted = map[string]string{}, map[string]bool{}
 	const phones = `, (SELECT group_concat(kind || ' ' || number, ', ' ORDER BY kind, number) FROM phone WHERE phone.contact = contact.id) AS phones`
 	for name, db := range w.systems {
 		s.rows[name+"/account"] = w.read(db, "SELECT * FROM account")
@@ -43,6 +47,13 @@ func (w *trade) state() state {
 		for _, domain := range []string{"account", "contact", "sale"} {
 			for rec, err := range q.Records(ctx, must(q.Domain(domain)), true) {
 				s.records[rec.ID] = must(rec, err)
+				history := must(q.History(ctx, domain, rec.ID))
+				s.founders[rec.ID] = history[0].Row(history[0].Key)
+				for _, e := range history {
+					if e.Link != "" {
+						s.deleted[e.Row(e.Key)+rec.ID] = e.Link == "deleted"
+					}
+				}
 			}
 		}
 		for c, err := range q.Cases(ctx, query.CaseFilter{}) {
@@ -136,16 +147,11 @@ func (s state) recordSince(before state, was, rec query.Record) (lines []string)
 	if op != "update" || !maps.Equal(old, now) || was.Provisional != rec.Provisional {
 		lines = append(lines, describeRecord(op, rec.ID, old, now))
 	}
-	// Of the rows that were there before and are new to a record, all are linked but the one that founds it.
-	founded := was.ID != ""
 	for _, l := range rec.Links {
-		row := before.row(l.String(), string(l.Key))
-		switch {
-		case row == nil || row["gone"] == "1" && l.Source == "erp" || was.Ended || slices.Contains(was.Links, l):
-		case founded:
-			lines = append(lines, "link "+l.Row(l.Key)+" "+rec.ID)
-		default:
-			founded = true
+		name := l.Row(l.Key)
+		founds := was.ID == "" && s.founders[rec.ID] == name
+		if before.row(l.String(), string(l.Key)) != nil && !slices.Contains(was.Links, l) && !founds && !before.deleted[name+rec.ID] {
+			lines = append(lines, "link "+name+" "+rec.ID)
 		}
 	}
 	return lines

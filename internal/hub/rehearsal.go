@@ -27,12 +27,12 @@ type rehearsal struct {
 
 // rehearse calls do with a rehearsal that has its files in dir, and has yet to adopt the config.
 func (h *Hub) rehearse(ctx context.Context, dir string, do func(rehearsal) error) (err error) {
-	backend, err := sqlite.OpenScratch(ctx, filepath.Join(dir, "copy.db"))
+	cfg := *h.config
+	cfg.Store = filepath.Join(dir, "copy.db")
+	backend, err := sqlite.OpenScratch(ctx, cfg.Store)
 	if err != nil {
 		return err
 	}
-
-	cfg := *h.config
 	// Alerts are queued as ever, so that the config is the same to the engine, but have nowhere to go.
 	cfg.Tables, cfg.AlertWebhook = map[string]connector.Table{}, ""
 	r := rehearsal{

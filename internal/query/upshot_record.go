@@ -50,7 +50,8 @@ func (r *Reader) upshots(ctx context.Context, s story) ([]Upshot, error) {
 // relinking says whether an entry links or unlinks a row. The row that founds a record is linked to it only
 // in name, unless that record is then merged into another.
 func relinking(e *golden.Entry, merged bool) UpshotKind {
-	switch isNew := e.LinkWas == 0 || e.LinkWas == golden.Unlinked || e.Match.Fields != ""; {
+	takesOver := e.Match.Fields != "" || e.LinkWas == golden.Deleted && e.KeyWas != ""
+	switch isNew := e.LinkWas == 0 || e.LinkWas == golden.Unlinked || takesOver; {
 	case e.LinkIs == golden.Linked && isNew && (e.Op != golden.Created || merged):
 		return RowLinked
 	case e.LinkIs == golden.Unlinked && e.LinkWas == golden.Linked:
