@@ -58,11 +58,17 @@ func (s *Store) Audit(ctx context.Context, found func(Fault)) (Audited, error) {
 		}
 		return nil
 	})
-	if err != nil && ctx.Err() == nil && len(complaints) > 0 {
-		found(Fault{Kind: Damaged, Table: WholeFile, What: "the rest of the store cannot be read"})
-		return a.read, nil
+	switch {
+	case err == nil || ctx.Err() != nil:
+		return a.read, err
+	case len(complaints) > 0:
+		a.fault(Damaged, WholeFile, 0, "the rest of the store cannot be read")
+	case errors.Is(err, codec.ErrDamaged):
+		a.fault(Damaged, "head", 0, "the head row is missing") // All other damage has been passed over.
+	default:
+		return a.read, err
 	}
-	return a.read, err
+	return a.read, nil
 }
 
 func (a *audit) fault(kind FaultKind, table string, id model.RecordID, format string, args ...any) {
@@ -124,10 +130,6 @@ func (a *audit) checkCases(ctx context.Context) error {
 // checkHead checks the counters, and the catalog and states without which no worker runs.
 func (a *audit) checkHead(ctx context.Context) error {
 	head, err := a.ReadHead(ctx)
-	if errors.Is(err, codec.ErrDamaged) {
-		a.fault(Damaged, "head", 0, "the head row is missing")
-		return nil
-	}
 	if err != nil {
 		return err
 	}

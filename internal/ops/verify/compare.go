@@ -24,8 +24,9 @@ type comparison struct {
 	*Summary
 	table    connector.Table
 	suspects suspects
-	// took is how long the first look did.
-	took time.Duration
+	// took is how long the first look did, and confirmed is when the second ended.
+	took      time.Duration
+	confirmed time.Time
 }
 
 func (r *run) newComparison(m *model.Mapping) *comparison {

@@ -142,11 +142,10 @@ func (c *comparison) lookAgain(ctx context.Context, stands func(golden.Differenc
 
 // awaitHub gives a running hub the time to end the differences that it was about to end anyway.
 func (r *run) awaitHub(ctx context.Context, all []*comparison) error {
-	since := r.engine.Now()
 	for lastGain := time.Now(); ; {
 		began, awaited := time.Now(), 0
 		for _, c := range all {
-			coming, err := c.isHubComing(ctx, since, time.Since(lastGain))
+			coming, err := c.isHubComing(ctx, time.Since(lastGain))
 			if err != nil {
 				return err
 			}
@@ -156,6 +155,9 @@ func (r *run) awaitHub(ctx context.Context, all []*comparison) error {
 			before := len(c.suspects)
 			if err := c.outlast(ctx, c.lookAgain(ctx, func(golden.Difference) {})); err != nil {
 				return err
+			}
+			if c.confirmed.IsZero() {
+				c.confirmed = r.engine.Now()
 			}
 			if awaited += len(c.suspects); len(c.suspects) < before {
 				lastGain = time.Now()
@@ -175,9 +177,9 @@ func (r *run) awaitHub(ctx context.Context, all []*comparison) error {
 	}
 }
 
-// isHubComing reports whether some process works on the source, and has yet to make a read that began after a
-// time or to finish its work. One that has ended no difference for too long is not waited for.
-func (c *comparison) isHubComing(ctx context.Context, since time.Time, waited time.Duration) (bool, error) {
+// isHubComing reports whether some process works on the source, and has yet to read what the suspects have
+// shown, or to finish its work. One that has ended no difference for too long is not waited for.
+func (c *comparison) isHubComing(ctx context.Context, waited time.Duration) (bool, error) {
 	m := c.mapping
 	if len(c.suspects) == 0 || waited > 2*m.Source.Poll+restFactor*c.took+grace {
 		return false, nil
@@ -191,6 +193,6 @@ func (c *comparison) isHubComing(ctx context.Context, since time.Time, waited ti
 	}
 	state := v.Mappings[m.ID]
 	reads := !v.ReadsPaused(m) && (state.ReadFailure == nil || !state.ReadFailure.GaveUp)
-	return reads && !state.ReadAt.After(since) || v.HasJobs ||
+	return c.confirmed.IsZero() || reads && !state.ReadAt.After(c.confirmed) || v.HasJobs ||
 		slices.ContainsFunc(v.Busy(c.engine.Now()), func(busy *model.Mapping) bool { return busy.ID == m.ID }), nil
 }
