@@ -19,20 +19,39 @@ func (s *Set) compareField(d Difference, rec *Record, l *Link, e *model.Entry, r
 	}
 	d.Entry, d.Golden, d.Found, d.Case = e, field.Value, raw, s.caseOf(d.Mapping, rec, l.No, e.Field.ID)
 	d.Stance = stanceOf(held, field.Version, mem.Base)
-	debts := s.arrears(d.Mapping, rec, l)
-	debt := slices.IndexFunc(debts, func(debt Debt) bool { return debt.Field == e.Field })
-	unseen := mem.Column == 0 || !raw.Equal(held) && !e.Same(raw, held) && (e.Items != nil || !e.SameValue(raw, held))
 	switch {
 	case fits == cut:
-		d = d.as(IsCut, "the column is too short for the whole value")
+		return d.as(IsCut, "the column is too short for the whole value"), true
 	case fits == coarse:
-		d = d.as(IsCoarse, "the source spells several golden values alike")
+		return d.as(IsCoarse, coarseReason), true
 	case mem.Local && e.Loose:
-		d = d.as(IsLoose, "the column keeps a value of its own")
+		return d.as(IsLoose, "the column keeps a value of its own"), true
+	case mem.Sent == nil && (mem.Column == 0 || !spellsTheSame(e, raw, held)):
+		return d.as(RowChanged, "the value has changed in the source, and the hub has not read that"), true
+	default:
+		return s.explainHeld(d, rec, l, e)
+	}
+}
+
+const coarseReason = "the source spells several golden values alike"
+
+// spellsTheSame reports whether two contents give an entry's own field one value.
+func spellsTheSame(e *model.Entry, a, b connector.Value) bool {
+	if e.Items == nil && !e.Computed() {
+		return a.Equal(b) || e.SameValue(a, b)
+	}
+	return e.Same(a, b) || e.Items == nil && e.SameValue(a, b)
+}
+
+// explainHeld tells why columns that are as the hub knows them, or are being written, lack the golden value.
+func (s *Set) explainHeld(d Difference, rec *Record, l *Link, e *model.Entry) (Difference, bool) {
+	mem, held, debts := l.recall(e), l.Content(e), s.arrears(d.Mapping, rec, l)
+	debt := slices.IndexFunc(debts, func(debt Debt) bool { return debt.Field == e.Field })
+	switch {
 	case mem.Sent != nil && debt >= 0:
 		d = d.owing(debts[debt])
-	case unseen:
-		d = d.as(RowChanged, "the value has changed in the source, and the hub has not read that")
+	case mem.Sent != nil:
+		d = d.owing(Debt{Mapping: d.Mapping, Link: l, Purpose: ToUpdate, Field: e.Field, Hold: AwaitsReceipt})
 	case mem.Edit != nil:
 		d = d.as(IsWaiting, "the edit has been read, and waits for a steward, the brake or another record")
 	case keepsBadValue(rec, e, mem), mem.Refused && !e.Direction.Writes():
@@ -55,10 +74,10 @@ func (s *Set) compareField(d Difference, rec *Record, l *Link, e *model.Entry, r
 		d = d.as(IsFiltered, "the columns are computed from another field too, whose value is withheld")
 	case e.Items != nil && len(e.Refs()) > 0:
 		d = d.as(IsFiltered, "an item refers to a record that has no key there")
-	case field.Value.IsNone():
+	case d.Golden.IsNone():
 		d = d.as(IsFiltered, "the hub takes no value from this column, and has none to send")
 	default:
-		d = d.as(IsCoarse, "the source spells several golden values alike")
+		d = d.as(IsCoarse, coarseReason)
 	}
 	return d, true
 }

@@ -1,8 +1,6 @@
 package golden
 
 import (
-	"fmt"
-
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/syncline/syncline/connector"
@@ -105,4 +103,11 @@ func (d Difference) owing(debt Debt) Difference {
 	return d
 }
 
-func stanceOf(parts ...any) uint64 { return xxhash.Sum64(fmt.Appendln(nil, parts...)) }
+// stanceOf sums up what a link holds of a field, and the versions that the field and the link have got to.
+func stanceOf(held connector.Value, version, base Version) uint64 {
+	text := held.Text()
+	if held.Kind() == connector.KindRows {
+		text = held.String()
+	}
+	return xxhash.Sum64String(text) + uint64(version)<<40 + uint64(base)<<16
+}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/syncline/syncline/connector"
@@ -63,8 +64,11 @@ func signOf(d golden.Difference) sign {
 func (s suspects) has(d golden.Difference) bool { return slices.Contains(s[subjectOf(d)], signOf(d)) }
 
 func (s suspects) add(d golden.Difference) {
-	if !s.has(d) {
-		s[subjectOf(d)] = append(s[subjectOf(d)], signOf(d))
+	subject := subjectOf(d)
+	if signs := s[subject]; !slices.Contains(signs, signOf(d)) {
+		// The key of a link shares its memory with the whole record.
+		subject.key = connector.Key(strings.Clone(string(subject.key)))
+		s[subject] = append(signs, signOf(d))
 	}
 }
 
