@@ -7,14 +7,18 @@ import (
 	"github.com/syncline/syncline/internal/store"
 )
 
-// NotePlace stores whether the linked rows of a mapping were found where it now points.
-func (p *Port) NotePlace(ctx context.Context, id model.MappingID, found bool) error {
+// NotePlace stores whether the linked rows of some mappings were found where those now point.
+func (p *Port) NotePlace(ctx context.Context, found bool, mappings ...*model.Mapping) error {
 	return p.update(ctx, func(ctx context.Context, t *txn) error {
-		// Whoever has resumed the mapping so far did not know of this place, or has had their way.
-		if err := t.ChangeState(ctx, id, func(s *store.MappingState) { s.AcceptTypes = false }); err != nil {
-			return err
+		catalog := t.catalog
+		for _, m := range mappings {
+			// Whoever has resumed the mapping so far did not know of this place, or has had their answer.
+			if err := t.ChangeState(ctx, m.ID, func(s *store.MappingState) { s.AcceptTypes = false }); err != nil {
+				return err
+			}
+			catalog = catalog.WithPlace(m, found)
 		}
-		return t.SaveCatalog(ctx, t.catalog.WithPlace(t.model.MappingByID(id), found))
+		return t.SaveCatalog(ctx, catalog)
 	})
 }
 

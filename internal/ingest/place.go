@@ -3,116 +3,65 @@ package ingest
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/syncline/syncline/connector"
 	"github.com/syncline/syncline/internal/engine"
-	"github.com/syncline/syncline/internal/golden"
 	"github.com/syncline/syncline/internal/model"
-	"github.com/syncline/syncline/internal/store"
 )
 
-// People go on working while a database moves. So one in editedShare of its rows may have been edited, up to
-// mostEdited, and in a small table fewEdited of them.
-const (
-	editedShare = 10
-	mostEdited  = 500
-	fewEdited   = 3
-)
-
-// A Proof counts the linked rows of a mapping by how they are in the place that it now points at.
-type Proof struct {
-	Same, Edited, Foreign, Absent, Outdated int
-}
-
-// Prove compares every linked row of a mapping with what its link remembers. It changes nothing.
-func Prove(ctx context.Context, r store.Reader, table connector.Table, m *model.Mapping) (Proof, error) {
-	var p Proof
-	counts := map[golden.Semblance]*int{
-		golden.Untold: new(int), golden.Same: &p.Same, golden.Edited: &p.Edited, golden.Foreign: &p.Foreign, golden.Absent: &p.Absent, golden.Outdated: &p.Outdated,
-	}
-	for row, err := range linkedRows(ctx, r, table, m) {
-		if err != nil {
-			return p, err
-		}
-		found := row.record.Recognise(m, row.Observation, nil)
-		// A history costs a query, and past this many the proof has failed whatever it says.
-		if (found == golden.Edited || found == golden.Foreign) && p.Edited+p.Foreign+p.Outdated <= mostEdited {
-			history, err := r.History(ctx, row.record)
-			if err != nil {
-				return p, err
-			}
-			if row.record.Recognise(m, row.Observation, history) == golden.Outdated {
-				found = golden.Outdated
-			}
-		}
-		*counts[found]++
-	}
-	return p, nil
-}
-
-func (p Proof) total() int { return p.Same + p.Edited + p.Foreign + p.Absent + p.Outdated }
-
-// Holds reports whether the place has the mapping's rows. A single one that is absent or outdated speaks against
-// that, since an old copy of the database differs in nothing else.
-func (p Proof) Holds() bool {
-	few := p.Edited+p.Foreign <= min(p.total()/editedShare, mostEdited) || p.Foreign == 0 && p.Edited <= min(p.Same, fewEdited)
-	return few && p.Absent == 0 && p.Outdated == 0
-}
-
-// IsOpen reports whether so many of the rows are there that a person may know the place to be right.
-func (p Proof) IsOpen() bool { return p.Foreign+p.Absent <= p.total()/2 }
-
-// Finding says why a proof does not hold, and what can be done.
-func (p Proof) Finding(c model.Catalog, m *model.Mapping) model.Finding {
-	var counts []string
-	for _, part := range []struct {
-		n    int
-		what string
-	}{{p.Same, "the same"}, {p.Edited, "edited"}, {p.Outdated, "out of date"}, {p.Foreign, "quite different"}, {p.Absent, "missing"}} {
-		if part.n > 0 {
-			counts = append(counts, fmt.Sprintf("%d %s", part.n, part.what))
-		}
-	}
-	verdict := "does not have its rows"
-	remedy := fmt.Sprintf("change it back; or give the mapping %s to have its rows unlinked and matched afresh", model.NextGeneration(c.Mapping(m.ID).Generation))
-	if p.IsOpen() {
-		verdict = "may be an old copy"
-		remedy += fmt.Sprintf("; or, if the differences are real edits and deletes, run `syncline resume %s` once it has stopped", m)
-	}
-	return model.Finding{Problem: connector.Problem{
-		Setting: "table",
-		What:    fmt.Sprintf("mapping %s points at another database, table or key, which %s; linked rows there: %s", m, verdict, strings.Join(counts, ", ")),
-		Remedy:  remedy,
-	}}
-}
-
-// verifyPlace stops the read of a mapping that has moved, unless its rows have moved with it.
+// verifyPlace stops the read of a mapping that has moved, unless its rows have moved with it. The mappings of a
+// source that have moved go on together or not at all, since a quiet or empty table looks right in any copy.
 func (p *pass) verifyPlace(ctx context.Context) error {
 	if !p.view.Catalog.HasMoved(p.mapping) {
 		return nil
 	}
-	doubted := p.view.Catalog.Mapping(p.mapping.ID).Doubted == p.mapping.Place()
-	vouched := doubted && p.state.AcceptTypes
-	if p.reader.disproof != nil && !vouched && !p.answers && p.started.Before(p.reader.nextProof) {
+	if p.reader.disproof != nil && !p.isVouchedFor(p.mapping) && !p.answers && p.started.Before(p.reader.nextProof) {
 		return p.reader.disproof
 	}
-	proof, err := Prove(ctx, p.port.Reader(), p.table, p.mapping)
-	if err != nil {
-		return err
-	}
-	found := proof.Holds() || vouched && proof.IsOpen()
-	if found || !doubted || vouched {
-		if err := p.port.NotePlace(ctx, p.mapping.ID, found); err != nil {
+	var moved []*model.Mapping
+	var against *model.Finding
+	for _, m := range p.mapping.Source.Mappings {
+		if !p.view.Catalog.HasMoved(m) || p.view.ReadsPaused(m) {
+			continue
+		}
+		switch finding, err := p.disprove(ctx, m); {
+		case err != nil:
 			return err
+		case finding == nil:
+			moved = append(moved, m)
+		case m == p.mapping:
+			against = finding
+		case against == nil:
+			against = &model.Finding{Problem: connector.Problem{
+				Setting: "table",
+				What:    fmt.Sprintf("mapping %s has moved together with %s, whose rows are in doubt there", p.mapping, m),
+				Remedy:  "it goes on when that one does",
+			}}
 		}
 	}
-	if found {
-		p.worker.opts.Log.InfoContext(ctx, "the mapping's rows are found in its new place", "mapping", p.mapping.String(), "rows", proof.total())
-		return nil
+	if against != nil {
+		now := p.port.Now()
+		p.reader.nextProof = now.Add(restFactor * now.Sub(p.started))
+		p.reader.disproof = &engine.SourceError{Err: &engine.MisfitError{Findings: []model.Finding{*against}}}
+		return p.reader.disproof
 	}
-	now := p.port.Now()
-	p.reader.nextProof = now.Add(restFactor * now.Sub(p.started))
-	p.reader.disproof = &engine.SourceError{Err: &engine.MisfitError{Findings: []model.Finding{proof.Finding(p.view.Catalog, p.mapping)}}}
-	return p.reader.disproof
+	p.worker.opts.Log.InfoContext(ctx, "the linked rows are found in the source's new place", "source", p.mapping.Source.Name)
+	return p.port.NotePlace(ctx, true, moved...)
+}
+
+// disprove returns what speaks against the new place of a mapping, or nil.
+func (p *pass) disprove(ctx context.Context, m *model.Mapping) (*model.Finding, error) {
+	proof, err := Prove(ctx, p.port.Reader(), p.worker.tables[m.String()], m)
+	if err != nil || proof.Holds() || p.isVouchedFor(m) && proof.IsOpen() {
+		return nil, err
+	}
+	if p.view.Catalog.Mapping(m.ID).Doubted != m.Place() || p.isVouchedFor(m) {
+		err = p.port.NotePlace(ctx, false, m)
+	}
+	return new(proof.Finding(p.view.Catalog, m)), err
+}
+
+// isVouchedFor reports whether a person has resumed a mapping since it was stopped at its present place.
+func (p *pass) isVouchedFor(m *model.Mapping) bool {
+	return p.view.Catalog.Mapping(m.ID).Doubted == m.Place() && p.view.Mappings[m.ID].AcceptTypes
 }
