@@ -28,7 +28,8 @@ type Dossier struct {
 	// values and keys are all that the person has ever had. Shared are values that another record has too.
 	values, shared texts
 	keys           map[RowKey]bool
-	clues          []string
+	// clues are those of the person as they are, and pastClues those of any version.
+	clues, pastClues []string
 
 	cases  []*Case
 	states map[RowKey]KeyState
@@ -53,6 +54,7 @@ func NewDossier(m *model.Model, id model.RecordID, kin, referrers []Past) *Dossi
 	}
 	d.domain = m.DomainByID(d.Person[0].Domain)
 	d.clues = cluesOf(d.domain, d.Person[0].value)
+	d.gatherClues()
 	d.gatherKeys(parted)
 	d.gatherValues(parted)
 	d.meet(parted, referrers)
@@ -71,6 +73,20 @@ func survivorAmong(kin []Past, rec *Record) model.RecordID {
 
 func (d *Dossier) isPerson(id model.RecordID) bool {
 	return slices.ContainsFunc(d.Person, func(p Past) bool { return p.ID == id })
+}
+
+func (d *Dossier) gatherClues() {
+	for _, p := range d.Person {
+		then := &Record{}
+		for _, e := range p.Entries {
+			for _, c := range e.Changes {
+				slot(&then.Fields, int(c.Field)).Value = c.New
+			}
+			for _, clue := range cluesOf(d.domain, then.value) {
+				d.pastClues = appendNew(d.pastClues, clue)
+			}
+		}
+	}
 }
 
 func (d *Dossier) gatherKeys(parted []Past) {

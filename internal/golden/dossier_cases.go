@@ -8,7 +8,7 @@ import (
 
 // Concerns reports whether a case may hold something of the person. It goes by the case alone.
 func (d *Dossier) Concerns(c *Case) bool {
-	return d.keys[c.rowKey()] || d.isLike(c) ||
+	return d.keys[c.rowKey()] || d.isLike(c, d.pastClues) ||
 		slices.ContainsFunc(c.Records(), func(id model.RecordID) bool { return d.isPerson(id) || d.other(id) != nil })
 }
 
@@ -39,14 +39,14 @@ func (d *Dossier) isWaiting(c *Case) bool {
 		slices.ContainsFunc(c.Candidates, func(id model.RecordID) bool { return !d.isPerson(id) }):
 		return false
 	default:
-		return c.Cause == Duplicate || c.Cause == AwaitsDelete || c.Cause != UncertainMatch && d.isLike(c)
+		return c.Cause == Duplicate || c.Cause == AwaitsDelete || c.Cause != UncertainMatch && d.isLike(c, d.clues)
 	}
 }
 
-// isLike reports whether an exact rule takes the row of a case for the person's.
-func (d *Dossier) isLike(c *Case) bool {
+// isLike reports whether an exact rule takes the row of a case for that of somebody with some clues.
+func (d *Dossier) isLike(c *Case, clues []string) bool {
 	m := d.model.MappingByID(c.Mapping)
-	if m == nil || m.Domain != d.domain || c.Record != 0 || c.Cause == Brake || len(d.clues) == 0 {
+	if m == nil || m.Domain != d.domain || c.Record != 0 || c.Cause == Brake || len(clues) == 0 {
 		return false
 	}
 	row := c.row(m).Values
@@ -55,7 +55,7 @@ func (d *Dossier) isLike(c *Case) bool {
 			v, _ = e.In(e.Read(row))
 		}
 		return v
-	}), func(clue string) bool { return slices.Contains(d.clues, clue) })
+	}), func(clue string) bool { return slices.Contains(clues, clue) })
 }
 
 // owns reports whether a case is about the person or one of their rows.
@@ -69,10 +69,11 @@ func (d *Dossier) owns(c *Case) bool {
 	case d.keys[k] && (!state.Known || d.isPerson(state.Record)):
 		return c.Outcome != "" || c.Record == 0
 	case c.Outcome == "":
-		return c.Cause == MissingKey && d.isLike(c)
+		return c.Cause == MissingKey && d.isLike(c, d.clues)
 	default:
-		// The key may be another's by now, or the person may have had it before the hub could link it.
-		return (d.keys[k] || !state.Known) && d.isLike(c)
+		// Whatever has become of the row since, it was taken for the person's then.
+		isTwin := c.Cause == Duplicate && !slices.ContainsFunc(c.Candidates, func(id model.RecordID) bool { return !d.isPerson(id) })
+		return isTwin && !state.Known || d.isLike(c, d.pastClues)
 	}
 }
 
