@@ -114,7 +114,7 @@ func Causes() []Cause {
 
 // isOfIdentity reports whether a case of this cause asks which record a row belongs to.
 func (c Cause) isOfIdentity() bool {
-	return c == AmbiguousMatch || c == UncertainMatch || c == Duplicate || c == UncertainCreate || c == AwaitsDelete
+	return c == AmbiguousMatch || c == UncertainMatch || c == Duplicate || c == UncertainCreate || c == AwaitsDelete || c == ForgottenLink
 }
 
 // An Action is what a steward does with a case, or how else it was closed.
@@ -145,9 +145,9 @@ const (
 // Actions lists what a steward can do with the case.
 func (c *Case) Actions() []Action {
 	switch c.Cause {
-	case Duplicate, AmbiguousMatch, UncertainMatch, UncertainCreate:
+	case Duplicate, AmbiguousMatch, UncertainMatch, UncertainCreate, ForgottenLink:
 		actions := []Action{Approve, LinkTo, Create, Reject, Retry, EditAndRetry, Dismiss}
-		if c.Cause == UncertainCreate {
+		if c.Cause == UncertainCreate || c.Cause == ForgottenLink {
 			actions = []Action{Approve, LinkTo, Create, Reject, Retry, Dismiss}
 		}
 		if len(c.Candidates) > 1 {
@@ -181,7 +181,7 @@ func (c *Case) Actions() []Action {
 			return []Action{Approve, Reject, EditAndRetry}
 		}
 		return []Action{Approve, Reject}
-	case SendApproval, Brake:
+	case SendApproval, Brake, Diverged:
 		return []Action{Approve, Reject}
 	default:
 		return []Action{Dismiss}
