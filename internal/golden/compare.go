@@ -26,7 +26,13 @@ func (s *Set) CompareRow(m *model.Mapping, obs Observation) []Difference {
 		}
 		state = KeyState{}
 	}
-	return s.compareStray(Difference{Mapping: m, Key: obs.Key}, state, obs)
+	d := Difference{Mapping: m, Key: obs.Key}
+	if obs.Presence != Gone {
+		if erased, ok := s.compareErased(d, obs); ok {
+			return []Difference{erased}
+		}
+	}
+	return s.compareStray(d, state, obs)
 }
 
 // compareStray is for a row that no link stands for.
@@ -39,7 +45,7 @@ func (s *Set) compareStray(d Difference, state KeyState, obs Observation) []Diff
 	case c != nil:
 		d, d.Case = d.as(IsWaiting, "the row is left out until its case is decided"), c.ID
 	case state.Known && (!obs.IsNews(state) || obs.Presence == Keyless):
-		d = d.as(IsLeftOut, "a steward has left the row out, or it was erased")
+		d = d.as(IsLeftOut, "a steward has left the row out")
 	case obs.Presence == Keyless:
 		d = d.as(RowUnknown, "some rows have no key")
 	case obs.Presence == Repeated:

@@ -26,8 +26,9 @@ type audit struct {
 	found func(Fault)
 
 	// trails has the log of each record that has not been read yet, summed up.
-	trails map[model.RecordID]trail
-	merged map[model.RecordID]model.RecordID
+	trails  map[model.RecordID]trail
+	merged  map[model.RecordID]model.RecordID
+	retyped map[model.FieldID]bool
 	// calledFor counts the stored rows of each lookup that their owners call for, and keys those of row_keys.
 	// A table that has no more need not be gone through.
 	calledFor [endOfLookups]int
@@ -48,10 +49,12 @@ func (s *Store) Audit(ctx context.Context, found func(Fault)) (Audited, error) {
 	for _, complaint := range complaints {
 		found(Fault{Kind: Damaged, Table: WholeFile, What: complaint})
 	}
-	a := &audit{found: found, trails: map[model.RecordID]trail{}, merged: map[model.RecordID]model.RecordID{}}
+	a := &audit{found: found, trails: map[model.RecordID]trail{}, merged: map[model.RecordID]model.RecordID{}, retyped: map[model.FieldID]bool{}}
 	err := s.Snapshot(ctx, func(ctx context.Context, r Reader) error {
 		a.Reader = r
-		for _, check := range []func(context.Context) error{a.checkLog, a.checkRecords, a.checkCases, a.checkStrayRows, a.checkStrayKeys, a.checkHead} {
+		for _, check := range []func(context.Context) error{
+			a.noteRetyped, a.checkLog, a.checkRecords, a.checkCases, a.checkStrayRows, a.checkStrayKeys, a.checkHead,
+		} {
 			if err := check(ctx); err != nil {
 				return err
 			}

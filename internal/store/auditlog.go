@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/cespare/xxhash/v2"
@@ -19,6 +20,21 @@ type trail struct {
 	values uint64
 	// broken says that a fault has been found, after which version and values say nothing.
 	broken bool
+}
+
+// noteRetyped finds the fields whose values may have been converted, which the log does not tell. An entry does
+// not name its domain, so the fields of that number are left out in all.
+func (a *audit) noteRetyped(ctx context.Context) error {
+	catalog, _, err := a.Catalog(ctx)
+	if errors.Is(err, codec.ErrDamaged) {
+		return nil // The check of the head reports it.
+	}
+	for _, d := range catalog.Domains {
+		for id, form := range d.Forms {
+			a.retyped[id] = a.retyped[id] || form.Retyped
+		}
+	}
+	return err
 }
 
 func (a *audit) checkLog(ctx context.Context) error {
@@ -58,7 +74,9 @@ func (a *audit) follow(t trail, e *golden.Entry) trail {
 		t.broken = true
 	}
 	for _, c := range e.Changes {
-		t.values += digestOf(c.Field, c.New) - digestOf(c.Field, c.Old)
+		if !a.retyped[c.Field] {
+			t.values += digestOf(c.Field, c.New) - digestOf(c.Field, c.Old)
+		}
 	}
 	return t
 }
@@ -67,7 +85,9 @@ func (a *audit) follow(t trail, e *golden.Entry) trail {
 func (a *audit) checkTrail(rec *golden.Record, t trail) {
 	var values uint64
 	for i, f := range rec.Fields {
-		values += digestOf(model.FieldID(i+1), f.Value)
+		if id := model.FieldID(i + 1); !a.retyped[id] {
+			values += digestOf(id, f.Value)
+		}
 	}
 	switch {
 	case rec.LastEntry != t.last:

@@ -3,8 +3,6 @@ package verify
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -42,6 +40,9 @@ func (c *comparison) read(ctx context.Context) error {
 	if err := c.checkColumns(ctx); err != nil {
 		return err
 	}
+	if err := c.checkPlace(ctx); err != nil {
+		return err
+	}
 	seen := map[connector.Key]struct{}{}
 	for page, err := range ingest.LookThrough(ctx, c.table, c.mapping) {
 		if err != nil {
@@ -66,26 +67,6 @@ func (c *comparison) read(ctx context.Context) error {
 		c.progress(0)
 	}
 	return c.readRecords(ctx, seen)
-}
-
-// checkColumns keeps a column that has vanished or changed its type from passing for drift in every row.
-func (c *comparison) checkColumns(ctx context.Context) error {
-	describer, ok := c.table.(connector.Describer)
-	if !ok {
-		return nil
-	}
-	schema, err := describer.Describe(ctx)
-	if err != nil {
-		return &engine.SourceError{Err: err}
-	}
-	misfits := c.mapping.MissingColumns(schema)
-	if len(misfits) == 0 && c.view.Loaded(c.mapping) && !c.view.Mappings[c.mapping.ID].AcceptTypes {
-		misfits = c.mapping.RetypedColumns(schema)
-	}
-	if len(misfits) > 0 {
-		return &engine.SourceError{Err: &engine.MisfitError{Findings: misfits}}
-	}
-	return nil
 }
 
 // readRecords finds the records without a row, and asks for each linked row that the scan has not shown.
@@ -178,26 +159,4 @@ func decideEach[T, R any](ctx context.Context, r *run, items []T, do func(*golde
 	}
 	second, more, err := decideEach(ctx, r, items[len(items)/2:], do)
 	return append(first, second...), skipped + more, err
-}
-
-// outlast notes the error of a source as the mapping's problem. Its rows are then not known to be missing, or anything else.
-func (c *comparison) outlast(ctx context.Context, err error) error {
-	failure, ofSource := errors.AsType[*engine.SourceError](err)
-	switch {
-	case err == nil || ctx.Err() != nil:
-		return ctx.Err()
-	case ofSource:
-		f := engine.NextFailure(nil, failure, time.Time{})
-		if !f.Stopped {
-			f.What = fmt.Sprintf("source %s cannot be read: %s", c.Source, f.What)
-		}
-		f.Remedy = cmp.Or(f.Remedy, "see that it is up and can be reached from here")
-		c.Problem = new(query.Locate(c.config, c.mapping, f.Finding))
-	case c.isDamage(ctx, err):
-		c.Unchecked = c.Rows
-	default:
-		return err
-	}
-	clear(c.suspects)
-	return nil
 }

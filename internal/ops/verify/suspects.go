@@ -98,8 +98,8 @@ func (c *comparison) suspectDrift(d golden.Difference) {
 func (c *comparison) excused(d golden.Difference) golden.Difference {
 	switch {
 	case !d.Kind.IsDrift() || d.Kind == golden.Misremembered:
-	case d.NeedsRead && c.view.ReadsPaused(c.mapping):
-		d.Kind, d.Debt, d.Reason = golden.IsPaused, nil, cmp.Or(d.Reason, "a write is not confirmed")+"; reads of the mapping are paused"
+	case (d.NeedsRead || !c.view.Loaded(c.mapping)) && c.view.ReadsPaused(c.mapping):
+		d.Kind, d.Debt, d.Reason = golden.IsPaused, nil, cmp.Or(d.Reason, "a write waits for a read")+"; reads of the mapping are paused"
 	case d.Debt != nil && c.view.WritesPaused(c.mapping):
 		d.Kind = golden.IsPaused
 	}
