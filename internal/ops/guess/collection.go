@@ -14,7 +14,7 @@ func (t *table) findParent(system []*table) {
 	referred := slices.ContainsFunc(system, func(o *table) bool {
 		return slices.ContainsFunc(o.columns, func(c *column) bool { return c.target == t })
 	})
-	if !t.Nests || t.View || t.unfit != "" || t.presumedKey || referred {
+	if !t.Nests || t.View || t.unfit != "" || referred {
 		return
 	}
 	var best []*column
@@ -75,7 +75,7 @@ func (t *table) links(system []*table) []link {
 
 // gatherCollections pairs the child tables of a domain's tables.
 func (d *domain) gatherCollections(tables []*table) {
-	children := filter(tables, func(t *table) bool { return slices.Contains(d.tables, t.parent) })
+	children := filter(tables, func(t *table) bool { return t.unfit == "" && slices.Contains(d.tables, t.parent) })
 	var couples []couple
 	for i, a := range children {
 		for _, b := range children[i+1:] {

@@ -81,6 +81,8 @@ func (c *column) inferType() model.Type {
 		return ""
 	case c.mostly(func(v connector.Value) bool { return c.parses(model.TypeEmail, v) }):
 		return model.TypeEmail
+	case c.declared() == "" && c.spellsBothTruths():
+		return model.TypeBoolean
 	case c.looks(dateShape) && c.fits(model.TypeDate):
 		return model.TypeDate
 	case c.looks(dateShape) && c.fits(model.TypeDateTime):
@@ -95,6 +97,15 @@ func (c *column) inferType() model.Type {
 		return model.TypeDecimal
 	}
 }
+
+// spellsBothTruths wants to see both, since a column of F alone may hold a gender.
+func (c *column) spellsBothTruths() bool {
+	yes := len(filter(c.values, func(v connector.Value) bool { return isTrue(v.Text()) }))
+	return yes > 0 && yes < len(c.values) && c.fits(model.TypeBoolean) && !c.fits(model.TypeInteger)
+}
+
+// isTrue is for text that is known to be a boolean.
+func isTrue(s string) bool { return strings.ContainsAny(s, "tTyY1\x01") }
 
 // mostly allows for the one value in five that real data may have wrong.
 func (c *column) mostly(is func(connector.Value) bool) bool {
@@ -132,7 +143,7 @@ func (c *column) comparable(s string) string {
 	case c.holds == model.TypePhone && match.PhoneDigits(s) != "":
 		return match.PhoneDigits(s)
 	case c.holds == model.TypeBoolean && s != "":
-		if strings.ContainsAny(s[:1], "tTyY1\x01") {
+		if isTrue(s) {
 			return "1"
 		}
 		return "0"
@@ -151,7 +162,7 @@ const nearUnique = 0.9
 // tellsApart reports whether the column's values can show which rows of two tables are the same.
 func (c *column) tellsApart() bool {
 	textual := c.holds == model.TypeText || c.holds == model.TypeEmail || c.holds == model.TypePhone || c.holds == model.TypeURL
-	return c.role == roleData && (textual || c.holds == model.TypeInteger && saysIdentifier(c.meaning)) &&
+	return c.role == roleData && !c.meaning.is("firstname", "city") && (textual || c.holds == model.TypeInteger && saysIdentifier(c.meaning)) &&
 		share(len(c.counts), len(c.values)) >= nearUnique-0.1
 }
 

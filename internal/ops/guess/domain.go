@@ -37,6 +37,9 @@ func gatherDomains(tables []*table) []*domain {
 			}
 			if v := judgeTables(a, b, alone[a], alone[b]); v.certainty != unrelated {
 				couples = append(couples, couple{a, b, v})
+			} else if compareTables(a, b) >= kindred {
+				const miss = "is named like %s, but no columns could be paired"
+				a.nearMiss, b.nearMiss = fmt.Sprintf(miss, b), fmt.Sprintf(miss, a)
 			}
 		}
 	}
@@ -56,8 +59,8 @@ func unite(couples []couple, tables []*table) []*domain {
 		slices.SortStableFunc(members, func(a, b *table) int { return a.system - b.system })
 		rivals := len(slices.CompactFunc(slices.Clone(members), func(a, b *table) bool { return a.system == b.system })) < len(members)
 		if rivals || c.certainty == weak && len(members) > 2 {
-			c.a.noteMiss(c.b)
-			c.b.noteMiss(c.a)
+			const miss = "is like %s, which has a better counterpart"
+			c.a.nearMiss, c.b.nearMiss = fmt.Sprintf(miss, c.b), fmt.Sprintf(miss, c.a)
 			continue
 		}
 		d := &domain{tables: members}
@@ -89,12 +92,6 @@ func (t *table) peers() []*table {
 		return []*table{t}
 	}
 	return t.domain.tables
-}
-
-func (t *table) noteMiss(other *table) {
-	if t.nearMiss == "" {
-		t.nearMiss = other.String()
-	}
 }
 
 // compareTables compares the names of two tables.
@@ -158,7 +155,7 @@ func judgeTables(a, b *table, aloneA, aloneB bool) verdict {
 		v.certainty, v.why = unsure, both+" have like columns, but one has no rows to compare"
 	case names == equal && cover >= 0.3, names == kindred && cover >= 0.5:
 		v.certainty, v.why = unsure, both+" have like names and columns, but no sampled row in common: a sync copies each one's rows to the other"
-	case overlapping && paired >= 2, aloneA && aloneB && cover >= 0.5, paired >= 2 && cover >= 0.7 && (aloneA && a.isEmpty() || aloneB && b.isEmpty()):
+	case overlapping && paired >= 2, aloneA && aloneB && cover >= 0.5, paired >= 2 && cover >= 0.5 && (aloneA && a.isEmpty() || aloneB && b.isEmpty()):
 		v.certainty, v.why = unsure, fmt.Sprintf("%s have different names, but %d like columns and %s in common", both, paired, rows)
 	case names >= kindred, paired >= 3 && cover >= 0.7:
 		v.certainty, v.why = weak, fmt.Sprintf("%s have little in common: %d of their columns and %s", both, paired, rows)

@@ -116,6 +116,9 @@ func (f *field) commonMeaning() words {
 		if w.is("name", "firstname", "lastname", "email", "phone", "street", "city", "postalcode", "country", "company") {
 			votes++
 		}
+		if slices.ContainsFunc(w, isDigits) {
+			votes--
+		}
 		if votes > most {
 			best, most = w, votes
 		}

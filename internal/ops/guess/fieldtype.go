@@ -12,6 +12,9 @@ func commonType(columns []*column) (model.Type, bool) {
 	declares := func(types ...model.Type) bool {
 		return slices.ContainsFunc(columns, func(c *column) bool { return slices.Contains(types, c.declared()) })
 	}
+	suggested := func(t model.Type) bool {
+		return slices.ContainsFunc(columns, func(c *column) bool { return c.suggests(t) })
+	}
 	// takes reports whether every column is declared as one of types or takes text, and has no value that t refuses.
 	takes := func(t model.Type, types ...model.Type) bool {
 		return all(columns, func(c *column) bool {
@@ -21,7 +24,9 @@ func commonType(columns []*column) (model.Type, bool) {
 	switch {
 	case columns[0].role == roleReference:
 		return model.TypeRef, true
-	case declares(model.TypeBoolean):
+	case slices.ContainsFunc(columns, func(c *column) bool { return c.parts != nil }):
+		return model.TypeText, takes(model.TypeText)
+	case declares(model.TypeBoolean), suggested(model.TypeBoolean) && takes(model.TypeBoolean, model.TypeInteger):
 		return model.TypeBoolean, takes(model.TypeBoolean, model.TypeInteger)
 	case declares(model.TypeDate):
 		return model.TypeDate, takes(model.TypeDate, model.TypeDateTime)
@@ -37,7 +42,7 @@ func commonType(columns []*column) (model.Type, bool) {
 		return model.TypeDecimal, takes(model.TypeDecimal, model.TypeInteger, model.TypeFloat)
 	}
 	for _, t := range []model.Type{model.TypeEmail, model.TypePhone, model.TypeURL, model.TypeDate, model.TypeDateTime, model.TypeDecimal} {
-		if slices.ContainsFunc(columns, func(c *column) bool { return c.suggests(t) }) && takes(t) {
+		if suggested(t) && takes(t) {
 			return t, true
 		}
 	}

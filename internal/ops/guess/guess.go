@@ -6,6 +6,8 @@
 package guess
 
 import (
+	"slices"
+
 	"github.com/syncline/syncline/connector"
 )
 
@@ -25,18 +27,7 @@ type Table struct {
 
 // Propose pairs the tables of systems, and then their columns.
 func Propose(systems []System) Proposal {
-	tables := profile(systems)
-	domains := gatherDomains(tables)
-	// Only now is it known which foreign keys lead to a domain, and so can be references.
-	for _, t := range tables {
-		t.settleReferences()
-	}
-	for _, d := range domains {
-		d.gatherFields()
-		if !d.remark.Off {
-			d.gatherCollections(tables)
-		}
-	}
+	tables, domains := pairAll(systems)
 	domains = targetsFirst(domains)
 	for _, d := range domains {
 		d.chooseRules()
@@ -50,6 +41,37 @@ func Propose(systems []System) Proposal {
 		p.Sources = append(p.Sources, proposeSource(s.Name, i, domains, tables))
 	}
 	return p
+}
+
+// pairAll starts over without any table that is left with no field. That can happen among three,
+// where a column must suit two others at once.
+func pairAll(systems []System) ([]*table, []*domain) {
+	var barren []int
+	for {
+		tables := profile(systems)
+		for _, i := range barren {
+			tables[i].unfit = "none of its columns could be paired safely"
+		}
+		domains := gatherDomains(tables)
+		// Only now is it known which foreign keys lead to a domain, and so can be references.
+		for _, t := range tables {
+			t.settleReferences()
+		}
+		for _, d := range domains {
+			if d.gatherFields(); !d.remark.Off {
+				d.gatherCollections(tables)
+			}
+		}
+		known := len(barren)
+		for i, t := range tables {
+			if t.domain != nil && !slices.ContainsFunc(t.columns, (*column).inForce) {
+				barren = append(barren, i)
+			}
+		}
+		if len(barren) == known {
+			return tables, domains
+		}
+	}
 }
 
 // A certainty says what becomes of a guess.

@@ -68,13 +68,16 @@ func judgeColumns(a, b *column, o overlap) pair {
 func weighEvidence(a, b *column, names kinship, ag agreement) verdict {
 	both := fmt.Sprintf("%s and %s", a, b)
 	agree := fmt.Sprintf("agree in %d of %d rows that match", ag.agreed, ag.compared)
-	shaped := a.holds == b.holds && a.isOnlyOfItsShape() && b.isOnlyOfItsShape()
+	bothOnly := func(t model.Type) bool { return a.isOnlyOf(t) && b.isOnlyOf(t) }
+	shaped := bothOnly(model.TypeEmail) || bothOnly(model.TypePhone) || bothOnly(model.TypeURL)
+	// A billing address is mostly the address, until the day it is not.
+	narrower := saysWhose(a.meaning) != saysWhose(b.meaning)
 	switch agreeing := ag.rate() >= 0.8; {
 	case names == equal && ag.compared >= 3 && ag.rate() < 0.6, names == equal && ag.compared > 0 && ag.agreed == 0 && !shaped:
 		return verdict{certainty: unsure, why: both + " only " + agree}
 	case names == equal && agreeing:
 		return verdict{certainty: sure}
-	case names == kindred && agreeing && ag.isTelling(), agreeing && ag.isTelling() && ag.distinct >= 5:
+	case agreeing && ag.isTelling() && !narrower && (names == kindred || ag.distinct >= 5):
 		return verdict{certainty: sure, why: both + " " + agree}
 	case names == equal && saysLocal(a.meaning) && a.sharedWith(b) == 0:
 		return verdict{certainty: weak, why: both + " have one name, but each system may have its own list of values: see `codes`"}
@@ -82,10 +85,10 @@ func weighEvidence(a, b *column, names kinship, ag agreement) verdict {
 		return verdict{certainty: sure}
 	case agreeing && (ag.isTelling() || names == kindred && !a.repeats() || shaped), ag.rate() >= 0.6 && ag.isTelling():
 		return verdict{certainty: unsure, why: both + " have different names, but " + agree}
-	case shaped && names == strangers && a.holds == model.TypeEmail:
+	case bothOnly(model.TypeEmail) && !narrower:
 		return verdict{certainty: unsure, why: both + " have different names, but no other column holds e-mail addresses"}
 	case shaped:
-		return verdict{certainty: weak, why: fmt.Sprintf("%s have different names, but both look like a %s", both, a.holds)}
+		return verdict{certainty: weak, why: both + " have different names, but values of one shape"}
 	case names == kindred:
 		return verdict{certainty: weak, why: both + " have names that are only alike"}
 	case ag.compared == 0 && a.holds == model.TypeText && len(a.counts) >= 5 && len(b.counts) >= 5 &&
@@ -96,9 +99,9 @@ func weighEvidence(a, b *column, names kinship, ag agreement) verdict {
 	}
 }
 
-func (c *column) isOnlyOfItsShape() bool {
-	return (c.holds == model.TypeEmail || c.holds == model.TypePhone || c.holds == model.TypeURL) &&
-		all(c.table.columns, func(o *column) bool { return o == c || o.holds != c.holds || o.role != roleData })
+// isOnlyOf reports whether c is its table's one column of type t.
+func (c *column) isOnlyOf(t model.Type) bool {
+	return c.suggests(t) && all(c.table.columns, func(o *column) bool { return o == c || !o.suggests(t) || o.role != roleData })
 }
 
 // objection says why to sync a pair as it is would damage one side, or returns "".
@@ -110,11 +113,9 @@ func objection(a, b *column, ag agreement) string {
 	}
 	isSpeltOut := func(c *column) bool { return c.holds == model.TypeText && c.longest() > 2*codeLength-1 }
 	switch numeric := isNumeric(a.holds) && isNumeric(b.holds); {
-	case a.holds == model.TypeBoolean || b.holds == model.TypeBoolean:
-		return "" // Their spellings differ by design.
 	case ag.compared >= 5 && ag.rate() < 0.4, ag.compared >= 3 && ag.agreed == 0:
 		return fmt.Sprintf("differ in %d of %d rows that match, so a sync would overwrite one with the other", ag.compared-ag.agreed, ag.compared)
-	case ag.rate() >= 0.8:
+	case ag.rate() >= 0.8, a.holds == model.TypeBoolean || b.holds == model.TypeBoolean:
 		return ""
 	case a.holds != "" && b.holds != "" && a.holds != b.holds && (shaped(a) || shaped(b)):
 		return "hold values of different shapes"

@@ -42,7 +42,7 @@ func (t *table) whyLeftOut() string {
 	case t.parent != nil:
 		return "its rows are parts of those of " + t.parent.quoted() + ", and have no counterpart"
 	case t.nearMiss != "":
-		return "is like " + t.nearMiss + ", which has a better counterpart"
+		return t.nearMiss
 	default:
 		return "no counterpart"
 	}
@@ -52,9 +52,6 @@ func (t *table) mapping() Mapping {
 	m := t.layout()
 	m.Domain, m.Off = t.domain.name, t.domain.remark.Off
 	m.ChangedBy, m.DeletedFlag = nameOf(t.withRole(roleChangedBy)), nameOf(t.withRole(roleDeleted))
-	if t.presumedKey {
-		m.doubt("no unique index says that %q is the key, though no sampled rows share it", m.Key[0])
-	}
 	if c := find(t.key, (*column).inForce); c != nil && c.role == roleData {
 		m.doubt("%q is in the key, so an edit of it here is a delete and a new row", c.Name)
 	}
@@ -88,6 +85,9 @@ func (t *table) layout() Mapping {
 		m.Remark = t.verdict.remark()
 	}
 	m.Key = columnNames(filter(t.key, func(c *column) bool { return c.role != roleParent }))
+	if t.presumedKey {
+		m.doubt("no unique index guards the key %s, though no sampled rows share it", quoteAll(m.Key))
+	}
 	for _, f := range t.domain.fields {
 		if c := find(f.columns, func(c *column) bool { return c.table == t }); c != nil {
 			m.Entries = append(m.Entries, c.entry())
@@ -122,8 +122,9 @@ func (t *table) collection(f *field) Entry {
 		e.ReadOnly = true
 		e.doubt("these items are only read, since the source computes one of their columns")
 	}
-	for i := range child.Entries {
-		child.Entries[i].ReadOnly = false // An item's field has no direction of its own.
+	for i, item := range child.Entries {
+		// An item's field has no direction of its own, but a name that is only read must have no `out`.
+		child.Entries[i].ReadOnly = e.ReadOnly && item.Parts != nil
 	}
 	return e
 }

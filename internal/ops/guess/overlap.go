@@ -40,7 +40,9 @@ func findOverlap(a, b *table) overlap {
 			o.clashes = clashes
 			return o
 		}
-		clashes = append(clashes, o.anchors)
+		if o.isByCode() {
+			clashes = append(clashes, o.anchors)
+		}
 	}
 	return overlap{clashes: clashes}
 }
@@ -62,24 +64,31 @@ func sameRows(x, y *column) [][2]int {
 	return rows
 }
 
-// isCredible reports whether rows that share their anchor are the same. Each system counts for itself, so a
-// number or code needs another column to bear it out, unless there is none that could.
+func (o overlap) isByCode() bool {
+	x, y := o.anchors[0], o.anchors[1]
+	return saysIdentifier(x.meaning) || saysIdentifier(y.meaning) || x.fits(model.TypeDecimal)
+}
+
+// isCredible reports whether rows that share their anchor are the same. Each system counts for itself, and
+// people have namesakes, so where other columns speak against it one must bear it out.
 func (o overlap) isCredible() bool {
 	x, y := o.anchors[0], o.anchors[1]
-	if x.holds == model.TypeEmail || !saysIdentifier(x.meaning) && !saysIdentifier(y.meaning) && !x.fits(model.TypeDecimal) {
+	if x.holds == model.TypeEmail {
 		return true
 	}
-	contradicted := false
+	against := 0
 	for _, c := range filter(x.table.columns, func(c *column) bool { return c != x && c.role == roleData && !c.repeats() }) {
 		for _, d := range filter(y.table.columns, func(d *column) bool { return d != y && d.role == roleData }) {
 			ag := o.agreement(c, d)
 			if ag.rate() >= 0.5 {
 				return true
 			}
-			contradicted = contradicted || ag.compared > 0 && compareNames(c.meaning, d.meaning) == equal
+			if ag.compared > 0 && compareNames(c.meaning, d.meaning) == equal {
+				against++
+			}
 		}
 	}
-	return !contradicted
+	return against == 0 || against == 1 && !o.isByCode()
 }
 
 // An agreement compares two columns in the rows of an overlap where both have a value.

@@ -2,6 +2,7 @@ package guess
 
 import (
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/syncline/syncline/connector"
@@ -36,7 +37,7 @@ func (c *column) inferRole() role {
 	}
 	binary := slices.ContainsFunc(c.values, func(v connector.Value) bool { return v.Kind() == connector.KindBytes })
 	switch {
-	case !utf8.ValidString(c.Name) || c.Name == "":
+	case !utf8.ValidString(c.Name) || strings.TrimSpace(c.Name) == "":
 		return roleMisnamed
 	case isSecret(c.name):
 		return roleSecret

@@ -31,7 +31,7 @@ func (d *domain) chooseRules() {
 		rule.doubt("this tells the sampled rows apart, but two records may share their %s", strings.Join(rule.Exact, " and "))
 		d.rules = append(d.rules, rule)
 	}
-	if len(d.rules) == 0 && !d.remark.Off {
+	if len(d.rules) == 0 {
 		d.remark.doubt("no shared field tells the rows apart, so there is no match rule, and a row that is in two systems makes two records")
 	}
 }
@@ -99,7 +99,7 @@ func (d *domain) identifier() *field {
 
 // isOwn reports whether an e-mail address is that of the record, and not of an order's buyer or a person's manager.
 func (c *column) isOwn() bool {
-	return (len(c.meaning) == 1 || c.isOnlyOfItsShape() && !c.meaning.has("manager", "owner", "customer")) &&
+	return (len(c.meaning) == 1 || c.isOnlyOf(model.TypeEmail) && !saysWhose(c.meaning)) &&
 		!words{c.table.subject()}.has("order", "invoice", "product")
 }
 
@@ -145,7 +145,9 @@ func (d *domain) description() []*field {
 		if len(fields) >= max(named+1, 2) && (len(fields) == named+2 || d.distinctness(fields) >= nearlyAll) {
 			break
 		}
-		fields = append(fields, f)
+		if !slices.Contains(fields, f) {
+			fields = append(fields, f)
+		}
 	}
 	if named == 0 && len(fields) < 2 || d.distinctness(fields) < nearlyAll {
 		return nil

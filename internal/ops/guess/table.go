@@ -76,6 +76,8 @@ func newTable(sample Table, system int, source string) *table {
 		t.unfit = "cannot be read: " + t.Failure
 	case !utf8.ValidString(t.Name):
 		t.unfit = "a config cannot spell its name"
+	case slices.ContainsFunc(t.key, func(c *column) bool { return c.role == roleMisnamed }):
+		t.unfit = "a config cannot spell the name of its key"
 	case isBookkeeping(t.words):
 		t.unfit = "looks like a program's own bookkeeping"
 	case len(t.key) == 0:
@@ -122,13 +124,8 @@ func (t *table) chooseKey() {
 		}
 	}
 	if len(t.key) == 0 {
-		ownID := func(c *column) bool { return c.meaning.is("id", "uuid", "guid") }
-		for _, is := range []func(*column) bool{ownID, func(c *column) bool { return saysIdentifier(c.meaning) }} {
-			if c := find(t.columns, func(c *column) bool { return is(c) && len(c.counts) == len(c.cells) }); c != nil {
-				t.key, t.presumedKey = []*column{c}, true
-				break
-			}
-		}
+		t.key = t.presumeKey()
+		t.presumedKey = t.key != nil
 	}
 	for _, c := range t.columns {
 		alone := func(names []string) bool { return slices.Equal(names, []string{c.Name}) }
@@ -140,6 +137,25 @@ func (t *table) chooseKey() {
 			c.role = roleID
 		}
 	}
+}
+
+// presumeKey returns the likeliest columns that tell all sampled rows apart, or nil.
+func (t *table) presumeKey() []*column {
+	var candidates [][]*column
+	ownID := func(c *column) bool { return c.meaning.is("id", "uuid", "guid") }
+	code := func(c *column) bool { return saysIdentifier(c.meaning) }
+	for _, c := range slices.Concat(filter(t.columns, ownID), filter(t.columns, code)) {
+		candidates = append(candidates, []*column{c})
+	}
+	if ids := filter(t.columns, func(c *column) bool { return c.role == roleID }); len(ids) == 2 {
+		candidates = append(candidates, ids) // The table joins two others.
+	}
+	for _, key := range candidates {
+		if distinct, _ := countDistinct(key); distinct == len(t.Rows) {
+			return key
+		}
+	}
+	return nil
 }
 
 // isUnique reports whether an index keeps the column's values apart.

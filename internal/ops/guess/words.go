@@ -118,8 +118,9 @@ func standard(name words) words {
 	if len(w) > 1 && w.endsIn("1") || len(w) > 1 && w.endsIn("address", "no") && w[len(w)-2:].has("email", "phone", "mobile", "fax") {
 		w = w[:len(w)-1]
 	}
-	if usual := phrase(w.glued()); usual != "" {
-		return strings.Fields(usual)
+	number := filter(w, isDigits)
+	if usual := phrase(w.without(number...).glued()); usual != "" {
+		return append(strings.Fields(usual), number...)
 	}
 	return w
 }
@@ -148,7 +149,7 @@ func compareNames(a, b words) kinship {
 		return strangers
 	case x == y, len(onlyA)+len(onlyB) == 0:
 		return equal
-	case areOpposed(onlyA, onlyB):
+	case areOpposed(onlyA, onlyB), a.is("name") && b.is("firstname", "lastname"), b.is("name") && a.is("firstname", "lastname"):
 		return opposed
 	case len(onlyA) == 0 || len(onlyB) == 0, min(len(x), len(y)) > 5 && levenshtein.ComputeDistance(x, y) == 1:
 		return kindred
@@ -168,7 +169,7 @@ func areOpposed(a, b words) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(slices.Concat(a, b), func(word string) bool { return word != "1" && isDigits(word) })
+	return isDigits(slices.Concat(a, b).glued()) // A second line is not the first.
 }
 
 func isDigits(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }

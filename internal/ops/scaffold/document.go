@@ -3,6 +3,7 @@ package scaffold
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -18,9 +19,9 @@ type document struct {
 	lines  []string
 	doubts []Doubt
 	depth  int
-	// off says that lines are commented out, with the "# " at depth offAt. To delete those two characters puts them in force.
-	off   bool
-	offAt int
+	// off has the depth of each part around this line that is commented out. Each has a "# " of its own,
+	// so that to put a table in force does not do so with its weak columns.
+	off []int
 }
 
 func (d *document) String() string { return strings.Join(d.lines, "\n") + "\n" }
@@ -29,8 +30,8 @@ func (d *document) blank() { d.lines = append(d.lines, "") }
 
 func (d *document) linef(format string, args ...any) {
 	indent := strings.Repeat("  ", d.depth)
-	if d.off {
-		indent = indent[:2*d.offAt] + "# " + indent[2*d.offAt:]
+	for _, depth := range slices.Backward(d.off) {
+		indent = indent[:2*depth] + "# " + indent[2*depth:]
 	}
 	d.lines = append(d.lines, indent+fmt.Sprintf(format, args...))
 }
@@ -58,9 +59,9 @@ func (d *document) remarked(r guess.Remark, part func()) {
 		d.comment(Marker + ": " + why)
 		d.doubts = append(d.doubts, Doubt{Line: len(d.lines), Why: why})
 	}
-	if r.Off && !d.off {
-		d.off, d.offAt = true, d.depth
-		defer func() { d.off = false }()
+	if r.Off {
+		d.off = append(d.off, d.depth)
+		defer func() { d.off = d.off[:len(d.off)-1] }()
 	}
 	first := len(d.lines)
 	if part(); r.Why != "" {

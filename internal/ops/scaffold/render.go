@@ -118,7 +118,7 @@ func (d *document) mapping(m guess.Mapping) {
 					d.linef("%s: now()", key(column))
 				}
 				for _, column := range m.Unfilled {
-					d.remarked(guess.Remark{Off: true}, func() { d.linef(`%s: "'…'"`, key(column)) })
+					d.remarked(guess.Remark{Off: len(m.Stamped) > 0}, func() { d.linef(`%s: "'…'"`, key(column)) })
 				}
 			})
 		})
