@@ -59,7 +59,8 @@ func (s *Set) expectedCell(m *model.Mapping, rec *Record, e *model.Entry) string
 	v, ready := s.wanted(rec, &Link{Mapping: m.ID, State: Pending}, e)
 	// An empty field says nothing unless some row has shown it to be empty.
 	shown := !v.IsEmpty() || rec.findLink(func(l *Link) bool { return s.keepsInStep(rec, l, e.Field) }) != nil
-	if !ready || !shown || !s.meets(m.Domain, e.SendWhen, rec) {
+	edited := rec.findLink(func(l *Link) bool { return at(l.Fields, int(e.Field.ID)).Edit != nil }) != nil
+	if !ready || !shown || edited || !s.meets(m.Domain, e.SendWhen, rec) {
 		return unknown
 	}
 	out, err := e.Out(v, rec.value)

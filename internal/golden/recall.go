@@ -26,7 +26,7 @@ func silent(c Cause) *Trouble { return &Trouble{Cause: c, Dismissed: true} }
 // Recall takes in what a source holds after a backup was loaded. A row that has no link is only noted to be read again.
 func (s *Set) Recall(m *model.Mapping, obs Observation) {
 	key := RowKey{m.ID, obs.Key}
-	if state, loaded := s.key(key); !loaded || !obs.IsNews(state) {
+	if state, loaded := s.key(key); !loaded || s.intercept(m, obs) || !obs.IsNews(state) {
 		return
 	}
 	rec, l := s.linkOf(key)

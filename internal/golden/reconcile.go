@@ -96,7 +96,8 @@ func (s *Set) weighClaims(rec *Record, h *hearing, plain *draft) {
 func (s *Set) contradictsRecord(rec *Record, h *hearing, voices []*claim) bool {
 	c := h.author
 	switch {
-	case !slices.ContainsFunc(voices, func(c *claim) bool { return c.edit.First }):
+	case slices.ContainsFunc(voices, func(c *claim) bool { return !c.edit.First }):
+		// A known row that had the golden value has changed since, or several have that were owed it.
 		return len(voices) == 1 && c.behind
 	case h.was.Value.IsEmpty():
 		// The hub would have filled the other rows, so this is a new edit, an old value that they have cleared, or a default.
@@ -202,6 +203,14 @@ func (s *Set) conclude(rec *Record, h *hearing) {
 			ev.settleOn(c, h.was)
 		}
 		ev.commit()
+	}
+	// What the hub has only just found is no newer than the values that are in dispute already.
+	for _, l := range rec.Links {
+		if mem := at(l.Fields, int(h.field.ID)); changed && mem.Trouble.is(Diverged) && mem.Edit != nil {
+			if ev := s.begin(rec, l); ev.mapping != nil && ev.mapping.Entry(h.field.ID) != nil {
+				ev.diverge(ev.mapping.Entry(h.field.ID)).Dismissed = mem.Trouble.Dismissed
+			}
+		}
 	}
 }
 

@@ -15,7 +15,7 @@ func (s *Set) Rejoin(m *model.Mapping, row Stray) {
 	key := RowKey{m.ID, row.Key}
 	state, loaded := s.key(key)
 	rec, l := s.linkOf(key)
-	if !loaded || state.Linked {
+	if !loaded || state.Linked || s.intercept(m, row.Observation) {
 		return
 	}
 	w := s.waiverOf(m, row.Observation)

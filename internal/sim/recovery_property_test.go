@@ -27,6 +27,7 @@ func TestRecoveryEndsLikeNoLoss(t *testing.T) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			kept, lost := newStory(t, seed), newStory(t, seed)
+			t.Cleanup(func() { t.Log(strings.Join(lost.lines, "\n")) })
 			kept.tell("settle")
 			lost.tell("load", "settle")
 			lost.answerLike(kept)
@@ -54,11 +55,6 @@ type story struct {
 
 func newStory(t *testing.T, seed uint64) *story {
 	s := &story{recoveryPlay: recoveryPlay{play: newPlay(t, memoryStore(t))}, rand: rand.New(rand.NewPCG(seed, 7))}
-	t.Cleanup(func() {
-		if t.Failed() && s.stale == (s.copy == nil) {
-			t.Log(strings.Join(s.lines, "\n"))
-		}
-	})
 	s.setUp()
 	s.act(6)
 	s.sync()
@@ -66,7 +62,7 @@ func newStory(t *testing.T, seed uint64) *story {
 	// The backup may catch the hub with writes that are owed or in flight.
 	switch s.act(s.rand.IntN(4)); s.rand.IntN(3) {
 	case 0:
-		s.run("read " + s.pick(s.sources))
+		s.tell("read " + s.pick(s.sources))
 	case 1:
 		s.tell("at "+s.pick(s.sources)+" reply: crash", "settle")
 		clear(s.hooks)
@@ -98,7 +94,7 @@ func (s *story) setUp() {
 	s.sources = []string{"crm", "erp", "shop"}[:2+s.rand.IntN(2)]
 	for _, name := range s.sources {
 		s.tell("source " + name + " " + s.pick([]string{"refuses nothing", "cuts name 9", "limits name 9", "shouts city", "cuts name 9, shouts city"}) +
-			s.pick([]string{"", "", ", is terse", ", has a feed"}))
+			s.pick([]string{"", "", ", is terse", ", has a feed", ", reuses keys"}))
 		if s.rand.IntN(4) == 0 {
 			s.tell("map " + name + " {correlate: {by: sync_key, column: ref}}")
 		}
@@ -107,6 +103,8 @@ func (s *story) setUp() {
 
 func (s *story) sync() {
 	s.tell("settle")
+	// A crash may have left a create in doubt.
+	s.answerLike(nil)
 	s.touched = nil
 }
 
@@ -169,8 +167,8 @@ func (s *story) answerLike(truth *story) {
 			return
 		}
 		c := cases[0]
-		if !s.unsynced {
-			s.t.Fatalf("all was synced, but the hub asks: %s %s", c.Key, c.Reason)
+		if truth != nil && !s.unsynced {
+			s.t.Fatalf("all was synced, but the hub asks about %d:%s: %s %v\n%s", c.Mapping, c.Key, c.Reason, c.Data, strings.Join(s.rows(), "\n"))
 		}
 		v := s.verdict(c, truth)
 		s.lines = append(s.lines, fmt.Sprintf("# %s %d:%s: %s", c.Cause, c.Mapping, c.Key, v.Action))
@@ -186,7 +184,7 @@ func (s *story) verdict(c *golden.Case, truth *story) golden.Verdict {
 	m := s.view().Model.MappingByID(c.Mapping)
 	who := person(s.tableOf(m.Source.Name), c.Key)
 	switch c.Cause {
-	case golden.ForgottenLink:
+	case golden.ForgottenLink, golden.UncertainCreate:
 		records, err := s.engine.Reader().Records(s.t.Context(), c.Candidates)
 		if err != nil {
 			s.t.Fatal(err)
