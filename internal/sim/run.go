@@ -126,6 +126,7 @@ func Run(ctx context.Context, b store.Backend, opts Options) (result Result) {
 	r.genre.populate(ctx)
 	r.storm(ctx)
 	if r.calm(ctx) {
+		r.checkVerified(ctx)
 		r.genre.checkAll(ctx)
 	}
 	if len(r.result.Violations) > 0 {

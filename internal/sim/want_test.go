@@ -258,7 +258,7 @@ func (p *play) wantQuiet([]string) error {
 	if p.writes = earlier; p.backend.dataWrites > stored {
 		return errors.New("the store was written to")
 	}
-	return nil
+	return p.wantNoAlarm()
 }
 
 // wantRefused wants the hub not to start under the config, with a message that has some text.
