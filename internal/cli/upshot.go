@@ -13,7 +13,7 @@ import (
 func (a *app) printPlan(p hub.Plan) {
 	t := a.out.table("MAPPING", "STATE", "READ", "CREATE", "UPDATE", "DELETE", "LINK", "UNLINK", "CONFLICTS", "REFUSED", "CASES")
 	for _, m := range p.Mappings {
-		t.row(m.MappingName, cmp.Or(m.State, "-"), m.Read, m.Creates, m.Updates, m.Deletes, m.Links, m.Unlinks, m.Conflicts, m.Refusals, m.NewCases)
+		t.row(plannedName(m), cmp.Or(m.State, "-"), m.Read, m.Creates, m.Updates, m.Deletes, m.Links, m.Unlinks, m.Conflicts, m.Refusals, m.NewCases)
 	}
 	t.flush()
 	a.out.linef("")
@@ -25,7 +25,7 @@ func (a *app) printPlan(p hub.Plan) {
 
 	for _, m := range p.Mappings {
 		for _, heading := range mappingHeadings() {
-			a.printSamples(p.Tallies[query.Topic{Kind: heading.kind, Mapping: m.MappingName}], m.String(), heading.noun, heading.fate)
+			a.printSamples(p.Tallies[query.Topic{Kind: heading.kind, Mapping: m.MappingName}], plannedName(m), heading.noun, heading.fate)
 		}
 		if m.Cleanups > 0 {
 			a.out.linef("")
@@ -44,6 +44,9 @@ func (a *app) printPlan(p hub.Plan) {
 		a.out.linef("Nothing was changed. `syncline sync` does all this, and `syncline plan --json` lists it in full.")
 	}
 }
+
+// plannedName has a name for the values that are of no mapping too, such as a steward's.
+func plannedName(m hub.PlannedMapping) string { return cmp.Or(m.String(), "the hub") }
 
 // A heading is what a number of upshots are called.
 type heading struct {

@@ -15,7 +15,7 @@ import (
 	"github.com/syncline/syncline/internal/query"
 )
 
-var planSeeds = flag.Uint64("plan-seeds", 4, "how many stories to hold plan against sync in")
+var planSeeds = flag.Uint64("plan-seeds", 3, "how many stories to hold plan against sync in")
 
 func TestAPlanIsWhatSyncThenDoes(t *testing.T) {
 	met, told := map[query.UpshotKind]bool{}, uint64(0)

@@ -21,7 +21,11 @@ func (r *Reader) lostValues(ctx context.Context, s story) ([]lostValue, error) {
 	for i := range s.entries {
 		e := &s.entries[i]
 		for _, x := range e.Refusals {
-			u := ValueUpshot{Kind: ValueRefused, MappingName: r.mappingName(e.Mapping), Key: e.Key, Refusal: r.showRefusal(s.rec.Domain, e.Mapping, x)}
+			row, err := r.refusedRow(ctx, e, x)
+			if err != nil {
+				return nil, err
+			}
+			u := ValueUpshot{Kind: ValueRefused, MappingName: r.mappingName(row.Mapping), Key: row.Key, Refusal: r.showRefusal(s.rec.Domain, e.Mapping, x)}
 			if isContest(x.Rule) || x.Rule == golden.Steward || x.Rule == golden.Pinned || x.Rule == golden.Merged {
 				u.Kind = ValueOverruled
 			}
@@ -34,6 +38,20 @@ func (r *Reader) lostValues(ctx context.Context, s story) ([]lostValue, error) {
 			return l.Kind == d.Kind && l.field == d.field && l.MappingName == d.MappingName
 		})
 	})...), err
+}
+
+// refusedRow returns the row whose value a refusal has. In a merge, that is the one which gave it to the absorbed record.
+func (r *Reader) refusedRow(ctx context.Context, e *golden.Entry, x golden.Refusal) (golden.RowKey, error) {
+	if e.Mapping != 0 || e.Other == 0 {
+		return golden.RowKey{Mapping: e.Mapping, Key: e.Key}, nil
+	}
+	found, err := r.recordsOf(ctx, []model.RecordID{e.Other})
+	if err != nil {
+		return golden.RowKey{}, err
+	}
+	history, err := r.store.History(ctx, found[e.Other])
+	giver, _ := lastGiver(history, e.Position, x.Field)
+	return giver, err
 }
 
 // displacedValues returns the golden values that have lost to those of another row. The log has a refusal only
