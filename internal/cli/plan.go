@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -110,7 +111,7 @@ func (a *app) notePlanned(p hub.Plan) error {
 			a.note("\nrecords that would still wait for a source, a steward or another record: " + strings.Join(left, ", "))
 		}
 	}
-	if all := append(problems, warnings...); len(all) > 0 {
+	if all := slices.Concat(problems, warnings); len(all) > 0 {
 		a.note("\n" + describeProblems(all))
 	}
 	if len(problems) > 0 {

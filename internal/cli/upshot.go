@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/syncline/syncline/internal/hub"
@@ -109,7 +110,7 @@ func describeRowUpshot(u query.RowUpshot) []string {
 		key += " -> " + string(u.NewKey)
 	}
 	if len(u.Old) == 0 || len(u.New) == 0 {
-		return []string{key + ": " + describeCells(append(u.Old, u.New...), nil)}
+		return []string{key + ": " + describeCells(slices.Concat(u.Old, u.New), nil)}
 	}
 	parts := make([]string, len(u.New))
 	for i, now := range u.New {

@@ -67,7 +67,8 @@ func (w *trade) state() state {
 }
 
 func (w *trade) read(db *sql.DB, statement string) map[string]cells {
-	rows := must(db.QueryContext(w.t.Context(), statement))
+	rows, err := db.QueryContext(w.t.Context(), statement)
+	must(0, err)
 	defer func() { must(0, rows.Close()) }()
 	columns, all := must(rows.Columns()), map[string]cells{}
 	for rows.Next() {
