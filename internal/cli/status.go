@@ -86,7 +86,7 @@ func (a *app) noteUncompared(statuses []query.Status) {
 	var names []string
 	for _, s := range statuses {
 		if s.Uncompared && s.State != query.Paused && s.State != query.ReadsPaused {
-			names = append(names, s.MappingName.String())
+			names = append(names, s.String())
 		}
 	}
 	if len(names) > 0 {

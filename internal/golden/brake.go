@@ -60,7 +60,7 @@ func hazardOf(m *model.Mapping, e *model.Entry, edit *Edit) (Hazard, bool) {
 
 // hazards lists what of a link waits for the brake and for nothing else.
 func hazards(m *model.Mapping, rec *Record, l *Link) []Hazard {
-	if l.Trouble.is(unreconciled) {
+	if l.Trouble.is(unreconciled) || l.Trouble.is(awaitsStray) {
 		return nil
 	}
 	if l.Missing && !l.DeleteAwaits {

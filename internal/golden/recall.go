@@ -17,6 +17,8 @@ import (
 const (
 	// unreconciled holds the edits of a link, or its delete, until its record is reconciled.
 	unreconciled Cause = "unreconciled"
+	// awaitsStray holds the delete of a row while a case asks whether another row is that one under a new key.
+	awaitsStray Cause = "awaits_stray"
 	// rechecking has a value sent again, to see whether what the row held was the source's own form of it.
 	rechecking Cause = "rechecking"
 )
@@ -106,7 +108,7 @@ func (s *Set) reconcileDeletes(rec *Record, last bool) {
 		case s.owesDelete(ev.mapping, rec, ev.link):
 			ev.leave(Deleted)
 		case s.cases.namesAs(ForgottenLink, ev.mapping.ID, rec.ID):
-			// The row of that case may be this one under a new key.
+			ev.link.Trouble = silent(awaitsStray)
 		case spread && len(missing) > 1:
 			// The brake and any steward have let it through before, and no row is left for them to save.
 			ev.applyDelete(true)

@@ -22,9 +22,6 @@ func (s *Set) Rejoin(m *model.Mapping, row Stray) {
 	w.recovering = true
 	switch paired := s.wanting(m, []model.RecordID{row.record}); {
 	case row.cells == nil, l != nil && !s.isReused(m, rec, l, row.Observation):
-		if l != nil {
-			l.Waiver = &w
-		}
 		s.Observe(m, row.Observation)
 	case len(paired) > 0:
 		s.join(m, s.edit(paired[0]), arrival{Observation: row.Observation, waiver: w})
@@ -98,8 +95,7 @@ func (s *Set) rejoinLate(rec *Record, c *Case) {
 
 // resumeDelete lets the delete of a row go on to the brake once the case is decided that may have been about that row.
 func (s *Set) resumeDelete(m *model.Mapping, rec *Record, l *Link) {
-	isStray := func(c *Case) bool { return c.Cause == ForgottenLink && c.Mapping == m.ID }
-	if l.Missing && l.Trouble.is(unreconciled) && slices.ContainsFunc(s.cases.byRecord[rec.ID], isStray) && !s.cases.namesAs(ForgottenLink, m.ID, rec.ID) {
+	if l.Trouble.is(awaitsStray) && (!l.Missing || !s.cases.namesAs(ForgottenLink, m.ID, rec.ID)) {
 		l.Trouble = nil
 	}
 }

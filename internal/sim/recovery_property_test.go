@@ -29,7 +29,7 @@ func TestRecoveryEndsLikeNoLoss(t *testing.T) {
 			kept, lost := newStory(t, seed), newStory(t, seed)
 			t.Cleanup(func() { t.Log(strings.Join(lost.lines, "\n")) })
 			kept.tell("settle")
-			lost.tell("load", "settle")
+			lost.recover()
 			lost.answerLike(kept)
 			if diff := cmp.Diff(kept.rows(), lost.rows()); diff != "" {
 				t.Errorf("(-never lost +loaded):\n%s", diff)
@@ -77,6 +77,18 @@ func newStory(t *testing.T, seed uint64) *story {
 		s.act(3)
 	}
 	return s
+}
+
+// recover loads the backup, and has the recovery meet a failure at one of its first reads.
+func (s *story) recover() {
+	source := s.pick(s.sources)
+	s.tell("load")
+	for range s.rand.IntN(3) {
+		s.tell("at " + source + " page: pass")
+	}
+	s.tell("at "+source+" page: "+s.pick([]string{"pass", "fail", "crash"}), "settle")
+	clear(s.hooks)
+	s.tell("settle")
 }
 
 func (s *story) tell(lines ...string) {
@@ -189,7 +201,9 @@ func (s *story) verdict(c *golden.Case, truth *story) golden.Verdict {
 		if err != nil {
 			s.t.Fatal(err)
 		}
-		if i := slices.IndexFunc(c.Candidates, func(id model.RecordID) bool { return records[id].Field(m.Domain.Field("credit").ID).Value.Text() == who }); i >= 0 {
+		if i := slices.IndexFunc(c.Candidates, func(id model.RecordID) bool {
+			return records[id].Field(m.Domain.Field("credit").ID).Value.Text() == who
+		}); i >= 0 {
 			return golden.Verdict{Action: golden.LinkTo, Record: c.Candidates[i]}
 		}
 		return golden.Verdict{Action: golden.Create}

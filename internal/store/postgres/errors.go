@@ -17,7 +17,7 @@ import (
 const (
 	mendReadOnly   = "point `store` at the primary server and not a standby, and see that default_transaction_read_only is off"
 	mendConnection = "check that the server is running and can be reached; nothing unsaved was acknowledged to a source"
-	mendDamage     = "the store is damaged; put back a copy"
+	mendDamage     = "the store is damaged; put back a copy with `syncline backup load`"
 )
 
 // The SQLSTATEs that have a remedy. One of two characters is a whole class.
