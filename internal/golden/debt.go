@@ -25,6 +25,9 @@ func (s *Set) Debts(id model.RecordID) []Debt {
 	}
 	var debts []Debt
 	for _, m := range s.model.DomainByID(rec.Domain).Mappings {
+		if rec.Erasure != nil {
+			debts = append(debts, rec.Erasure.debts(m)...)
+		}
 		if rec.Lacks(m) {
 			debts = append(debts, Debt{Mapping: m, Purpose: ToCreate, Hold: s.whyNotCreated(m, rec)})
 		}

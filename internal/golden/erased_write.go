@@ -59,6 +59,20 @@ func (r *Request) Redact(text string) string {
 	return words.redactor().Replace(text)
 }
 
+// debts leaves out the keys, which may be the person's values.
+func (x *Erasure) debts(m *model.Mapping) (debts []Debt) {
+	for _, r := range x.Rows {
+		if r.Mapping == m.ID && r.markState(m) != 0 {
+			d := Debt{Mapping: m, Purpose: ToErase}
+			if r.flying() {
+				d.Hold = AwaitsReceipt
+			}
+			debts = append(debts, d)
+		}
+	}
+	return debts
+}
+
 // requestErasure returns the deletes that an erased record owes a mapping. A row is only flagged if its
 // source refuses to delete it, since a flag leaves the values where they are.
 func (s *Set) requestErasure(m *model.Mapping, rec *Record) (reqs []Request) {

@@ -109,7 +109,7 @@ const (
 	ToRestore
 	ToCleanUp
 	ToNotify
-	// ToErase is only that of an erased row's flight. Its request is one ToDelete.
+	// ToErase is that of an erased row's flight or debt. Its request is one ToDelete.
 	ToErase
 )
 

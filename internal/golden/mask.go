@@ -28,6 +28,11 @@ func (l *Link) mask(e *model.Entry, salt Salt, content connector.Value, isValue 
 	}
 }
 
+// hides reports whether the link has a mask for some content of an entry.
+func (l *Link) hides(e *model.Entry, content connector.Value) bool {
+	return slices.ContainsFunc(l.Masks, func(m Mask) bool { return m.Field == e.Field.ID && m.Sum == m.Salt.sum(gist(content)) })
+}
+
 // hideErased returns a row without the values that the link has masks for.
 func (ev *event) hideErased(row []connector.Value) []connector.Value {
 	l := ev.link
@@ -39,7 +44,7 @@ func (ev *event) hideErased(row []connector.Value) []connector.Value {
 		raw, isOfField := e.Read(row), func(m Mask) bool { return m.Field == e.Field.ID }
 		switch {
 		case raw.IsAbsent() || !slices.ContainsFunc(l.Masks, isOfField):
-		case slices.ContainsFunc(l.Masks, func(m Mask) bool { return isOfField(m) && m.Sum == m.Salt.sum(gist(raw)) }):
+		case l.hides(e, raw):
 			for _, c := range e.Columns {
 				shown[c.Index] = connector.Value{}
 			}

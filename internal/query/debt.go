@@ -18,7 +18,7 @@ type Debt struct {
 	Record string `json:"record"`
 	// Key is empty for a row that is yet to be created.
 	Key connector.Key `json:"key,omitempty"`
-	// Op is create, update, delete, restore, cleanup or notice, or [Resolve]. Only that and an update name Fields.
+	// Op is create, update, delete, restore, cleanup, notice or erase, or [Resolve]. Only that and an update name Fields.
 	Op     string   `json:"op"`
 	Fields []string `json:"fields,omitempty"`
 	// Flag is the deleted_flag column, if a delete only sets that.
@@ -60,7 +60,8 @@ func (r *Reader) yieldMarked(ctx context.Context, mark golden.Mark, yield func(D
 				cases := casesByRecord(facts)
 				for _, id := range ids {
 					page = append(page, r.debts(id, facts.Records, cases[id], slices.DeleteFunc(s.Debts(id), func(d golden.Debt) bool {
-						return d.Mapping.ID != mark.Mapping || d.Hold.Lasts()
+						// An erasure that is owed has a second mark while it searches.
+						return d.Mapping.ID != mark.Mapping || d.Hold.Lasts() || d.Purpose == golden.ToErase && mark.State == golden.Disputed
 					}))...)
 				}
 			})
