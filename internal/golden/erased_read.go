@@ -195,6 +195,9 @@ func (s *Set) finishSeeking(m *model.Mapping, x *Erasure, began Tick) {
 	for _, r := range x.Rows {
 		switch {
 		case r.Mapping != m.ID || r.flying() || r.Touched > began:
+		case r.Fate == Sought && len(m.Guards) > 0 && r.Tries == 0:
+			// A read that was planned before the row was sought passes over those that are flagged or outside.
+			r.Tries++
 		case r.Fate == Searching, r.isUnborn():
 			x.drop(r)
 		case r.Fate == Sought:
