@@ -139,8 +139,8 @@ func (r Reader) eachLookupPage(ctx context.Context, t lookup, do func([]lookupRo
 		") ORDER BY " + t.columns() + " LIMIT ?"
 	for after := [3]int64{math.MinInt64, math.MinInt64, math.MinInt64}; ; {
 		var page []lookupRow
-		args := append([]any{after[0], after[1], after[2]}[:len(columns)], auditPage)
-		if err := r.query(ctx, sql, args, t.scan(func(row lookupRow) { page = append(page, row) })); err != nil {
+		args := []any{after[0], after[1], after[2]}[:len(columns)]
+		if err := r.query(ctx, sql, append(args, auditPage), t.scan(func(row lookupRow) { page = append(page, row) })); err != nil {
 			return err
 		}
 		if err := do(page); err != nil || len(page) < auditPage {

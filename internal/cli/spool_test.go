@@ -1,0 +1,43 @@
+package cli
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func fill(w io.Writer) {
+	for i := range 2*spoolInMemory/1000 + 7 {
+		fmt.Fprintf(w, "%999d\n", i)
+	}
+}
+
+func TestASpoolGivesBackAllInOrderAndLeavesNoFile(t *testing.T) {
+	dir := t.TempDir()
+	t.Setenv("TMPDIR", dir)
+	var s spool
+	var got, want bytes.Buffer
+	fill(io.MultiWriter(&s, &want))
+	w := bufio.NewWriter(&got)
+	if err := s.copyTo(w); err != nil || w.Flush() != nil || !bytes.Equal(got.Bytes(), want.Bytes()) {
+		t.Errorf("got %d bytes and %v, want the %d that were written", got.Len(), err, want.Len())
+	}
+	s.close()
+	if left, _ := os.ReadDir(dir); len(left) > 0 {
+		t.Errorf("%v is left", left)
+	}
+}
+
+func TestASpoolWithoutRoomSaysSo(t *testing.T) {
+	t.Setenv("TMPDIR", filepath.Join(t.TempDir(), "missing"))
+	var s spool
+	fill(&s)
+	if err := s.copyTo(bufio.NewWriter(io.Discard)); err == nil || !strings.Contains(err.Error(), "set TMPDIR") {
+		t.Errorf("got %v", err)
+	}
+}
