@@ -37,7 +37,7 @@ func Main(opts ...Option) {
 }
 
 // Run carries out one command line, given without the program's name, and returns its exit status.
-// It uses the standard streams, but leaves signals alone: ending ctx stops the command cleanly.
+// It uses the standard streams, but no signal except the SIGHUP of serve: ending ctx stops the command cleanly.
 func Run(ctx context.Context, args []string, opts ...Option) int {
 	p := program{parts: config.Parts{Connectors: map[string]connector.Connector{
 		"sqlite":   sqldb.SQLite,
