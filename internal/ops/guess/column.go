@@ -3,6 +3,7 @@ package guess
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -23,6 +24,8 @@ type column struct {
 	cells  []string
 	// counts says how many rows have each cell, the empty one aside.
 	counts map[string]int
+	// longest is the most characters that a value has.
+	longest int
 	// holds is the type that the declaration or the values show. It is empty if neither does.
 	holds model.Type
 	role  role
@@ -38,10 +41,14 @@ type column struct {
 
 func newColumn(t *table, c connector.Column, name words, values []connector.Value) *column {
 	col := &column{Column: c, table: t, name: name, meaning: meaning(name, t.words), counts: map[string]int{}}
-	col.values = filter(values, func(v connector.Value) bool { return strings.TrimSpace(v.Text()) != "" })
+	isEmpty := func(v connector.Value) bool { return strings.TrimSpace(v.Text()) == "" }
+	if col.values = values; slices.ContainsFunc(values, isEmpty) {
+		col.values = slices.DeleteFunc(slices.Clone(values), isEmpty)
+	}
 	col.holds = col.inferType()
 	col.cells = make([]string, len(values))
 	for i, v := range values {
+		col.longest = max(col.longest, utf8.RuneCountInString(v.Text()))
 		if col.cells[i] = col.comparable(strings.TrimSpace(v.Text())); col.cells[i] != "" {
 			col.counts[col.cells[i]]++
 		}
@@ -100,8 +107,8 @@ func (c *column) inferType() model.Type {
 
 // spellsBothTruths wants to see both, since a column of F alone may hold a gender.
 func (c *column) spellsBothTruths() bool {
-	yes := len(filter(c.values, func(v connector.Value) bool { return isTrue(v.Text()) }))
-	return yes > 0 && yes < len(c.values) && c.fits(model.TypeBoolean) && !c.fits(model.TypeInteger)
+	differs := func(v connector.Value) bool { return isTrue(v.Text()) != isTrue(c.values[0].Text()) }
+	return c.fits(model.TypeBoolean) && !c.fits(model.TypeInteger) && slices.ContainsFunc(c.values, differs)
 }
 
 // isTrue is for text that is known to be a boolean.
@@ -109,7 +116,16 @@ func isTrue(s string) bool { return strings.ContainsAny(s, "tTyY1\x01") }
 
 // mostly allows for the one value in five that real data may have wrong.
 func (c *column) mostly(is func(connector.Value) bool) bool {
-	return share(len(filter(c.values, is)), len(c.values)) >= 0.8
+	wrong := 0
+	for _, v := range c.values {
+		if is(v) {
+			continue
+		}
+		if wrong++; wrong*5 > len(c.values) {
+			return false
+		}
+	}
+	return len(c.values) > 0
 }
 
 func (c *column) looks(shape *regexp.Regexp) bool {
@@ -151,6 +167,8 @@ func (c *column) comparable(s string) string {
 		return s[:len(time.DateOnly)] // The hour depends on zones that nobody has named yet.
 	case strings.Contains(s, ".") && numberShape.MatchString(s):
 		return strings.TrimSuffix(strings.TrimRight(s, "0"), ".")
+	case !strings.ContainsFunc(s, func(r rune) bool { return r <= ' ' || r >= utf8.RuneSelf }):
+		return strings.ToLower(s) // The same as below, but for most cells without a copy.
 	default:
 		return match.Fold(s)
 	}
@@ -168,14 +186,6 @@ func (c *column) tellsApart() bool {
 
 // repeats reports whether the column holds a few values over and over, as a status or a country does.
 func (c *column) repeats() bool { return len(c.values) >= 6 && len(c.counts)*3 <= len(c.values) }
-
-func (c *column) longest() int {
-	n := 0
-	for _, v := range c.values {
-		n = max(n, utf8.RuneCountInString(v.Text()))
-	}
-	return n
-}
 
 // sharedWith counts the distinct values that both columns have.
 func (c *column) sharedWith(other *column) int {

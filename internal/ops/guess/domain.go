@@ -24,23 +24,18 @@ type couple struct {
 // gatherDomains puts each table with its best counterpart in each other system.
 func gatherDomains(tables []*table) []*domain {
 	candidates := filter(tables, func(t *table) bool { return t.unfit == "" && t.parent == nil })
-	sharing := sharingTables(candidates)
 	alone := map[*table]bool{}
 	for _, t := range candidates {
 		alone[t] = all(candidates, func(o *table) bool { return o == t || o.system != t.system })
 	}
 	var couples []couple
-	for i, a := range candidates {
-		for _, b := range candidates[i+1:] {
-			if a.system == b.system || !sharing[[2]*table{a, b}] && compareTables(a, b) < kindred && namesInCommon(a, b) < 2 {
-				continue
-			}
-			if v := judgeTables(a, b, alone[a], alone[b]); v.certainty != unrelated {
-				couples = append(couples, couple{a, b, v})
-			} else if compareTables(a, b) >= kindred {
-				const miss = "is named like %s, but no columns could be paired"
-				a.nearMiss, b.nearMiss = fmt.Sprintf(miss, b), fmt.Sprintf(miss, a)
-			}
+	for _, pair := range shortlist(candidates) {
+		a, b := pair[0], pair[1]
+		if v := judgeTables(a, b, alone[a], alone[b]); v.certainty != unrelated {
+			couples = append(couples, couple{a, b, v})
+		} else if compareTables(a, b) >= kindred {
+			const miss = "is named like %s, but no columns could be paired"
+			a.nearMiss, b.nearMiss = fmt.Sprintf(miss, b), fmt.Sprintf(miss, a)
 		}
 	}
 	domains := unite(couples, candidates)
@@ -118,14 +113,6 @@ func (t *table) subject() string {
 }
 
 func isData(c *column) bool { return c.role == roleData && c.parts == nil }
-
-func namesInCommon(a, b *table) int {
-	names := map[string]bool{}
-	for _, c := range filter(a.columns, isData) {
-		names[c.meaning.glued()] = true
-	}
-	return len(filter(b.columns, func(c *column) bool { return isData(c) && names[c.meaning.glued()] }))
-}
 
 // judgeTables is told which of the tables is the only candidate of its system, and so must be what the user means.
 func judgeTables(a, b *table, aloneA, aloneB bool) verdict {

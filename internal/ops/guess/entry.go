@@ -29,7 +29,7 @@ func (c *column) entry() Entry {
 	others := filter(c.field.active(), func(o *column) bool { return o != c })
 	// A cut address or code is not a shorter one, but somebody else's.
 	e.RefuseTooLong = c.MaxLength > 0 && (fieldType == model.TypeEmail || fieldType == model.TypePhone || fieldType == model.TypeURL || saysIdentifier(c.meaning))
-	if o := find(others, func(o *column) bool { return c.MaxLength > 0 && e.True == "" && o.longest() > c.MaxLength }); o != nil {
+	if o := find(others, func(o *column) bool { return c.MaxLength > 0 && e.True == "" && o.longest > c.MaxLength }); o != nil {
 		outcome := "cut"
 		if e.RefuseTooLong {
 			outcome = "not written"

@@ -109,9 +109,9 @@ func objection(a, b *column, ag agreement) string {
 	const codeLength = 3
 	shaped := func(c *column) bool { return c.holds == model.TypeEmail || c.holds == model.TypeURL }
 	isCode := func(c *column) bool {
-		return len(c.values) >= 2 && c.longest() <= codeLength || c.MaxLength > 0 && c.MaxLength <= codeLength
+		return len(c.values) >= 2 && c.longest <= codeLength || c.MaxLength > 0 && c.MaxLength <= codeLength
 	}
-	isSpeltOut := func(c *column) bool { return c.holds == model.TypeText && c.longest() > 2*codeLength-1 }
+	isSpeltOut := func(c *column) bool { return c.holds == model.TypeText && c.longest > 2*codeLength-1 }
 	switch numeric := isNumeric(a.holds) && isNumeric(b.holds); {
 	case ag.compared >= 5 && ag.rate() < 0.4, ag.compared >= 3 && ag.agreed == 0:
 		return fmt.Sprintf("differ in %d of %d rows that match, so a sync would overwrite one with the other", ag.compared-ag.agreed, ag.compared)

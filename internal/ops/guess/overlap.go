@@ -52,7 +52,7 @@ func sameRows(x, y *column) [][2]int {
 	var rows [][2]int
 	at := map[string]int{}
 	for j, cell := range y.cells {
-		if y.counts[cell] == 1 && x.counts[cell] == 1 {
+		if x.counts[cell] == 1 && y.counts[cell] == 1 {
 			at[cell] = j
 		}
 	}
@@ -117,30 +117,9 @@ func (o overlap) agreement(a, b *column) agreement {
 }
 
 // isCut reports whether the column's limit seems to have cut values short. One of a few characters is meant for codes.
-func (c *column) isCut() bool { return c.MaxLength > 4 && c.longest() >= c.MaxLength-1 }
+func (c *column) isCut() bool { return c.MaxLength > 4 && c.longest >= c.MaxLength-1 }
 
 func (ag agreement) rate() float64 { return share(ag.agreed, ag.compared) }
 
 // isTelling reports whether the agreement is more than two columns full of zeros would reach.
 func (ag agreement) isTelling() bool { return ag.distinct >= 3 && ag.commonest*2 <= ag.agreed }
-
-// sharingTables returns the pairs of tables that have a value in common which tells rows apart. An index
-// finds them, since two schemas may have too many pairs of columns to compare.
-func sharingTables(tables []*table) map[[2]*table]bool {
-	sharing := map[[2]*table]bool{}
-	holders := map[string][]*table{}
-	for _, t := range tables {
-		for _, c := range filter(t.columns, (*column).tellsApart) {
-			for cell := range c.counts {
-				if slices.Contains(holders[cell], t) {
-					continue
-				}
-				for _, earlier := range holders[cell] {
-					sharing[[2]*table{earlier, t}] = true
-				}
-				holders[cell] = append(holders[cell], t)
-			}
-		}
-	}
-	return sharing
-}

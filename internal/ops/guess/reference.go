@@ -26,7 +26,12 @@ func (t *table) findTargets(system []*table) {
 		if declared || c.role != roleID && c.role != roleData || slices.Equal(t.key, []*column{c}) {
 			continue
 		}
-		if c.target = find(system, c.seemsToReferTo); c.target != nil {
+		name := standard(c.name)
+		stem := name.without("id", "no", "code", "key", "fk", "ref", "uuid")
+		if len(stem) == len(name) && !isNumeric(c.holds) {
+			continue
+		}
+		if c.target = find(system, func(target *table) bool { return c.seemsToReferTo(target, stem) }); c.target != nil {
 			if c.presumed = true; isNumeric(c.holds) {
 				c.role = roleID
 			}
@@ -41,18 +46,17 @@ func targetOf(fk connector.ForeignKey, system []*table) *table {
 	})
 }
 
-// seemsToReferTo goes by the column's name, and checks that against the target's keys where it has seen them all.
-func (c *column) seemsToReferTo(target *table) bool {
+// seemsToReferTo goes by the stem of the column's name, and checks that against the target's keys where it has seen them all.
+func (c *column) seemsToReferTo(target *table, stem words) bool {
 	if len(target.key) != 1 || target.View {
 		return false
 	}
-	key, stem := target.key[0], standard(c.name).without("id", "no", "code", "key", "fk", "ref", "uuid")
-	suffixed := len(stem) < len(standard(c.name)) || isNumeric(c.holds)
-	named := stem.glued() == standard(target.words).glued() || len(stem) == 1 && namesTarget(stem[0], target.words)
+	key := target.key[0]
+	named := stem.glued() == target.meaning || len(stem) == 1 && namesTarget(stem[0], target.words)
 	if target == c.table {
 		named = standard(stem).is("parent", "manager")
 	}
-	if !named || !suffixed || c.holds != "" && key.holds != "" && isNumeric(c.holds) != isNumeric(key.holds) {
+	if !named || c.holds != "" && key.holds != "" && isNumeric(c.holds) != isNumeric(key.holds) {
 		return false
 	}
 	return target.Partial || len(c.counts) == 0 || share(c.sharedWith(key), len(c.counts)) >= nearUnique
@@ -80,7 +84,7 @@ func (c *column) part() words {
 // isPlain reports whether a reference is named for its target and nothing else.
 func (c *column) isPlain() bool {
 	part := c.part()
-	return part.glued() == standard(c.target.words).glued() || len(part) == 1 && len(c.target.words) > 0 && namesTable(part[0], c.target.words)
+	return part.glued() == c.target.meaning || len(part) == 1 && len(c.target.words) > 0 && namesTable(part[0], c.target.words)
 }
 
 func judgeReferences(a, b *column) verdict {

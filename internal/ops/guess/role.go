@@ -60,7 +60,7 @@ func (c *column) inferRole() role {
 func (t *table) castAuditRoles() {
 	cast := func(r role, says func(words) bool, serves func(*column) bool) {
 		if c := find(t.columns, func(c *column) bool {
-			return c.role == roleAudit && (says(c.name) || says(c.name[1:])) && serves(c)
+			return c.role == roleAudit && !slices.Contains(t.key, c) && (says(c.name) || says(c.name[1:])) && serves(c)
 		}); c != nil {
 			c.role = r
 		}

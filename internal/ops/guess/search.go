@@ -28,6 +28,9 @@ type Search struct {
 // Two samples of 500 rows from a million customers share none. But if the tables hold the same
 // customers, each has the rows of the other's sample, and those show which columns agree.
 func Searches(systems []System) []Search {
+	if !slices.ContainsFunc(systems, func(s System) bool { return slices.ContainsFunc(s.Tables, func(t Table) bool { return t.Partial }) }) {
+		return nil
+	}
 	tables := profile(systems)
 	telling := map[*table][]*column{}
 	for _, t := range filter(tables, func(t *table) bool { return t.unfit == "" && t.parent == nil }) {
@@ -62,6 +65,9 @@ func (c *column) search(tables []*table, telling map[*table][]*column) Search {
 	var candidates []candidate
 	for _, t := range filter(tables, func(t *table) bool { return t.system != c.table.system }) {
 		kin := int(compareTables(c.table, t))
+		if kin < int(kindred) && c.holds != model.TypeEmail && len(candidates) > 100 {
+			continue // In a large schema, only a table's name can make it a better guess than a hundred others.
+		}
 		for _, o := range filter(telling[t], func(o *column) bool { return o.holds == c.holds }) {
 			promise := kin * int(compareNames(c.meaning, o.meaning))
 			if c.holds == model.TypeEmail || saysIdentifier(c.meaning) {

@@ -17,7 +17,9 @@ type table struct {
 	// system is the index of its system, and source that system's name.
 	system int
 	source string
-	words  words
+	// words are those of its name, and meaning is their standard form, glued.
+	words   words
+	meaning string
 	// columns ends with those that are not real.
 	columns []*column
 	key     []*column
@@ -54,6 +56,7 @@ func profile(systems []System) []*table {
 
 func newTable(sample Table, system int, source string) *table {
 	t := &table{Table: sample, system: system, source: source, words: tableWords(sample.Name)}
+	t.meaning = standard(t.words).glued()
 	prefixed := sharePrefix(sample.Columns)
 	for i, c := range sample.Columns {
 		values := make([]connector.Value, len(sample.Rows))

@@ -89,6 +89,9 @@ func Write(ctx context.Context, req Request, parts config.Parts) (Result, error)
 		return Result{}, err
 	}
 	proposal := guess.Propose(systems)
+	if err := ctx.Err(); err != nil {
+		return Result{}, err
+	}
 	res := describe(proposal, connections)
 	if len(res.Domains) == 0 {
 		return Result{}, nothingInCommon(proposal)
