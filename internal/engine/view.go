@@ -63,6 +63,7 @@ func (v View) Asked(m *model.Mapping) bool {
 // Such reads run in config order, which so decides their conflicts. Mappings that give no values go
 // last, so that their rows find the records of the others. And a first load waits for the surveys of its
 // domain, since a placeholder that it has once may be common in a later one.
+// Before all that, a domain waits for those by whose records it is matched.
 func (v View) HasTurn(m *model.Mapping) bool {
 	if !v.Loaded(m) && slices.ContainsFunc(m.Domain.Mappings, func(other *model.Mapping) bool { return other != m && v.IsDueForSurvey(other) }) {
 		return false
@@ -71,7 +72,9 @@ func (v View) HasTurn(m *model.Mapping) bool {
 	for _, other := range v.Model.Mappings() {
 		before = before && other.ID != m.ID
 		ahead := before
-		if other.Direction.Reads() != m.Direction.Reads() {
+		if theirs, own := v.Model.MatchDepth(other.Domain), v.Model.MatchDepth(m.Domain); theirs != own {
+			ahead = theirs < own
+		} else if other.Direction.Reads() != m.Direction.Reads() {
 			ahead = other.Direction.Reads()
 		}
 		if ahead && v.Asked(other) {

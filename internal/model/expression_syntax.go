@@ -103,7 +103,7 @@ func (c *compiler) term(node ast.Node) term {
 	case *ast.ArrayNode:
 		return c.refuse("a list is not a single value", "use a list only after `in`")
 	default:
-		return c.fail(unsupportedSyntax(fmt.Sprintf("%q", c.source)))
+		return c.fail(unsupportedSyntax(fmt.Sprintf("%q", string(c.source))))
 	}
 }
 
