@@ -9,7 +9,8 @@ import (
 
 // compareField returns how the content of an entry differs from its golden field, if it does.
 func (s *Set) compareField(d Difference, rec *Record, l *Link, e *model.Entry, raw connector.Value) (Difference, bool) {
-	if raw.IsAbsent() {
+	// What a row still shows of an erased person is for erase to report, which does not repeat it.
+	if raw.IsAbsent() || l.hides(e, raw) {
 		return d, false
 	}
 	mem, held, field := l.recall(e), l.Content(e), rec.Field(e.Field.ID)

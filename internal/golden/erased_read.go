@@ -12,7 +12,7 @@ import (
 func (s *Set) intercept(m *model.Mapping, obs Observation) bool {
 	k := RowKey{m.ID, obs.Key}
 	state, loaded := s.key(k)
-	if !s.hasErased(m.Domain) || !loaded || obs.Key == "" || state.Record != 0 && !obs.Got {
+	if state.Record != 0 && !obs.Got || !s.hasErased(m.Domain) || !loaded || obs.Key == "" {
 		return false
 	}
 	needed, taken := s.needs.count(), false

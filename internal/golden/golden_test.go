@@ -48,6 +48,9 @@ func decideOnEmptyStore(m *model.Model, do func(*golden.Set)) (golden.Decision, 
 		for _, id := range needs.Creates {
 			facts.Creates[id] = nil
 		}
+		for _, target := range needs.Blocked {
+			facts.Blocked[target] = false
+		}
 	}
 }
 

@@ -84,10 +84,12 @@ func (obs Observation) IsNews(state KeyState) bool {
 // Observe takes in what a source holds. A repeat, or the echo of the hub's own write, changes nothing.
 func (s *Set) Observe(m *model.Mapping, obs Observation) {
 	key := RowKey{m.ID, obs.Key}
-	if s.intercept(m, obs) {
+	state, loaded := s.key(key)
+	if !loaded {
+		s.hasErased(m.Domain) // Asked for together with the key, it costs no round of its own.
 		return
 	}
-	if state, loaded := s.key(key); !loaded || !obs.IsNews(state) {
+	if s.intercept(m, obs) || !obs.IsNews(state) {
 		return
 	}
 	rec, link := s.linkOf(key)
