@@ -77,6 +77,9 @@ func describeErasePlan(p hub.ErasePlan) []string {
 	lines = append(lines, "in the sources")
 	for _, row := range p.Rows {
 		what := "delete the row"
+		if !slices.ContainsFunc(rec.Links, func(l query.Link) bool { return l.MappingName == row.MappingName && l.Key == row.Key }) {
+			what += ", which is not linked: a duplicate, flagged, outside the mapping or being created"
+		}
 		switch row.State {
 		case query.ErasureDeleted, query.ErasureGone:
 			what = "the row is gone already"
@@ -104,7 +107,7 @@ func someOf(ids []string) string {
 
 func nameErasedRow(row query.ErasedRow) string {
 	if row.Key == "" {
-		return row.MappingName.String()
+		return row.String()
 	}
 	return row.Row(row.Key)
 }

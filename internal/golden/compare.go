@@ -44,8 +44,6 @@ func (s *Set) compareStray(d Difference, state KeyState, obs Observation) []Diff
 		d = d.as(IsFiltered, "the row does not meet the mapping's where")
 	case c != nil:
 		d, d.Case = d.as(IsWaiting, "the row is left out until its case is decided"), c.ID
-	case s.isKeptOut(d.Mapping, obs):
-		d = d.as(IsLeftOut, "the row is that of an erased person; `syncline erase` tells what becomes of it")
 	case state.Known && (!obs.IsNews(state) || obs.Presence == Keyless):
 		d = d.as(IsLeftOut, "a steward has left the row out")
 	case obs.Presence == Keyless:

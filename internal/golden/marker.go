@@ -96,16 +96,6 @@ func (s *Set) ErasedWith(k RowKey) (ids []model.RecordID) {
 	return ids
 }
 
-// isKeptOut reports whether a row without a link is one that an erasure knows, and has not seen go.
-func (s *Set) isKeptOut(m *model.Mapping, obs Observation) bool {
-	k := RowKey{m.ID, obs.Key}
-	return s.hasErased(m.Domain) && slices.ContainsFunc(s.ErasedWith(k), func(id model.RecordID) bool {
-		x := s.view(id).Erasure
-		r := x.RowOf(k)
-		return !r.Fate.IsGone() && (r.KeyTells || r.compare(x.Salt, m, obs.Values).isEdit())
-	})
-}
-
 // gist returns the content of a column without what a source may spell or order in its own way.
 func gist(v connector.Value) string {
 	if v.Kind() != connector.KindRows {
