@@ -95,8 +95,28 @@ func (d *domain) gatherCollections(tables []*table) {
 			items.remark.Off = true
 			items.remark.doubt("no field tells the items apart, and without a key one system's list would replace the other's")
 		}
+		if t := find(items.tables, (*table).isCrowded); t != nil {
+			items.remark.Off = true
+			items.remark.doubt("%s has hundreds of rows for one parent, and a collection is read and compared whole at each change", t)
+		}
 		d.fields = append(d.fields, f)
 	}
+}
+
+// isCrowded reports whether a sampled parent has more children than the parts of one thing usually are.
+func (t *table) isCrowded() bool {
+	const most = 200
+	children := map[string]int{}
+	for row := range t.Rows {
+		parent := ""
+		for _, c := range t.parentColumns {
+			parent += c.cells[row] + "\x00"
+		}
+		if children[parent]++; children[parent] > most {
+			return true
+		}
+	}
+	return false
 }
 
 // ownWords returns a child table's name without its parent's.

@@ -125,6 +125,12 @@ func TestReferencesAndCollections(t *testing.T) {
 		t.Error(diff)
 	}
 
+	t.Log("so many items that each sync would be slow are a weak guess")
+	shop[0] = table("order_lines: order_id integer key >orders, product_id integer key >products, qty integer", rows(1, 300, "1|#|5")...)
+	if got := sketch(guess.Propose(named(shop, books))); !slices.Contains(got, "lines collection product: (order_lines) (order_item)") {
+		t.Errorf("got %q", got)
+	}
+
 	t.Log("items that nothing tells apart are a weak guess")
 	shop[0] = table("order_lines: order_id integer key >orders, line_no integer key, product_id integer >products, qty integer", "1|1|1|5", "1|2|1|6")
 	if got := sketch(guess.Propose(named(shop, books))); !slices.Contains(got, "lines collection: (order_lines) (order_item)") {
