@@ -3,6 +3,8 @@ package guess
 import (
 	"fmt"
 	"slices"
+
+	"github.com/syncline/syncline/internal/model"
 )
 
 // A domain is tables of different systems that hold the same kind of thing. The items of a collection are one too.
@@ -117,7 +119,9 @@ func isData(c *column) bool { return c.role == roleData && c.parts == nil }
 // judgeTables is told which of the tables is the only candidate of its system, and so must be what the user means.
 func judgeTables(a, b *table, aloneA, aloneB bool) verdict {
 	o := findOverlap(a, b)
-	paired := countPaired(pairColumns(a, b, o))
+	pairs := pairColumns(a, b, o)
+	paired := countPaired(pairs)
+	atOdds := len(filter(pairs, func(p pair) bool { return p.objected && compareNames(p.a.meaning, p.b.meaning) == equal }))
 	sizeA, sizeB := len(filter(a.columns, isData)), len(filter(b.columns, isData))
 	cover, common := share(paired, min(sizeA, sizeB)), share(len(o.rows), min(len(a.Rows), len(b.Rows)))
 	names := compareTables(a, b)
@@ -134,6 +138,8 @@ func judgeTables(a, b *table, aloneA, aloneB bool) verdict {
 		v.certainty, v.why = weak, both+" share "+rows+", but are named for different things"
 	case names == opposed:
 		return verdict{}
+	case len(o.rows) > 0 && atOdds > paired && o.anchors[0].holds != model.TypeEmail:
+		v.certainty, v.why = weak, both+" seem to share "+rows+", but those differ in most columns, and may be namesakes"
 	case len(o.rows) > 0 && names >= kindred && cover >= 0.3, overlapping && len(o.rows) >= 3 && paired >= 2 && cover >= 0.5:
 		v.certainty, v.why = sure, both+" share "+rows
 	case names == equal && empty && cover >= 0.5:
@@ -143,7 +149,7 @@ func judgeTables(a, b *table, aloneA, aloneB bool) verdict {
 	case names == equal && cover >= 0.3, names == kindred && cover >= 0.5:
 		v.certainty, v.why = unsure, both+" have like names and columns, but no sampled row in common: a sync copies each one's rows to the other"
 	case overlapping && paired >= 2, aloneA && aloneB && cover >= 0.5, paired >= 2 && cover >= 0.5 && (aloneA && a.isEmpty() || aloneB && b.isEmpty()):
-		v.certainty, v.why = unsure, fmt.Sprintf("%s have different names, but %d like columns and %s in common", both, paired, rows)
+		v.certainty, v.why = unsure, fmt.Sprintf("%s are paired on no more than %d like columns and %s in common", both, paired, rows)
 	case names >= kindred, paired >= 3 && cover >= 0.7:
 		v.certainty, v.why = weak, fmt.Sprintf("%s have little in common: %d of their columns and %s", both, paired, rows)
 	default:

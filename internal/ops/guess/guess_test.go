@@ -75,6 +75,14 @@ func TestTables(t *testing.T) {
 			},
 			"staff: staff staff?; last_name text: surname surname; city text: city city; birth_date date: born born; match last_name+birth_date?",
 		},
+		"nor are those who share two names and nothing else": {
+			[]system{
+				{table("staff: id serial, given, surname, city, street, title", rows(1, 8, "#|Al #|Lind #|A#|A#|A#")...)},
+				{table("staff: id serial, given, surname, city, street, title", rows(1, 8, "#|Al #|Lind #|B#|B#|B#")...)},
+			},
+			"(staff): (staff) (staff); first_name text: given given; last_name text: surname surname; city text: (city) (city); " +
+				"street text: (street) (street); title text: (title) (title); match first_name+last_name?",
+		},
 		"an e-mail address that many share": {
 			[]system{{table("contact: id serial, name, email", rows(1, 8, "#|Ann #|{a,b}@example.test")...)}, {table("contact: id serial, name, email")}},
 			"contact: contact contact; name text: name name; email email: email email; match name?",
