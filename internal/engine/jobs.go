@@ -36,6 +36,16 @@ func (e *Engine) RunJob(ctx context.Context) error {
 
 // advance does one chunk of a job, and returns how many records that took.
 func (t *txn) advance(ctx context.Context, run *Run, job store.Job) (int, error) {
+	if job.Kind == store.RevisitReferrers && job.After == 0 {
+		// A record may refer to thousands of the targets that wait, and is then revisited once for them all.
+		ids, taken, err := t.TakeReferrers(ctx, BatchSize)
+		if err != nil {
+			return 0, err
+		}
+		if taken {
+			return len(ids), t.forEach(ctx, run, ids, (*golden.Set).Revisit)
+		}
+	}
 	// Dropped first, since the chunk may queue this very job anew.
 	if err := t.DropJob(ctx, job); err != nil {
 		return 0, err

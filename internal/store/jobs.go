@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"slices"
 
 	"github.com/syncline/syncline/internal/golden"
 	"github.com/syncline/syncline/internal/model"
@@ -69,6 +70,41 @@ func (tx *Tx) ResumeJob(ctx context.Context, job Job) error {
 // DropJob removes a job.
 func (tx *Tx) DropJob(ctx context.Context, job Job) error {
 	return tx.exec(ctx, "DELETE FROM jobs WHERE kind = ? AND subject = ?", int64(job.Kind), job.Subject)
+}
+
+// TakeReferrers drops the next jobs of RevisitReferrers that have not begun, as many as have at most limit
+// referrers between them, and returns those in order. It takes none if the first has more.
+func (tx *Tx) TakeReferrers(ctx context.Context, limit int) (ids []model.RecordID, taken bool, err error) {
+	const sql = `SELECT subject, coalesce(record, 0) FROM jobs LEFT JOIN refs ON target = subject
+		WHERE kind = ? AND done = 0 ORDER BY subject LIMIT ?`
+	type pair struct{ target, record int64 }
+	var pairs []pair
+	most := 10 * limit
+	if err := tx.query(ctx, sql, []any{int64(RevisitReferrers), most}, func(scan Scan) error {
+		var p pair
+		err := scan(&p.target, &p.record)
+		pairs = append(pairs, p)
+		return err
+	}); err != nil {
+		return nil, false, err
+	}
+	end, seen := len(pairs), map[int64]bool{}
+	for i, p := range pairs {
+		if seen[p.record] = true; len(seen) > limit || i == most-1 {
+			// This target's referrers are not all here.
+			end = slices.IndexFunc(pairs, func(first pair) bool { return first.target == p.target })
+			break
+		}
+	}
+	if end == 0 {
+		return nil, false, nil
+	}
+	for _, p := range pairs[:end] {
+		if p.record != 0 {
+			ids = append(ids, model.RecordID(p.record))
+		}
+	}
+	return distinct(ids), true, tx.exec(ctx, "DELETE FROM jobs WHERE kind = ? AND done = 0 AND subject <= ?", int64(RevisitReferrers), pairs[end-1].target)
 }
 
 // queueJobs queues one for each record that a decision has released, and for those of its targets that

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/model"
 	"github.com/syncline/syncline/internal/store"
 )
 
@@ -50,5 +51,25 @@ func TestOnlyATargetWithReferrersGetsAJob(t *testing.T) {
 		f.save(golden.Decision{Targets: []golden.Target{-5, 7}})
 
 		equal(t, f.drainJobs(), []store.Job{{Kind: store.RevisitReferrers, Subject: -5}})
+	})
+}
+
+func TestReferrersAreTakenOnceForWholeTargets(t *testing.T) {
+	onEachBackend(t, func(t *testing.T, f *fixture) {
+		refers := func(targets ...golden.Target) golden.Index { return golden.Index{Targets: targets} }
+		f.save(creating(record(1, refers(5, 6, 7)), record(2, refers(5, 6, 7)), record(3, refers(7))))
+		for _, target := range []int64{5, 6, 7, 8} {
+			f.putJob(store.Job{Kind: store.RevisitReferrers, Subject: target})
+		}
+		take := func(limit int) (ids []model.RecordID) {
+			f.update(func(ctx context.Context, tx *store.Tx) (err error) {
+				ids, _, err = tx.TakeReferrers(ctx, limit)
+				return err
+			})
+			return ids
+		}
+		equal(t, take(2), []model.RecordID{1, 2})
+		equal(t, take(2), nil)
+		equal(t, f.drainJobs(), []store.Job{{Kind: store.RevisitReferrers, Subject: 7}, {Kind: store.RevisitReferrers, Subject: 8}})
 	})
 }
