@@ -22,6 +22,7 @@ func (ev *event) judgeEdits() {
 			"the required %s was cleared, so none of the row's edits are applied", strings.Join(names, " and "))}
 		return
 	}
+	ev.foldTwins()
 	read, bad := newDraft(ev.mapping.Domain, ev.rec), []fault(nil)
 	for _, e := range ev.readyEntries() {
 		if mem := l.memory(e); mem.Trouble.is(BadItems) || mem.Trouble.is(Unresolved) && e.Field.IsMirror() {

@@ -155,6 +155,7 @@ func (ev *event) resolveRefs() {
 	if !d.Refers {
 		return
 	}
+	ev.foldTwins()
 	for _, f := range d.Fields {
 		if f.Type != model.TypeRef && f.Type != model.TypeCollection {
 			continue

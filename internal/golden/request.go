@@ -36,6 +36,11 @@ func (s *Set) Request(m *model.Mapping, id model.RecordID, creates bool) []Reque
 	if rec.Erasure != nil {
 		return s.requestErasure(m, rec)
 	}
+	if m.Domain.Refers {
+		ev := s.begin(rec, nil)
+		ev.foldTwins()
+		ev.commit()
+	}
 	if creates && rec.Lacks(m) && s.mayCreate(m, rec) {
 		rec.addLink(&Link{Mapping: m.ID, State: Pending})
 	}
