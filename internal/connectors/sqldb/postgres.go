@@ -68,6 +68,12 @@ func Postgres(spec connector.SourceSpec) (connector.Source, error) {
 	}, spec), nil
 }
 
+// hasAtInLogin reports whether a URL has a bare "@" in its password. Like libpq, pgx takes what follows for the host.
+func hasAtInLogin(dsn string) bool {
+	_, rest, _ := strings.Cut(dsn, "://")
+	return strings.Count(rest[:strings.IndexAny(rest+"/", "/?#")], "@") > 1
+}
+
 func postgresConfig(dsn string) (*pgx.ConnConfig, error) {
 	const example = "postgres://USER:PASSWORD@HOST:5432/DATABASE"
 	if dsn == "" {
@@ -75,6 +81,9 @@ func postgresConfig(dsn string) (*pgx.ConnConfig, error) {
 	}
 	if err := checkURL(dsn); err != nil {
 		return nil, err
+	}
+	if hasAtInLogin(dsn) {
+		return nil, unescapedPassword()
 	}
 	config, err := pgx.ParseConfig(dsn)
 	if err != nil {

@@ -86,19 +86,28 @@ func rightDenied(words string) *connector.Problem {
 }
 
 // checkURL rejects a URL whose password has a bare "/", "?" or "#". A parser would take the pieces
-// for a port and a database, and messages would then show them.
+// for a host, a port or a database, and messages would then show them.
 func checkURL(dsn string) error {
 	_, rest, isURL := strings.Cut(dsn, "://")
-	end, at := strings.IndexAny(rest, "/?#"), strings.Index(rest, "@")
-	if !isURL || end < 0 || at < end {
+	end := strings.IndexAny(rest, "/?#")
+	if !isURL || end < 0 {
 		return nil
 	}
-	if _, query, _ := strings.Cut(rest[:at], "?"); strings.Contains(query, "=") {
+	// An "@" before the end of the host proves nothing, since it may be in the password too.
+	between, _, late := strings.Cut(rest[end:], "@")
+	if !late {
+		return nil
+	}
+	if _, query, _ := strings.Cut(between, "?"); strings.Contains(query, "=") {
 		return nil // The "@" is in an option's value.
 	}
+	return unescapedPassword()
+}
+
+func unescapedPassword() error {
 	return &connector.Problem{
 		Setting: "dsn",
 		What:    "the dsn has a character in its password that a URL does not allow there",
-		Remedy:  `write %2F for "/", %3F for "?" and %23 for "#"`,
+		Remedy:  `write %2F for "/", %3F for "?", %23 for "#" and %40 for "@"`,
 	}
 }
