@@ -3,9 +3,12 @@ package hub
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"iter"
 
+	"github.com/syncline/syncline/connector"
 	"github.com/syncline/syncline/internal/engine"
+	"github.com/syncline/syncline/internal/model"
 	"github.com/syncline/syncline/internal/ops"
 	"github.com/syncline/syncline/internal/query"
 )
@@ -89,6 +92,7 @@ func (r rehearsal) plan(ctx context.Context, baseline query.Baseline, report Syn
 			m.Problems[last].Remedy = "once a sync has opened its case, `syncline cases --cause brake` shows how to approve or reject it"
 		}
 		m.note(ops.CheckWrites(ctx, r.real, s.Mapping, recorder.Ops()))
+		m.note(r.unfilled(s.Mapping))
 		p.Mappings = append(p.Mappings, m)
 	}
 	for _, d := range v.Model.Domains {
@@ -101,6 +105,21 @@ func (r rehearsal) plan(ctx context.Context, baseline query.Baseline, report Syn
 		p.count(u, samples)
 	}
 	return p, nil
+}
+
+// unfilled warns of the creates that a source will most likely refuse.
+func (r rehearsal) unfilled(m *model.Mapping) []query.Problem {
+	var warnings []query.Problem
+	for _, column := range m.ColumnNames() {
+		if n := r.recorders[m.String()].Unfilled(column); n > 0 {
+			warnings = append(warnings, query.Locate(r.real, m, model.Finding{Column: column, Problem: connector.Problem{
+				What:    fmt.Sprintf("column %q of %s is NOT NULL, and %d of the creates would leave it empty", column, m, n),
+				Remedy:  "fill in those values, or give the column a default; unless a trigger fills it, a sync parks each such create, with a case",
+				Warning: true,
+			}}))
+		}
+	}
+	return warnings
 }
 
 func (r rehearsal) upshots(ctx context.Context, q *query.Reader, v engine.View, baseline query.Baseline) iter.Seq2[query.Upshot, error] {

@@ -24,12 +24,14 @@ type Recorder struct {
 	// maker is nil until the first write.
 	maker *maker
 	sent  map[connector.Op]int
+	// unfilled counts by column the creates that gave it no value, though it needs one.
+	unfilled map[string]int
 }
 
 // NewRecorder returns the recorder of a table. Of the spec it needs the names of the key, the columns and the
 // children. It keeps the rows in a file that it makes in dir, and that the caller removes after Close.
 func NewRecorder(table connector.Table, spec connector.TableSpec, dir string) *Recorder {
-	return &Recorder{real: table, spec: spec, journal: newJournal(dir), sent: map[connector.Op]int{}}
+	return &Recorder{real: table, spec: spec, journal: newJournal(dir), sent: map[connector.Op]int{}, unfilled: map[string]int{}}
 }
 
 // Table returns the stand-in, which can describe, feed and be written if the real table can.
@@ -93,6 +95,14 @@ func (r *Recorder) Cleanups() int {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return r.sent[connector.Cleanup]
+}
+
+// Unfilled counts the creates that left a column empty though it is NOT NULL and has no default. They are
+// recorded all the same, since a trigger may fill it.
+func (r *Recorder) Unfilled(column string) int {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.unfilled[column]
 }
 
 // Err returns the first failure of the recorder's file. The hub takes that for a failure of the source,

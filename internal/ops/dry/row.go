@@ -19,6 +19,8 @@ type maker struct {
 type column struct {
 	// blank is what a create leaves in it by giving it no value.
 	blank connector.Value
+	// notNull says that the source takes no create which leaves it blank.
+	notNull bool
 	// children is set if it stands for child rows.
 	children []column
 }
@@ -53,7 +55,7 @@ func columnsOf(schema connector.Schema, names []string) []column {
 	columns := make([]column, len(names))
 	for i, name := range names {
 		if c := described(schema, name); !c.HasDefault && !c.ReadOnly {
-			columns[i].blank = connector.Null()
+			columns[i] = column{blank: connector.Null(), notNull: c.NotNull}
 		}
 	}
 	return columns

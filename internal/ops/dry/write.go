@@ -22,7 +22,7 @@ func (w writer) WriteIf(ctx context.Context, reqs []connector.Request) ([]connec
 		var receipt connector.Receipt
 		if receipt, err = b.apply(reqs[i], b.made[i]); err == nil {
 			receipts = append(receipts, receipt)
-			w.r.sent[reqs[i].Op]++
+			w.r.count(reqs[i].Op, b.made[i].After)
 		}
 	}
 	for len(receipts) < len(reqs) {
@@ -33,6 +33,16 @@ func (w writer) WriteIf(ctx context.Context, reqs []connector.Request) ([]connec
 		receipts = append(receipts, retry)
 	}
 	return receipts, nil
+}
+
+// count notes a request, with the row that it has made if it is a create.
+func (r *Recorder) count(op connector.Op, made connector.Row) {
+	r.sent[op]++
+	for i, v := range made.Values {
+		if r.maker.columns[i].notNull && v.Kind() == connector.KindNull {
+			r.unfilled[r.spec.Columns[i]]++
+		}
+	}
 }
 
 // A batch is some requests, with all that the real table has to say about them.
