@@ -19,9 +19,9 @@ type column struct {
 	table *table
 	// name is the words of Name, and meaning is their standard form.
 	name, meaning words
-	// values has the sampled values that are not empty, and cells the comparable form of each row's.
-	values []connector.Value
-	cells  []string
+	// byRow has each sampled row's value, values those that are not empty, and cells the comparable form of each row's.
+	byRow, values []connector.Value
+	cells         []string
 	// counts says how many rows have each cell, the empty one aside.
 	counts map[string]int
 	// longest is the most characters that a value has.
@@ -32,15 +32,17 @@ type column struct {
 	// target is the table whose key the column holds, and presumed says that no foreign key declares it.
 	target   *table
 	presumed bool
-	// parts are the first and last name, if the column is not real but stands for both.
+	// parts are what a column that is not real is made from: a first and a last name, or the whole of which it is a half.
 	parts []*column
 	// field is nil unless the column is paired, and verdict then says why.
 	field   *field
 	verdict verdict
+	// caveat says what a first sync would do to values here that an earlier system spells otherwise.
+	caveat string
 }
 
 func newColumn(t *table, c connector.Column, name words, values []connector.Value) *column {
-	col := &column{Column: c, table: t, name: name, meaning: meaning(name, t.words), counts: map[string]int{}}
+	col := &column{Column: c, table: t, name: name, meaning: meaning(name, t.words), byRow: values, counts: map[string]int{}}
 	isEmpty := func(v connector.Value) bool { return strings.TrimSpace(v.Text()) == "" }
 	if col.values = values; slices.ContainsFunc(values, isEmpty) {
 		col.values = slices.DeleteFunc(slices.Clone(values), isEmpty)
@@ -197,6 +199,8 @@ func (c *column) sharedWith(other *column) int {
 	}
 	return n
 }
+
+func bySystem(a, b *column) int { return a.table.system - b.table.system }
 
 // inForce reports whether the column is read or written through a field.
 func (c *column) inForce() bool { return c.field != nil && c.verdict.certainty > weak }

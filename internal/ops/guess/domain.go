@@ -144,7 +144,7 @@ func judgeTables(a, b *table, aloneA, aloneB bool) verdict {
 		v.certainty, v.why = sure, both+" share "+rows
 	case names == equal && empty && cover >= 0.5:
 		v.certainty, v.why = sure, both+" have like names and columns"
-	case names >= kindred && empty && cover >= 0.5:
+	case names >= kindred && empty && (cover >= 0.5 || paired >= 3):
 		v.certainty, v.why = unsure, both+" have like columns, but one has no rows to compare"
 	case names == equal && cover >= 0.3, names == kindred && cover >= 0.5:
 		v.certainty, v.why = unsure, both+" have like names and columns, but no sampled row in common: a sync copies each one's rows to the other"

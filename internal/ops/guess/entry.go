@@ -15,9 +15,15 @@ func (c *column) entry() Entry {
 	}
 	if c.parts != nil {
 		e.Column, e.Parts = "", columnNames(c.parts)
-		if !e.ReadOnly {
-			e.doubt("a name that is edited elsewhere is split at its first space")
+		if c.isHalf() {
+			e.Halves = c.halves()
 		}
+	}
+	switch {
+	case c.isJoined() && !e.ReadOnly:
+		e.doubt("a name that is edited elsewhere is split at its first space")
+	case c.isHalf() && e.Field == e.Halves[0]:
+		e.doubt("a name that only this system has is split at its first space")
 	}
 	fieldType := c.field.valueType()
 	if fieldType == model.TypeBoolean {
@@ -25,6 +31,9 @@ func (c *column) entry() Entry {
 	}
 	if e.Off || c.ReadOnly || c.table.View || c.role == roleReference {
 		return e
+	}
+	if c.caveat != "" {
+		e.doubt("%s", c.caveat)
 	}
 	others := filter(c.field.active(), func(o *column) bool { return o != c })
 	// A cut address or code is not a shorter one, but somebody else's.
@@ -39,10 +48,16 @@ func (c *column) entry() Entry {
 	if o := find(others, func(o *column) bool { return isNumeric(fieldType) && o.decimals() > c.scale() }); o != nil {
 		e.doubt("%s has more decimals than %q holds, so its values are rounded or refused here", o, c.Name)
 	}
-	if o := find(others, func(o *column) bool { return len(o.values) < len(o.cells) }); o != nil && c.needsValue() && c.Type != connector.TypeText {
-		e.doubt("%q needs a value, and %s has rows without one, which cannot be created here", c.Name, o)
+	if t := find(c.table.peers(), func(t *table) bool { return t != c.table && c.field.isMissingIn(t) }); t != nil && c.needsValue() {
+		e.doubt("%q needs a value, and %s has rows without one, which cannot be created here", c.Name, t)
 	}
 	return e
+}
+
+// isMissingIn reports whether any sampled row of a table gives the field no value.
+func (f *field) isMissingIn(t *table) bool {
+	c := f.in(t)
+	return !t.isEmpty() && (c == nil || len(c.values) < len(c.cells))
 }
 
 // scale returns the most decimals that a column keeps.

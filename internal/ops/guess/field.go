@@ -1,6 +1,7 @@
 package guess
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/syncline/syncline/internal/model"
@@ -25,14 +26,21 @@ func (d *domain) gatherFields() {
 			pairs = append(pairs, pairColumns(a, b, findOverlap(a, b))...)
 		}
 	}
-	// Where two tables keep the parts of a name, to pass it between them whole would lose where it parts.
 	splitTwice := len(filter(d.tables, func(t *table) bool {
 		return slices.ContainsFunc(t.columns, func(c *column) bool { return c.meaning.is("lastname") })
 	})) > 1
-	pairs = filter(pairs, func(p pair) bool { return !splitTwice || p.a.parts == nil && p.b.parts == nil })
 	slices.SortStableFunc(pairs, func(p, q pair) int { return bestFirst(p.verdict, q.verdict) })
+	if splitTwice {
+		joinKeepingParts(pairs)
+	} else {
+		for _, p := range pairs {
+			p.join(pairs)
+		}
+	}
 	for _, p := range pairs {
-		p.join(pairs)
+		if p.caveat != "" && p.a.field == p.b.field && p.a.inForce() && p.b.inForce() {
+			p.b.caveat = cmp.Or(p.b.caveat, p.caveat)
+		}
 	}
 
 	names := namer{"record_id": true}
@@ -47,11 +55,11 @@ func (d *domain) gatherFields() {
 	}
 }
 
-// columnsInOrder puts a whole name where its parts are.
+// columnsInOrder puts the columns that are not real where their parts are.
 func (t *table) columnsInOrder() []*column {
 	columns := filter(t.columns, func(c *column) bool { return c.parts == nil })
-	if joined := find(t.columns, func(c *column) bool { return c.parts != nil }); joined != nil {
-		return slices.Insert(columns, slices.Index(columns, joined.parts[0]), joined)
+	for _, c := range filter(t.columns, func(c *column) bool { return c.parts != nil }) {
+		columns = slices.Insert(columns, slices.Index(columns, c.parts[0]), c)
 	}
 	return columns
 }
@@ -62,7 +70,7 @@ func (p pair) join(pairs []pair) {
 		return
 	}
 	members := slices.Concat(p.a.peers(), p.b.peers())
-	slices.SortStableFunc(members, func(a, b *column) int { return a.table.system - b.table.system })
+	slices.SortStableFunc(members, bySystem)
 	if len(slices.CompactFunc(slices.Clone(members), func(a, b *column) bool { return a.table == b.table })) < len(members) {
 		return
 	}
@@ -96,7 +104,7 @@ func (c *column) peers() []*column {
 	return c.field.columns
 }
 
-// isSpokenFor reports whether a whole name's parts are paired, or the whole of which the column is a part.
+// isSpokenFor reports whether a column that this one is made from is paired, or one that is made from it.
 func (c *column) isSpokenFor() bool {
 	return slices.ContainsFunc(c.table.columns, func(o *column) bool {
 		return o.field != nil && (slices.Contains(c.parts, o) || slices.Contains(o.parts, c))

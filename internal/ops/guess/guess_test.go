@@ -55,7 +55,31 @@ func TestTables(t *testing.T) {
 		},
 		"parts stay parts between two that have them": {
 			[]system{{people("contacts")}, {table("contact: id serial, fname, lname, email")}, {table("contact: id serial, given, surname, email")}},
-			"contact: contacts contact contact; email email: email email email; first_name text: fname given; last_name text: lname surname; match email",
+			"contact: contacts contact contact; first_name text: name? fname given; last_name text: name lname surname; email email: email email email; match email",
+		},
+		"and each whole name is split for them": {
+			[]system{{table("contact: id serial, fname, lname, email")}, {people("contacts")}, {people("contact")}, {table("contact: id serial, given, surname, email")}},
+			"contact: contact contacts contact contact; first_name text: fname name? name? given; last_name text: lname name name surname; " +
+				"email email: email email email email; match email",
+		},
+		"an empty one with many columns of its own": {
+			[]system{
+				{products, table("contacts: id serial, name, email, phone, a, b, c, d", rows(1, 8, "#|Ann #|p#@example.test|555 010#||||")...)},
+				{table("business_partner: id serial, vat"), table("contact_person: id serial, name, mail, tel, e, f, g, h")},
+			},
+			"contact: contacts contact_person?; name text: name name; email email: email mail; phone phone: phone tel; match email",
+		},
+		"an empty business partner": {
+			[]system{{people("accounts"), products}, {table("business_partner: id serial, partner_name, email"), table("weather: id serial, rain")}},
+			"account: accounts business_partner?; name text: name partner_name; email email: email email; match email",
+		},
+		"a needed value that another table lacks": {
+			[]system{{people("contacts")}, {table("contact: id serial, name notnull, email")}, {table("contact: id serial, email", rows(1, 8, "#|p#@example.test")...)}},
+			"contact: contacts contact contact; name text: name name?; email email: email email email; match email",
+		},
+		"an e-mail address that a few share": {
+			[]system{{table("contact: id serial, email", append(rows(1, 20, "#|p#@example.test"), "21|p1@example.test")...)}, {people("contacts")}},
+			"contact: contact contacts; email email: email email; match email?",
 		},
 		"a natural key": {
 			[]system{{products}, {table("article: sku key, name", rows(1, 4, "S#|Thing #")...)}},

@@ -121,7 +121,7 @@ func subject(table string) string {
 	switch table {
 	case "customer", "cust", "client", "contact", "debtor", "person", "user", "member", "subscriber", "buyer", "kunde", "kunden":
 		return "customer"
-	case "account", "company", "organisation", "organization", "org", "firm":
+	case "account", "company", "organisation", "organization", "org", "firm", "businesspartner":
 		return "company"
 	case "supplier", "vendor", "creditor":
 		return "supplier"

@@ -15,6 +15,8 @@ type pair struct {
 	verdict
 	// objected says that the pair is weak for what speaks against it, and not for lack of evidence.
 	objected bool
+	// caveat warns that a sync would give b the spelling of a.
+	caveat string
 }
 
 // pairColumns returns every pair of two tables that is not unrelated, the best first.
@@ -48,13 +50,17 @@ func judgeColumns(a, b *column, o overlap) pair {
 	}
 	p.score = float64(names) + 2*ag.rate()
 	against := objection(a, b, ag)
-	if _, typed := commonType([]*column{a, b}); !typed {
+	t, typed := commonType([]*column{a, b})
+	if !typed {
 		against = "hold values that no one type takes"
 	} else if slices.Contains(o.clashes, [2]*column{a, b}) {
 		against = "share values, but in rows that differ otherwise"
 	}
 	switch {
 	case against == "":
+		if n := o.respelt(a, b, t); n > 0 && n*5 >= ag.compared {
+			p.caveat = respelling(a, t, n, ag.compared)
+		}
 		return p
 	case names == strangers:
 		return pair{}
@@ -62,6 +68,14 @@ func judgeColumns(a, b *column, o overlap) pair {
 		p.certainty, p.objected, p.why = weak, true, fmt.Sprintf("%s and %s %s", a, b, against)
 		return p
 	}
+}
+
+func respelling(winner *column, t model.Type, n, of int) string {
+	how, remedy := "case, accents or notation", "name the better source first, or keep each spelling with `in` and `out`"
+	if t == model.TypeDateTime {
+		how, remedy = "the time of day", "see that each source has its `timezone`"
+	}
+	return fmt.Sprintf("%d of %d rows that match differ from %s in %s, and are overwritten here: %s", n, of, winner, how, remedy)
 }
 
 // weighEvidence says what speaks for a pair.

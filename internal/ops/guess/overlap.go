@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/syncline/syncline/internal/model"
 )
@@ -114,6 +115,25 @@ func (o overlap) agreement(a, b *column) agreement {
 	}
 	ag.distinct = len(counts)
 	return ag
+}
+
+// respelt counts the rows in which two columns agree only as init compares them. A sync finds conflicts there.
+func (o overlap) respelt(a, b *column, t model.Type) int {
+	if t != model.TypeText && t != model.TypePhone && t != model.TypeURL && t != model.TypeDateTime {
+		return 0 // Such values have one form, or none that is better than another.
+	}
+	n, f := 0, &model.Field{Type: t}
+	for _, row := range o.rows {
+		if cell := a.cells[row[0]]; cell == "" || cell != b.cells[row[1]] {
+			continue
+		}
+		x, errX := f.Parse(a.byRow[row[0]], a.Column, time.UTC)
+		y, errY := f.Parse(b.byRow[row[1]], b.Column, time.UTC)
+		if errX == nil && errY == nil && !x.Equal(y) {
+			n++
+		}
+	}
+	return n
 }
 
 // isCut reports whether the column's limit seems to have cut values short. One of a few characters is meant for codes.

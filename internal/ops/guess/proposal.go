@@ -89,14 +89,15 @@ type Mapping struct {
 	LeftOut           []Omission
 }
 
-// An Entry ties a field to a column, to the two parts of a name, or to a child table.
+// An Entry ties a field to a column, to the two parts of a name, to half of one, or to a child table.
 type Entry struct {
 	Remark
 	Field  string
 	Column string
-	// Parts names the columns of the first and the last name.
-	Parts []string
-	Child *Mapping
+	// Parts names the columns of the first and the last name. Or it names that of a whole name, and Halves
+	// the fields of the first and the last, of which Field is one.
+	Parts, Halves []string
+	Child         *Mapping
 	// True and False spell a boolean in a column of text.
 	True, False   string
 	ReadOnly      bool

@@ -17,6 +17,10 @@ func (d *domain) chooseRules() {
 		if f.valueType() != model.TypeEmail && !f.meaning.is("email") && !f.sharesValues() && d.populated() > 1 {
 			rule.doubt("no sampled value of %s is in two systems, so each may number its own", f.name)
 		}
+		if d.distinctness([]*field{f}) < 1 {
+			rule.Why = ""
+			rule.doubt("some sampled rows of one table share their %s, so a row elsewhere may be linked to the wrong one", f.name)
+		}
 		if !isFilled(f, 1) {
 			rule.doubt("some rows have no %s, and each of those is taken for a record of its own", f.name)
 		}

@@ -4,11 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/syncline/syncline/connector"
-	"github.com/syncline/syncline/internal/model"
 )
 
 // A table is what is known of one table, and what has been decided about it.
@@ -71,6 +69,7 @@ func newTable(sample Table, system int, source string) *table {
 		col.role = col.inferRole()
 		t.columns = append(t.columns, col)
 	}
+	t.unqualifyAddress()
 	t.chooseKey()
 	t.castAuditRoles()
 	t.joinNames()
@@ -95,6 +94,16 @@ func sharePrefix(columns []connector.Column) bool {
 		name, first := split(c.Name), split(columns[0].Name)
 		return len(name) < 2 || len(first) < 2 || name[0] != first[0]
 	})
+}
+
+// unqualifyAddress takes a mailing address for the address, where the table has no other of that name.
+func (t *table) unqualifyAddress() {
+	for _, c := range filter(t.columns, func(c *column) bool { return c.meaning.has("mailing") }) {
+		plain := standard(c.meaning.without("mailing"))
+		if plain.is("street", "city", "state", "postalcode", "country") && all(t.columns, func(o *column) bool { return !o.meaning.is(plain.glued()) }) {
+			c.meaning = plain
+		}
+	}
 }
 
 func (t *table) String() string { return fmt.Sprintf("%q in %s", t.Name, t.source) }
@@ -166,23 +175,4 @@ func (c *column) isUnique() bool {
 	return slices.ContainsFunc(slices.Concat(c.table.Unique, [][]string{c.table.Key}), func(names []string) bool {
 		return slices.Equal(names, []string{c.Name})
 	})
-}
-
-// joinNames adds a column that stands for the first and last name, to pair with another table's whole name.
-func (t *table) joinNames() {
-	means := func(name string) *column {
-		return find(t.columns, func(c *column) bool { return c.role == roleData && c.meaning.is(name) })
-	}
-	first, last := means("firstname"), means("lastname")
-	if first == nil || last == nil || means("name") != nil || first.ReadOnly || last.ReadOnly {
-		return
-	}
-	values := make([]connector.Value, len(t.Rows))
-	i, j := slices.Index(t.columns, first), slices.Index(t.columns, last)
-	for r, row := range t.Rows {
-		values[r] = connector.Text(strings.TrimSpace(row[i].Text() + " " + row[j].Text()))
-	}
-	joined := newColumn(t, connector.Column{Name: first.Name + " + " + last.Name, Type: connector.TypeText}, words{"name"}, values)
-	joined.parts, joined.holds = []*column{first, last}, model.TypeText
-	t.columns = append(t.columns, joined)
 }

@@ -157,6 +157,18 @@ func (d *document) entry(e guess.Entry) {
 			}
 			d.entries(*e.Child)
 		})
+	case e.Halves != nil:
+		d.block(e.Field, func() {
+			whole, first, last := e.Parts[0], e.Halves[0], e.Halves[1]
+			if e.Field == last {
+				d.optional("in", fmt.Sprintf("after(column(%s), ' ')", literal(whole)))
+			} else {
+				d.optional("in", fmt.Sprintf("before(column(%s), ' ')", literal(whole)))
+			}
+			if e.Field == first && !e.ReadOnly {
+				d.linef("out: {%s: %s}", key(whole), text(fmt.Sprintf("join(' ', %s, %s)", first, last)))
+			}
+		})
 	case e.Parts != nil:
 		d.block(e.Field, func() {
 			first, last := e.Parts[0], e.Parts[1]
