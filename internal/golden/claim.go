@@ -50,6 +50,19 @@ func (ev *event) claim(e *model.Entry) *claim {
 // speaks reports whether a claim's value could become golden whatever the others hold.
 func (c *claim) speaks() bool { return c.entry.Editable() && !c.entry.Loose && !c.value.IsNone() }
 
+// namesUnknownParent reports whether a claim is a key that only denormalised rows have, and that the backup lacks.
+// It is no rival of the record's reference, since only the row's other values can tell whose key it is.
+func (c *claim) namesUnknownParent() bool {
+	to := c.entry.Targets()
+	return to != nil && to.IsImplied && c.value.Kind() == model.KindRef && c.value.Ref().Record == 0
+}
+
+// goesBack reports whether a known row has again what it had once given itself.
+func (c *claim) goesBack() bool {
+	said := c.link.recall(c.entry).Said
+	return !c.edit.First && !said.IsEmpty() && said.Equal(c.value)
+}
+
 // fit compares the claim with a value of its field. Others gives those of the other fields.
 func (c *claim) fit(v model.Value, others model.Lookup) accord {
 	e, raw := c.entry, c.edit.Raw

@@ -38,12 +38,9 @@ func (ev *event) diverge(e *model.Entry) *Trouble {
 // It is called whenever they might be judged, and so also ends the link's rechecks.
 func (ev *event) awaitsReconciling() bool {
 	l := ev.link
-	if w := l.waiver(); w.recovering {
-		w.recovering = false
-		if l.Waiver = &w; ev.entry.Op != Created {
-			l.Trouble = silent(unreconciled)
-			ev.claimBlanks()
-		}
+	if ev.rejoins && ev.entry.Op != Created {
+		l.Trouble, ev.rejoins = silent(unreconciled), false
+		ev.claimBlanks()
 	}
 	if l.Trouble.is(rechecking) {
 		for _, e := range ev.mapping.Entries {
@@ -71,6 +68,7 @@ func (ev *event) claimBlanks() {
 }
 
 // endDisputes sets back the rivals of a field that has got a newer value, or that no case is left to decide.
+// A rival also ends where a split has given the field its value, which takes no newer version.
 func (s *Set) endDisputes(m *model.Mapping, rec *Record, l *Link) {
 	for _, e := range m.Entries {
 		mem, field := l.recall(e), rec.Field(e.Field.ID)
@@ -81,16 +79,18 @@ func (s *Set) endDisputes(m *model.Mapping, rec *Record, l *Link) {
 			t := at(other.Fields, int(e.Field.ID)).Trouble
 			return t.is(Diverged) && !t.Dismissed
 		}) != nil
-		if open && mem.Edit != nil && field.Version == mem.Trouble.Version {
-			continue
-		}
-		if l.memory(e).Trouble = nil; mem.Edit == nil {
+		if mem.Edit == nil {
+			l.memory(e).Trouble = nil
 			continue
 		}
 		ev := s.begin(rec, l)
-		if c := ev.claim(e); c.fit(s.resolved(e.Field, field.Value), rec.value) == exactFit && !c.edit.Overwritten {
+		switch c := ev.claim(e); {
+		case c.fit(s.resolved(e.Field, field.Value).OrEmpty(), rec.value) == exactFit && !c.edit.Overwritten:
 			ev.settleOn(c, field)
-		} else {
+		case open && field.Version == mem.Trouble.Version:
+			continue
+		default:
+			l.memory(e).Trouble = nil
 			ev.setBack(e, Steward, "another value was chosen after a backup was loaded")
 		}
 		ev.commit()

@@ -15,6 +15,8 @@ type event struct {
 	chain    int
 	// waived says that the link has just been given the waiver of the row that it reads.
 	waived bool
+	// rejoins is that of the arrival which the event links.
+	rejoins bool
 	// ordered says that something has been given the event's position, which no other event may then have.
 	ordered bool
 	// reads says that the event takes in what the row holds.

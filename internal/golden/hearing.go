@@ -29,8 +29,11 @@ func (s *Set) hear(rec *Record, last bool) []*hearing {
 			if e == nil || ev.link.Missing || !last && e.Refs() != nil || f.KeysOf() != nil || f.Of == model.HubKeys {
 				continue
 			}
-			if mem := ev.link.recall(e); mem.Edit != nil && !mem.Trouble.freezes() {
-				h.claims = append(h.claims, ev.claim(e))
+			if mem := ev.link.recall(e); mem.Edit == nil || mem.Trouble.freezes() {
+				continue
+			}
+			if c := ev.claim(e); !c.namesUnknownParent() {
+				h.claims = append(h.claims, c)
 			}
 		}
 		if len(h.claims) > 0 {
@@ -45,13 +48,29 @@ func (s *Set) hear(rec *Record, last bool) []*hearing {
 			plain.put(h.field, best.value)
 		}
 	}
+	split := s.mayBeSplit(rec, hearings)
 	for _, h := range hearings {
-		s.weighClaims(rec, h, plain)
+		s.weighClaims(rec, h, plain, split)
 	}
 	return hearings
 }
 
-func (s *Set) weighClaims(rec *Record, h *hearing, plain *draft) {
+// mayBeSplit reports whether a steward may have split a record since the backup. Each side then got its own values
+// back, and to spread those would give one customer another's.
+func (s *Set) mayBeSplit(rec *Record, hearings []*hearing) bool {
+	return rec.findLink(func(l *Link) bool { return l.Former != 0 }) != nil || slices.ContainsFunc(hearings, func(h *hearing) bool {
+		return slices.ContainsFunc(h.claims, (*claim).goesBack) && s.hasUnchangedRow(rec, h)
+	})
+}
+
+// hasUnchangedRow reports whether some row has no claim, though the hub would have sent it any change of the field.
+func (s *Set) hasUnchangedRow(rec *Record, h *hearing) bool {
+	return rec.findLink(func(l *Link) bool {
+		return !slices.ContainsFunc(h.claims, func(c *claim) bool { return c.link == l }) && s.keepsInStep(rec, l, h.field)
+	}) != nil
+}
+
+func (s *Set) weighClaims(rec *Record, h *hearing, plain *draft, split bool) {
 	var voices []*claim
 	for _, c := range h.claims {
 		explained := c.entry.Computed() && slices.ContainsFunc(c.entry.Bundle, func(e *model.Entry) bool { return plain.has(e.Field) }) &&
@@ -67,23 +86,21 @@ func (s *Set) weighClaims(rec *Record, h *hearing, plain *draft) {
 			voices = append(voices, c)
 		}
 	}
-	if h.author = fullest(voices, plain.value); h.author == nil || s.contradictsRecord(rec, h, voices) {
+	if h.author = fullest(voices, plain.value); h.author == nil || s.contradictsRecord(rec, h, voices, split) {
 		h.author, h.rivals = nil, voices
 	}
 }
 
 // contradictsRecord reports whether the golden value may be newer than the one on which some claims agree.
-func (s *Set) contradictsRecord(rec *Record, h *hearing, voices []*claim) bool {
+func (s *Set) contradictsRecord(rec *Record, h *hearing, voices []*claim, split bool) bool {
 	c := h.author
 	switch {
 	case slices.ContainsFunc(voices, func(c *claim) bool { return !c.edit.First }):
 		// A known row that had the golden value has changed since, or several have that were owed it.
-		return len(voices) == 1 && c.behind
+		return len(voices) == 1 && c.behind || split && s.hasUnchangedRow(rec, h)
 	case h.was.Value.IsEmpty():
 		// The hub would have filled the other rows, so this is a new edit, an old value that they have cleared, or a default.
-		return c.written && rec.findLink(func(l *Link) bool {
-			return !slices.ContainsFunc(h.claims, func(c *claim) bool { return c.link == l }) && s.keepsInStep(rec, l, h.field)
-		}) != nil
+		return c.written && s.hasUnchangedRow(rec, h)
 	default:
 		origin := s.originClaim(rec, h)
 		return origin == nil || origin.fit(c.value, rec.value) == noFit

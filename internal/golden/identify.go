@@ -12,6 +12,8 @@ import (
 type arrival struct {
 	Observation
 	waiver Waiver
+	// rejoins says that a loaded backup does not know the row, whose values must then wait to be reconciled.
+	rejoins bool
 	// values and bad are as screen returns them.
 	values *draft
 	bad    []fault
@@ -22,6 +24,11 @@ type arrival struct {
 
 // identify finds the record of a row that has no link, or makes one.
 func (s *Set) identify(m *model.Mapping, obs Observation, w Waiver) {
+	s.identifyArrival(m, arrival{Observation: obs, waiver: w})
+}
+
+func (s *Set) identifyArrival(m *model.Mapping, a arrival) {
+	obs, w := a.Observation, a.waiver
 	needed, screened := s.needs.count(), w
 	if !m.Accepts(model.Creates) {
 		// A row that matches no record is forgotten, and so is matched again at every comparison, which is too
@@ -29,7 +36,7 @@ func (s *Set) identify(m *model.Mapping, obs Observation, w Waiver) {
 		screened.Skips = slices.Concat(w.Skips, serviceSteps(m.Domain))
 	}
 	values, bad, failure := s.screen(m, obs.Values, screened)
-	a := arrival{Observation: obs, waiver: w, values: values, bad: bad}
+	a.values, a.bad = values, bad
 	named := s.named(m, obs, values.evidence)
 	if a.found = (finding{hits: []hit{{record: named}}}); named == 0 {
 		a.found = s.match(probeOf(m, obs.Key, values.evidence))
@@ -144,7 +151,7 @@ func (s *Set) isBeingDeleted(rec *Record) bool {
 
 // holdArrival hands what stewards have decided about a row on to its next case.
 func (s *Set) holdArrival(m *model.Mapping, a arrival, c Case) {
-	if a.waiver.recovering = false; !a.waiver.isZero() {
+	if !a.waiver.isZero() {
 		c.Waiver = &a.waiver
 	}
 	if a.values != nil {
@@ -195,8 +202,8 @@ func (s *Set) linkRow(m *model.Mapping, rec *Record, a arrival) {
 		rec.dropLink(parked)
 	}
 	stray := s.strayCase(RowKey{m.ID, a.Key})
-	if stray != nil && !a.waiver.recovering {
-		a.waiver.recovering = true
+	if stray != nil && !a.rejoins {
+		a.rejoins = true
 		defer s.rejoinLate(rec, stray)
 	}
 	link := rec.addLink(&Link{Mapping: m.ID})
@@ -205,7 +212,7 @@ func (s *Set) linkRow(m *model.Mapping, rec *Record, a arrival) {
 		ev.entry.Op = Created
 	}
 	s.rekey(rec, link, a.Key)
-	link.State, ev.entry.Match = Linked, a.found.reason()
+	link.State, ev.entry.Match, ev.rejoins = Linked, a.found.reason(), a.rejoins
 	ev.adopt(a.waiver)
 	ev.observe(a.Observation)
 }

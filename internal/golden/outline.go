@@ -13,15 +13,26 @@ import (
 type Outline struct {
 	record model.RecordID
 	cells  cells
+	keys   []fieldKey
 	// lacks says that the hub would create the row, and not only take it for one that is missing.
 	lacks bool
+}
+
+// A fieldKey is a value of a key field.
+type fieldKey struct {
+	field model.FieldID
+	text  string
 }
 
 // Cells have the folded text of each entry of a mapping, or unknown.
 type cells []string
 
-// unknown is no folded text, since folding drops spaces.
-const unknown = " "
+const (
+	// unknown is no folded text, since folding drops spaces.
+	unknown = " "
+	// endOfPart ends the cell of each field of each item in that of a collection.
+	endOfPart = "\x00"
+)
 
 // WantsRow reports whether a live record has no row in a mapping that is known to be there, and is not meant to go without.
 func (r *Record) WantsRow(m *model.Mapping) bool {
@@ -46,13 +57,42 @@ func (s *Set) Outlines(m *model.Mapping, ids []model.RecordID, firstNew model.Re
 		if !copied && !m.Sends(model.Creates) {
 			continue
 		}
-		o := Outline{record: id, cells: make(cells, len(m.Entries)), lacks: rec.Lacks(m) && !s.createHold(m, rec).Lasts()}
+		o := Outline{record: id, cells: make(cells, len(m.Entries)), keys: keysOfRecord(m.Domain, rec), lacks: rec.Lacks(m) && !s.createHold(m, rec).Lasts()}
 		for i, e := range m.Entries {
 			o.cells[i] = s.expectedCell(m, rec, e)
 		}
 		outlines = append(outlines, o)
 	}
 	return outlines
+}
+
+// keysOfRecord includes the numbers in rows that have yet to be issued them, or had been but the backup does not know it.
+func keysOfRecord(d *model.Domain, rec *Record) []fieldKey {
+	var keys []fieldKey
+	for _, f := range d.KeyFields {
+		if v := rec.value(f); !v.IsEmpty() {
+			keys = append(keys, fieldKey{f.ID, v.Text()})
+			continue
+		}
+		for _, m := range d.Mappings {
+			if l := rec.linkedIn(m.ID); l != nil && m.Entry(f.ID) != nil {
+				keys = append(keys, fieldKey{f.ID, l.Content(m.Entry(f.ID)).Text()})
+			}
+		}
+	}
+	return keys
+}
+
+func keysOfRow(m *model.Mapping, row connector.Row) []fieldKey {
+	var keys []fieldKey
+	for _, f := range m.Domain.KeyFields {
+		if e := m.Entry(f.ID); f.KeysOf() == m {
+			keys = append(keys, fieldKey{f.ID, string(row.Key)})
+		} else if e != nil && !e.IsNull(e.Read(row.Values)) {
+			keys = append(keys, fieldKey{f.ID, e.Read(row.Values).Text()})
+		}
+	}
+	return keys
 }
 
 func (s *Set) expectedCell(m *model.Mapping, rec *Record, e *model.Entry) string {
@@ -89,17 +129,19 @@ func cellOf(e *model.Entry, content connector.Value) string {
 		texts := make([]string, len(children))
 		for i, child := range children {
 			for _, part := range e.Items {
-				texts[i] += cellOf(part, part.Read(child.Values)) + "\x00"
+				texts[i] += cellOf(part, part.Read(child.Values)) + endOfPart
 			}
 		}
 		slices.Sort(texts)
-		return strings.Join(texts, "\x01")
+		return strings.Join(texts, "")
 	}
 	switch v, err := e.In(content); {
 	case e.Field.Type == model.TypeRef:
 		return content.Text()
 	case err != nil:
 		return match.Fold(content.Text())
+	case v.Kind() == model.KindNumber:
+		return model.KeyText(v)
 	default:
 		return match.Fold(v.Text())
 	}
@@ -119,13 +161,30 @@ func (c cells) compare(m *model.Mapping, other cells) (a agreement) {
 			a.equal++
 		case x == "" || y == "":
 			a.blank++
-		case isText(e.Field) && (strings.HasPrefix(x, y) || strings.HasPrefix(y, x)):
+		case isCut(e, x, y):
 			a.cut++
 		default:
 			a.differ++
 		}
 	}
 	return a
+}
+
+// isCut reports whether two cells of an entry differ only where one has the start of the other's text.
+func isCut(e *model.Entry, x, y string) bool {
+	if e.Items == nil {
+		return isText(e.Field) && x != "" && y != "" && (strings.HasPrefix(x, y) || strings.HasPrefix(y, x))
+	}
+	xs, ys := strings.Split(x, endOfPart), strings.Split(y, endOfPart)
+	if len(xs) != len(ys) {
+		return false
+	}
+	for i := range xs {
+		if xs[i] != ys[i] && !isCut(e.Items[i%len(e.Items)], xs[i], ys[i]) {
+			return false
+		}
+	}
+	return true
 }
 
 // isSure reports whether nothing but a cut tells the two apart.

@@ -22,7 +22,9 @@ type Stray struct {
 	record model.RecordID
 	doubts []model.RecordID
 	// made says that the row carries a token of the hub's.
-	made  bool
+	made bool
+	// last says that there is no later try.
+	last  bool
 	cells cells
 }
 
@@ -34,11 +36,12 @@ func PairRows(m *model.Mapping, rows []Observation, outlines []Outline, last boo
 	p := newPairer(m, outlines)
 	strays := make([]Stray, len(rows))
 	for i, obs := range rows {
-		if strays[i].Observation = obs; obs.Presence == Present && !m.Oversize(obs.Values) {
+		if strays[i] = (Stray{Observation: obs, last: last}); obs.Presence == Present && !m.Oversize(obs.Values) {
 			strays[i].cells = cellsOf(m, obs.Values)
 			p.pairByToken(&strays[i])
 		}
 	}
+	p.pairByKey(strays)
 	p.pairEqual(strays)
 	p.pairCut(strays)
 	strays = slices.DeleteFunc(strays, func(s Stray) bool { return s.made && s.record == 0 && !last })
@@ -97,6 +100,23 @@ func (p *pairer) pairByToken(s *Stray) {
 	id, s.made = model.ParseRecordID(text)
 	if i, ok := slices.BinarySearchFunc(p.outlines, id, func(o Outline, id model.RecordID) int { return cmp.Compare(o.record, id) }); ok && !p.taken[i] {
 		p.take(s, i)
+	}
+}
+
+// pairByKey tells rows with equal values apart by a key field. A key alone proves nothing, since it may be provisional.
+func (p *pairer) pairByKey(strays []Stray) {
+	named := map[fieldKey]int{}
+	for i, o := range p.outlines {
+		for _, k := range o.keys {
+			named[k] = i
+		}
+	}
+	for s := range unpaired(strays) {
+		for _, k := range keysOfRow(p.mapping, s.Row) {
+			if i, ok := named[k]; ok && s.record == 0 && !p.taken[i] && s.cells.compare(p.mapping, p.outlines[i].cells).isSure() {
+				p.take(s, i)
+			}
+		}
 	}
 }
 

@@ -3,6 +3,7 @@ package golden
 import (
 	"slices"
 
+	"github.com/syncline/syncline/connector"
 	"github.com/syncline/syncline/internal/model"
 )
 
@@ -32,15 +33,25 @@ func (s *Set) Recall(m *model.Mapping, obs Observation) {
 		return
 	}
 	rec, l := s.linkOf(key)
-	if obs.Presence == Present && (l == nil || l.State != Linked && (rec.Ended || s.isReused(m, rec, l, obs))) {
+	switch {
+	case obs.Presence == Present && (l == nil || l.State != Linked && (rec.Ended && !l.EndedRecord || s.isReused(m, rec, l, obs))):
 		s.reread(key)
-		return
+	case l == nil:
+		s.Observe(m, obs)
+	default:
+		s.recallLink(m, rec, l, obs)
 	}
-	if l != nil {
-		l.forgetRequest()
-		if l.State == Linked && !rec.Ended {
-			l.Trouble = silent(unreconciled)
-		}
+}
+
+// recallLink takes in what the row of a link holds, and has its changes wait for those of the record's other rows.
+func (s *Set) recallLink(m *model.Mapping, rec *Record, l *Link, obs Observation) {
+	l.forgetRequest()
+	if obs.Presence == Present && l.State != Linked && !l.isLoser() && !m.Oversize(obs.Values) && !l.outdates(obs) {
+		// The row comes back without its values first, or they would be judged at once.
+		s.begin(rec, l).comeBack(Observation{Row: connector.Row{Key: obs.Key, Values: make([]connector.Value, len(obs.Values))}, Presence: Present})
+	}
+	if l.State == Linked && !rec.Ended {
+		l.Trouble = silent(unreconciled)
 	}
 	s.Observe(m, obs)
 }
@@ -134,7 +145,9 @@ func (s *Set) freeReusedKeys(rec *Record) {
 	}) {
 		return
 	}
-	if !slices.ContainsFunc(rec.Links, func(l *Link) bool { return l.Missing }) && !s.mostlyDisagree(rec) {
+	// The hub itself moves the row of a provisional record away, and another to its key.
+	moved := rec.Provisional && slices.ContainsFunc(replaced, func(ev *event) bool { return ev.mapping.KeyEntry != nil })
+	if !moved && !slices.ContainsFunc(rec.Links, func(l *Link) bool { return l.Missing }) && !s.mostlyDisagree(rec) {
 		return
 	}
 	for _, ev := range replaced {
@@ -159,7 +172,7 @@ func (ev *event) isAnotherRow() bool {
 	for _, e := range ev.mapping.Entries {
 		if edit := ev.link.recall(e).Edit; edit != nil && !edit.First {
 			changed++
-		} else if !e.IsNull(ev.link.Content(e)) {
+		} else if e != ev.mapping.KeyEntry && !e.IsNull(ev.link.Content(e)) {
 			stayed++
 		}
 	}

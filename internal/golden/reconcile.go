@@ -20,6 +20,7 @@ func (s *Set) reconcileEdits(rec *Record, last bool) {
 	for _, ev := range s.unreconciledLinks(rec) {
 		if last && !ev.link.Missing {
 			ev.link.Trouble = silent(rechecking)
+			ev.reconcileMirrors()
 			ev.judgeEdits()
 			ev.commit()
 		}

@@ -18,16 +18,30 @@ func (s *Set) Rejoin(m *model.Mapping, row Stray) {
 	if !loaded || state.Linked || s.intercept(m, row.Observation) {
 		return
 	}
-	w := s.waiverOf(m, row.Observation)
-	w.recovering = true
-	switch paired := s.wanting(m, []model.RecordID{row.record}); {
-	case row.cells == nil, l != nil && !s.isReused(m, rec, l, row.Observation):
+	if row.cells == nil {
 		s.Observe(m, row.Observation)
+		return
+	}
+	a, asked := arrival{Observation: row.Observation, waiver: s.waiverOf(m, row.Observation), rejoins: true}, s.rowCase(key)
+	if asked != nil && asked.Cause == UncertainCreate {
+		row.doubts = slices.Concat(asked.Candidates, row.doubts)
+	}
+	paired, returns := s.wanting(m, []model.RecordID{row.record}), l != nil && !s.isReused(m, rec, l, row.Observation)
+	switch {
+	case returns && !rec.Ended:
+		s.recallLink(m, rec, l, row.Observation)
+		return
+	case asked.stillAsks(m, row):
 	case len(paired) > 0:
-		s.join(m, s.edit(paired[0]), arrival{Observation: row.Observation, waiver: w})
+		s.join(m, s.edit(paired[0]), a)
+	case returns && !row.last:
+		// If its record was restored since, the copies elsewhere are new rows, which may yet make a record for it.
+		s.reread(key)
 	case len(s.match(probeOf(m, row.Key, s.rowValues(m, row.Values))).hits) == 0 && s.holdStray(m, row.Observation, row.doubts):
+	case returns:
+		s.Observe(m, row.Observation)
 	case row.IsNews(state):
-		s.identify(m, row.Observation, w)
+		s.identifyArrival(m, a)
 	}
 	if rec, l := s.linkOf(key); l != nil && l.State == Linked {
 		if row.made {
@@ -36,6 +50,13 @@ func (s *Set) Rejoin(m *model.Mapping, row Stray) {
 		// The rows of the next mapping are compared with the record, which should then have the fullest values.
 		s.reconcileEdits(rec, false)
 	}
+}
+
+// stillAsks reports whether a row's case of a doubtful match, which may be nil, stands as it was in the backup.
+// That the row is like a candidate was known then, and does not show that a steward has linked them since.
+func (c *Case) stillAsks(m *model.Mapping, row Stray) bool {
+	return c != nil && (c.Cause == UncertainMatch || c.Cause == AmbiguousMatch) && sameData(c.Data, rowData(m, row.Observation)) &&
+		(row.record == 0 || slices.Contains(c.Candidates, row.record))
 }
 
 // wanting returns those of some records that still want a row in a mapping.

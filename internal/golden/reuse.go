@@ -71,7 +71,7 @@ func (r *Record) vacatedIn(m model.MappingID) *Link {
 // What the old one held too keeps its meaning. The rest is as at a first link, and so is no edit.
 func (s *Set) takeOver(m *model.Mapping, rec *Record, l *Link, a arrival) {
 	ev, obs := s.begin(rec, l), a.Observation
-	ev.entry.Match = a.found.reason()
+	ev.entry.Match, ev.rejoins = a.found.reason(), a.rejoins
 	ev.adopt(a.waiver)
 	s.rekey(rec, l, obs.Key)
 	// The row has matched the record as it is now, which says nothing of the one that the link came from.

@@ -22,13 +22,10 @@ type Waiver struct {
 	Approved, Apart bool
 	// Values take the place of the row's own.
 	Values []Statement
-
-	// recovering is no steward's decision, and is never stored. It has the row's values wait to be reconciled.
-	recovering bool
 }
 
 func (w Waiver) isZero() bool {
-	return len(w.Skips)+len(w.Values) == 0 && !w.Lenient && !w.Approved && !w.Apart && !w.recovering
+	return len(w.Skips)+len(w.Values) == 0 && !w.Lenient && !w.Approved && !w.Apart
 }
 
 // adopt has a link that is about to read its row go by what stewards have decided about that.

@@ -13,11 +13,15 @@ import (
 // TestRecoveryScenarios plays the scenarios that have two further steps: `backup` copies the store as it is,
 // even after a crash, and `load` puts that copy in its place.
 func TestRecoveryScenarios(t *testing.T) {
-	archive, err := txtar.ParseFile("testdata/recovery/scenarios.txtar")
-	if err != nil {
-		t.Fatal(err)
+	var scenarios []txtar.File
+	for _, topic := range []string{"scenarios", "identity", "related"} {
+		archive, err := txtar.ParseFile("testdata/recovery/" + topic + ".txtar")
+		if err != nil {
+			t.Fatal(err)
+		}
+		scenarios = append(scenarios, archive.Files...)
 	}
-	for _, scenario := range archive.Files {
+	for _, scenario := range scenarios {
 		t.Run(scenario.Name, func(t *testing.T) {
 			t.Parallel()
 			p := &recoveryPlay{play: newPlay(t, memoryStore(t))}
