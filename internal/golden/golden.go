@@ -64,6 +64,8 @@ type Facts struct {
 	Creates map[model.MappingID][]model.RecordID
 	// Blocked says whether any record has a target in its index.
 	Blocked map[Target]bool
+	// Referrers holds the first MaxReferrers records that have a target in their index. They need not be loaded.
+	Referrers map[Target][]model.RecordID
 	// Cases holds, once, each open case that names one of the loaded keys, records or match keys.
 	Cases []*Case
 	// Pasts holds the entries of records from some position on, oldest first.
@@ -75,22 +77,24 @@ type Facts struct {
 // NewFacts returns Facts of which nothing is loaded.
 func NewFacts() *Facts {
 	return &Facts{
-		Records: map[model.RecordID]*Record{},
-		Keys:    map[RowKey]KeyState{},
-		Matches: map[MatchKey][]model.RecordID{},
-		Creates: map[model.MappingID][]model.RecordID{},
-		Blocked: map[Target]bool{},
-		Pasts:   map[model.RecordID][]*Entry{},
+		Records:   map[model.RecordID]*Record{},
+		Keys:      map[RowKey]KeyState{},
+		Matches:   map[MatchKey][]model.RecordID{},
+		Creates:   map[model.MappingID][]model.RecordID{},
+		Blocked:   map[Target]bool{},
+		Referrers: map[Target][]model.RecordID{},
+		Pasts:     map[model.RecordID][]*Entry{},
 	}
 }
 
 // Needs names the facts that a decision lacked. A name may be repeated.
 type Needs struct {
-	Records []model.RecordID
-	Keys    []RowKey
-	Matches []MatchKey
-	Creates []model.MappingID
-	Blocked []Target
+	Records   []model.RecordID
+	Keys      []RowKey
+	Matches   []MatchKey
+	Creates   []model.MappingID
+	Blocked   []Target
+	Referrers []Target
 	// Pasts are records that are loaded, whose entries are needed from PastFrom on.
 	Pasts    []model.RecordID
 	PastFrom Position
@@ -105,7 +109,7 @@ func (n Needs) Empty() bool { return n.count() == 0 }
 func (n Needs) OnlyCalls() bool { return n.count() == len(n.Calls) }
 
 func (n Needs) count() int {
-	return len(n.Records) + len(n.Keys) + len(n.Matches) + len(n.Creates) + len(n.Blocked) + len(n.Pasts) + len(n.Calls)
+	return len(n.Records) + len(n.Keys) + len(n.Matches) + len(n.Creates) + len(n.Blocked) + len(n.Referrers) + len(n.Pasts) + len(n.Calls)
 }
 
 // A Decision is what is to be saved, all of it or none.

@@ -36,6 +36,12 @@ type undoing struct {
 	domain *model.Domain
 	// past has the record's entries from the undo's first on, without those that the undo itself has made.
 	past []*Entry
+	// descent counts the references from this record to the one whose turn it is. Only that one is changed.
+	descent int
+}
+
+func (s *Set) newUndoing(u *Undo, rec *Record) *undoing {
+	return &undoing{Set: s, Undo: u, rec: rec, domain: s.model.DomainByID(rec.Domain), past: s.entriesOf(rec.ID, u.First)}
 }
 
 // Undo takes back all that an undo covers of a record, as far as nothing has happened since that rests on it.
@@ -49,14 +55,14 @@ func (s *Set) Undo(u *Undo, id model.RecordID, at Position) {
 	if rec == nil || rec.Erased || s.model.DomainByID(rec.Domain) == nil {
 		return
 	}
-	past := s.entriesOf(id, u.First)
-	if i := lastIndex(past, u.covers); i < 0 || past[i].Position != at {
+	x := s.newUndoing(u, rec)
+	if i := lastIndex(x.past, u.covers); i < 0 || x.past[i].Position != at {
 		return
 	}
 	s.steward, s.undoes = u.By, true
 	defer func() { s.steward, s.undoes = "", false }()
 
-	x := &undoing{Set: s, Undo: u, rec: s.edit(id), domain: s.model.DomainByID(rec.Domain), past: past}
+	x.rec = s.edit(id)
 	x.regroup()
 	if x.rec.MergedInto != 0 {
 		x.revertInSurvivor()

@@ -9,13 +9,7 @@ import (
 // reviseLife ends a record that the undo's runs have made or restored, and restores one that they have ended.
 // It reports whether to go on with the values and links. A new record that stays keeps them all.
 func (x *undoing) reviseLife(ev *event) bool {
-	var steps []step[bool]
-	for _, e := range x.past {
-		if e.Other == 0 && (e.Op == Created || e.Op == Ended || e.Op == Restored) {
-			steps = append(steps, step[bool]{entry: e, was: e.Op == Ended, is: e.Op != Ended})
-		}
-	}
-	back := retrace(x.Undo, steps, same).back
+	back := x.lifeTrail().back
 	switch {
 	case back == nil || back.was == !x.rec.Ended:
 	case back.was:
@@ -32,6 +26,17 @@ func (x *undoing) reviseLife(ev *event) bool {
 		return back.entry.Op != Created
 	}
 	return true
+}
+
+// lifeTrail retraces whether the record lives, but for merges and splits.
+func (x *undoing) lifeTrail() trail[bool] {
+	var steps []step[bool]
+	for _, e := range x.past {
+		if e.Other == 0 && (e.Op == Created || e.Op == Ended || e.Op == Restored) {
+			steps = append(steps, step[bool]{entry: e, was: e.Op == Ended, is: e.Op != Ended})
+		}
+	}
+	return retrace(x.Undo, steps, same)
 }
 
 func (x *undoing) revive(ev *event, ended *Entry) {
@@ -91,5 +96,5 @@ func (x *undoing) whyNeeded(since *Entry) string {
 	}) {
 		return "another has been merged into it"
 	}
-	return ""
+	return x.whyReferredTo(since)
 }

@@ -34,7 +34,7 @@ func (x *undoing) revertValues(ev *event, adjust func(*reversal)) {
 		if adjust != nil {
 			adjust(r)
 		}
-		if r.moves && ev.rec.Field(f.ID).Pinned && !x.hasPinned(f) {
+		if r.moves && x.isPinnedSince(ev.rec, f) {
 			r.stay(Pinned, "a steward has pinned the field")
 		}
 		if r.moves || r.rule != 0 {
@@ -192,12 +192,15 @@ func (x *undoing) pinTrail(f *model.Field) trail[bool] {
 	return retrace(x.Undo, steps, same)
 }
 
-// hasPinned reports whether a pinned field has been changed by the undo's runs, with no pin set since.
-// It was then a steward who changed it.
-func (x *undoing) hasPinned(f *model.Field) bool {
+// isPinnedSince reports whether a pin keeps a field from going back. One that is older than the undo's runs
+// does not, since it was then a steward who changed the field.
+func (x *undoing) isPinnedSince(rec *Record, f *model.Field) bool {
+	if !rec.Field(f.ID).Pinned {
+		return false
+	}
 	t := retrace(x.Undo, x.stepsOf(x.past, f), sameValue)
 	pin := x.pinTrail(f).later
-	return t.back != nil && (pin == nil || pin.entry.Position < t.back.entry.Position)
+	return t.back == nil || pin != nil && pin.entry.Position >= t.back.entry.Position
 }
 
 func (x *undoing) revertPins(ev *event) {

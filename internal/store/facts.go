@@ -52,6 +52,12 @@ func (r Reader) Load(ctx context.Context, facts *golden.Facts, needs golden.Need
 		facts.Blocked[t] = len(one) > 0
 	}
 
+	for _, t := range distinct(needs.Referrers) {
+		if facts.Referrers[t], err = r.Referrers(ctx, t, 0, golden.MaxReferrers); err != nil {
+			return err
+		}
+	}
+
 	if err := r.loadPasts(ctx, facts, needs); err != nil {
 		return err
 	}
@@ -76,7 +82,7 @@ func (r Reader) Load(ctx context.Context, facts *golden.Facts, needs golden.Need
 func (r Reader) loadPasts(ctx context.Context, facts *golden.Facts, needs golden.Needs) error {
 	var last []golden.Position
 	for _, id := range distinct(needs.Pasts) {
-		if facts.Pasts[id] = nil; facts.Records[id] != nil {
+		if facts.Pasts[id] = nil; facts.Records[id] != nil && facts.Records[id].LastEntry >= needs.PastFrom {
 			last = append(last, facts.Records[id].LastEntry)
 		}
 	}
