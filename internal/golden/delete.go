@@ -115,6 +115,7 @@ func (ev *event) restore() {
 	for _, l := range ev.rec.Links {
 		l.EndedRecord = false
 	}
+	ev.dropMisfits()
 }
 
 // judgeAllEdits judges the edits that had to wait while a record was ended.

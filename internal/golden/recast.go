@@ -30,6 +30,24 @@ func (r *Record) recast(d *model.Domain) {
 	}
 }
 
+// misfit is why a value from before a change of its field's type is not used.
+const misfit = "no longer of the field's type"
+
+// dropMisfits takes from a restored record the values that a type has become too narrow for while it was ended.
+// Their fields are as if they never had one, so nothing is spread, and nothing erased from a row that has stayed.
+func (ev *event) dropMisfits() {
+	d := ev.model.DomainByID(ev.rec.Domain)
+	if d == nil {
+		return
+	}
+	for _, f := range d.Fields {
+		if v := ev.rec.value(f); !f.Holds(v) {
+			ev.set(f.ID, model.Value{}, Origin{}, Invalid)
+			ev.refuse(f.ID, cellText(v), Invalid, "the value that it had is "+misfit)
+		}
+	}
+}
+
 func (mem *Memory) recast(change func(model.Value) model.Value) {
 	mem.StandsFor, mem.Said = change(mem.StandsFor), change(mem.Said)
 	if mem.Sent != nil {

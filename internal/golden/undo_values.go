@@ -34,8 +34,12 @@ func (x *undoing) revertValues(ev *event, adjust func(*reversal)) {
 		if adjust != nil {
 			adjust(r)
 		}
-		if r.moves && x.isPinnedSince(ev.rec, f) {
+		switch {
+		case !r.moves:
+		case x.isPinnedSince(ev.rec, f):
 			r.stay(Pinned, "a steward has pinned the field")
+		case !f.Holds(r.to.Value):
+			r.stay(Invalid, "the old value is "+misfit)
 		}
 		if r.moves || r.rule != 0 {
 			all = append(all, r)
@@ -44,14 +48,14 @@ func (x *undoing) revertValues(ev *event, adjust func(*reversal)) {
 	x.deriveAgain(ev.rec, all)
 	x.dropBad(ev.rec, all)
 
-	before := ev.rec.clone()
+	before, earlier := ev.rec.clone(), len(ev.entry.Changes)
 	for _, r := range all {
 		if r.moves {
 			ev.putBack(r.field, r.to)
 		}
 	}
 	x.electAgain(ev, x.retract(ev), all)
-	ev.sumUpChanges(before)
+	ev.sumUpChanges(before, earlier)
 	for _, r := range all {
 		if now := ev.rec.value(r.field); r.moves && r.rule == 0 && now.Equal(before.value(r.field)) && !now.Equal(r.to.Value) {
 			r.stay(LaterEdit, "what a source has said since wins under the field's rule")
@@ -79,12 +83,20 @@ func (x *undoing) stepsOf(past []*Entry, f *model.Field) (steps []step[setting])
 	for _, e := range past {
 		for _, c := range e.Changes {
 			if c.Field == f.ID && c.Rule != Resolved && c.Rule != Keyed && !e.IsArrival() {
-				was := Field{Value: withoutKey(x.resolved(f, c.Old)).OrEmpty(), Origin: c.Displaced, Ruled: c.Ruled}
-				steps = append(steps, step[setting]{e, setting{Field: was}, setting{Field{Value: withoutKey(x.resolved(f, c.New))}, c.Rule}})
+				was := Field{Value: withoutKey(x.restated(f, c.Old)).OrEmpty(), Origin: c.Displaced, Ruled: c.Ruled}
+				steps = append(steps, step[setting]{e, setting{Field: was}, setting{Field{Value: withoutKey(x.restated(f, c.New))}, c.Rule}})
 			}
 		}
 	}
 	return steps
+}
+
+// restated returns a value of the log in today's terms: of the field's present type as far as it fits, and resolved.
+func (x *undoing) restated(f *model.Field, v model.Value) model.Value {
+	if f.Retyped {
+		v = f.Recast(v, v)
+	}
+	return x.resolved(f, v)
 }
 
 func (x *undoing) reversalOf(f *model.Field) *reversal {
@@ -171,15 +183,16 @@ func (ev *event) putBack(f *model.Field, to Field) {
 }
 
 // sumUpChanges leaves the entry one change for each field that differs from what it was before.
-func (ev *event) sumUpChanges(before *Record) {
+// It passes over some earlier changes, which that state already has.
+func (ev *event) sumUpChanges(before *Record, earlier int) {
 	var changes []Change
-	for _, c := range ev.entry.Changes {
+	for _, c := range ev.entry.Changes[earlier:] {
 		was, is := before.Field(c.Field), ev.rec.Field(c.Field)
 		if !was.Value.Equal(is.Value) && !slices.ContainsFunc(changes, func(other Change) bool { return other.Field == c.Field }) {
 			changes = append(changes, Change{Field: c.Field, Old: was.Value, New: is.Value, Rule: Undone, From: is.Mapping, Displaced: was.Origin, Ruled: was.Ruled})
 		}
 	}
-	ev.entry.Changes = changes
+	ev.entry.Changes = append(ev.entry.Changes[:earlier], changes...)
 }
 
 func (x *undoing) pinTrail(f *model.Field) trail[bool] {

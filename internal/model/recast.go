@@ -24,6 +24,23 @@ func (f *Field) Fit(v Value) (Value, bool) {
 	return fitted, true
 }
 
+// Holds reports whether a value that was valid when it was stored still fits the field, in each cell of its items.
+func (f *Field) Holds(v Value) bool {
+	fits := func(leaf *Field, v Value) bool {
+		if !f.Retyped && leaf.Type != TypeEnum {
+			return true
+		}
+		_, ok := leaf.Fit(v)
+		return ok
+	}
+	if v.kind != KindItems || f.Type != TypeCollection {
+		return fits(f, v)
+	}
+	return !slices.ContainsFunc(v.Items(), func(it Item) bool {
+		return slices.ContainsFunc(f.Items, func(part *Field) bool { return !fits(part, it.Value(part)) })
+	})
+}
+
 // Recast returns a value from before a change of the field's type in the present one, as far as it fits.
 // What was equal to golden, such as 1.50 to 1.5, stays equal to what becomes of that.
 func (f *Field) Recast(v, golden Value) Value {
