@@ -46,7 +46,8 @@ func (ev *event) followLoosely(d *model.Domain, f *model.Field, parent *Record) 
 	switch {
 	case seen == nil || seen.Record != parent.ID:
 	case !theirs.Value.Equal(seen.Value):
-		if field.Value.Equal(seen.Value) {
+		// A field that only happened to equal the value which an undo takes back has nothing to go back to.
+		if field.Value.Equal(seen.Value) && (!theirs.Undone || field.isCarried()) {
 			ev.carry(d, f, theirs)
 		}
 	case edit >= 0 && field.Edited && !parent.Ended && parent.ID != ev.rec.ID:
@@ -85,7 +86,7 @@ func (ev *event) carryUp(parent *Record, f *model.Field, from Field) Field {
 // carry gives a field the value of one in another record, unless it is pinned or would be a bad one here.
 func (ev *event) carry(d *model.Domain, f *model.Field, from Field) {
 	if !ev.rec.Field(f.ID).Pinned && ev.checkCorrection(d, ev.rec, []Statement{{f.ID, from.Value}}) == nil {
-		origin := Origin{Version: ev.rec.Version + 1, Mapping: from.Mapping, Edited: from.Edited, User: from.User, Chain: from.Chain}
+		origin := Origin{Version: ev.rec.Version + 1, Mapping: from.Mapping, Edited: from.Edited, User: from.User, Chain: from.Chain, Undone: from.Undone}
 		ev.set(f.ID, from.Value.OrEmpty(), origin, Follows)
 	}
 }

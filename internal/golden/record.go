@@ -68,7 +68,12 @@ type Origin struct {
 	// Chain counts the writes of the hub that led to the value, each setting off a trigger that made
 	// the next. It is zero for a value that was simply read.
 	Chain int
+	// Undone says that an undo has put the value back, here or in the field that this one follows.
+	Undone bool
 }
+
+// isCarried reports whether a value has come from another record, and not from a row or a steward of its own.
+func (o Origin) isCarried() bool { return o.Version != 0 && o.Link == 0 && !o.Steward }
 
 // Field returns a field of the record. One that nobody has filled is the zero Field.
 func (r *Record) Field(id model.FieldID) Field { return at(r.Fields, int(id)) }

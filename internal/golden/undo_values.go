@@ -159,7 +159,7 @@ func (x *undoing) dropBad(rec *Record, all []*reversal) {
 
 // putBack gives a field a value with the origin that it had, however old that is.
 func (ev *event) putBack(f *model.Field, to Field) {
-	to.Version = max(to.Version, 1)
+	to.Version, to.Undone = max(to.Version, 1), true
 	ev.set(f.ID, to.Value, to.Origin, Undone)
 	field := &ev.rec.Fields[f.ID-1]
 	field.Ruled, field.Items = to.Ruled, to.Items

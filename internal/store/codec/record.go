@@ -83,7 +83,7 @@ func origin(w *wire, o *golden.Origin) {
 	integer(w, &o.Mapping)
 	integer(w, &o.Link)
 	chained, hasUser := o.Chain != 0, o.User != ""
-	if w.flags(&o.Edited, &chained, &o.Steward, &hasUser); chained {
+	if w.flags(&o.Edited, &chained, &o.Steward, &hasUser, &o.Undone); chained {
 		integer(w, &o.Chain)
 	}
 	if hasUser {
