@@ -1,7 +1,10 @@
 package golden
 
 import (
+	"slices"
+
 	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/model"
 )
 
 // statesOf lists the changes to the state of a link, but for the hub's own creates and restores.
@@ -18,6 +21,24 @@ func (x *undoing) statesOf(l *Link) (steps []step[LinkState]) {
 		}
 	}
 	return steps
+}
+
+// matchedSince returns the mapping of a row that a rule has linked by what the undo's runs made of a field, or nil.
+// The row may be somebody else's, and would be given this record's old value in place of its own.
+func (x *undoing) matchedSince(f *model.Field) *model.Mapping {
+	for _, l := range x.rec.Links {
+		m, linked := x.model.MappingByID(l.Mapping), retrace(x.Undo, x.statesOf(l), same).later
+		if m == nil || l.State != Linked || linked == nil || !at(l.Fields, int(f.ID)).Said.Equal(x.rec.value(f)) {
+			continue
+		}
+		byField := slices.ContainsFunc(x.domain.Match, func(r *model.MatchRule) bool { return r.Uses(f.Name) && r.String() == linked.entry.Match.Fields })
+		// A row that was linked before its mapping started afresh has the value from the hub.
+		known := x.rec.findLink(func(old *Link) bool { return old.Key == l.Key && x.model.MappingByID(old.Mapping) == nil }) != nil
+		if back := retrace(x.Undo, x.stepsOf(x.past, f), sameValue).back; byField && !known && back != nil && back.entry.Position < linked.entry.Position {
+			return m
+		}
+	}
+	return nil
 }
 
 // relinkAll takes back the covered changes to links, and reports whether every row that is to leave has left.

@@ -40,6 +40,10 @@ func (x *undoing) revertValues(ev *event, adjust func(*reversal)) {
 			r.stay(Pinned, "a steward has pinned the field")
 		case !f.Holds(r.to.Value):
 			r.stay(Invalid, "the old value is "+misfit)
+		default:
+			if m := x.matchedSince(f); m != nil {
+				r.stay(LaterEdit, "a row of "+m.Source.Name+" that had this value too has been linked by it since; if that is wrong, unlink the row and undo again")
+			}
 		}
 		if r.moves || r.rule != 0 {
 			all = append(all, r)
