@@ -28,7 +28,8 @@ func (a *app) resumeCommand() *cobra.Command {
 		Short: "Go on with a paused or stopped source",
 		Long: `Go on where a SOURCE or a SOURCE/MAPPING was paused. For a mapping that stopped because a column
 changed its type, this accepts the new type. For one that stopped at what may be an old copy of its
-database, it takes the differences there for real edits and deletes. It does not lift "paused" in the config.`,
+database, it takes the differences there for real edits and deletes, which --all never does.
+It does not lift "paused" in the config.`,
 		Example: `  syncline resume erp
   syncline resume --all --only reads`,
 	})

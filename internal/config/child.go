@@ -14,8 +14,7 @@ import (
 type child struct {
 	settings
 	entry *model.Entry
-	// address is the connector's keys, as spell writes them, and hubKeys are the others.
-	address string
+	// hubKeys are those that are not the connector's.
 	hubKeys []string
 	// latest says that the connector has decoded no other settings of the mapping since these.
 	latest bool
@@ -24,13 +23,13 @@ type child struct {
 // childRows must come when the hub has asked for all its keys, since the others are the connector's.
 func (m *mapping) childRows(e *entry, b *block) {
 	rest := b.unknown()
-	e.HasChildRows, e.HasPositions = true, b.child("position").given()
+	e.HasChildRows, e.HasPositions, e.ChildAddress = true, b.child("position").given(), spell(rest, expanded)
 	e.Column = m.use(e.ChildColumn(spellBriefly(rest)), roleField, e.at)
 
-	c := &child{settings: settings{block: b}, entry: e.Entry, address: spell(rest, expanded), hubKeys: slices.Clone(b.known)}
+	c := &child{settings: settings{block: b}, entry: e.Entry, hubKeys: slices.Clone(b.known)}
 	for _, other := range m.children {
 		// With the same columns too, they are reported as rivals.
-		if len(rest) > 0 && other.address == c.address && other.entry.Column != e.Column && other.entry.Direction.Writes() && e.Direction.Writes() {
+		if len(rest) > 0 && other.entry.ChildAddress == e.ChildAddress && other.entry.Column != e.Column && other.entry.Direction.Writes() && e.Direction.Writes() {
 			b.fail(fmt.Sprintf("the collections %s and %s are both written to the same child rows", other.block.name, b.name),
 				"each would delete the other's items: give one another table, or `direction: read`")
 		}

@@ -36,7 +36,7 @@ func diff(t *testing.T, want, got any) {
 		cmpopts.IgnoreUnexported(model.Domain{}, model.MatchRule{}, model.MatchTerm{}, model.Mapping{}, model.Field{}, model.Entry{}, model.Expression{}),
 		cmpopts.IgnoreFields(connector.TableSpec{}, "Settings"),
 		cmpopts.IgnoreFields(connector.ChildSpec{}, "Settings"),
-		cmpopts.IgnoreFields(model.Source{}, "Address", "Place"),
+		cmpopts.IgnoreFields(model.Source{}, "Address", "Place", "Layout"),
 		cmp.Transformer("zone", (*time.Location).String),
 		cmp.Transformer("pattern", func(re *regexp.Regexp) string { return fmt.Sprint(re) }),
 	}

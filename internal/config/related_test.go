@@ -62,7 +62,7 @@ func TestMappedCollections(t *testing.T) {
 
 	diff(t, []*model.Entry{
 		{Field: d.Field("customer"), Column: "cust", Blank: connector.Number("0")},
-		{Field: lines, Column: linesColumn, HasChildRows: true, SendWhen: expr("town != ''"), Items: []*model.Entry{
+		{Field: lines, Column: linesColumn, HasChildRows: true, ChildAddress: `{"parent":"order_id","table":"order_lines"}`, SendWhen: expr("town != ''"), Items: []*model.Entry{
 			{Field: lines.Items[0], Column: "sku", KeysOf: "erp/items"},
 			{Field: lines.Items[1], From: expr("cents / 100"), To: []model.Assignment{{Column: "cents", Value: expr("price.net * 100")}}},
 			{Field: lines.Items[2], Column: "gross"},

@@ -69,7 +69,7 @@ func (l *loader) source(v value) *model.Source {
 	src.system = l.connect(b, src.Zone)
 	if src.system != nil {
 		src.Address, src.reach = spell(rest, asWritten), spell(rest, expanded)
-		src.Place = l.place(rest)
+		src.Place, src.Layout = l.place(rest, ""), l.place(rest, l.storeFolder())
 	}
 	for _, m := range mappings {
 		src.Mappings = append(src.Mappings, l.mapping(m, src))

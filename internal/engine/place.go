@@ -22,6 +22,20 @@ func (p *Port) NotePlace(ctx context.Context, found bool, mappings ...*model.Map
 	})
 }
 
+// AcceptPlace has the mappings that were stopped at what may be an old copy take that for their database, when next read.
+func (e *Engine) AcceptPlace(ctx context.Context, ids []model.MappingID) error {
+	return e.update(ctx, func(ctx context.Context, t *txn) error {
+		for _, id := range ids {
+			if err := t.ChangeState(ctx, id, func(s *store.MappingState) { s.AcceptTypes = isStopped(s) }); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func isStopped(s *store.MappingState) bool { return s.ReadFailure != nil && s.ReadFailure.Stopped }
+
 // RenameColumn has what links remember of one column of a mapping be about another.
 func (p *Port) RenameColumn(ctx context.Context, id model.MappingID, old, renamed model.ColumnID) error {
 	return p.update(ctx, func(ctx context.Context, t *txn) error {

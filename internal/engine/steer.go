@@ -49,6 +49,7 @@ type Ways struct {
 }
 
 // SetPaused pauses or resumes mappings. Resuming one that a column's new type has stopped accepts that type.
+// A new place takes AcceptPlace too.
 func (e *Engine) SetPaused(ctx context.Context, ids []model.MappingID, ways Ways, paused bool) error {
 	return e.update(ctx, func(ctx context.Context, t *txn) error {
 		for _, id := range ids {
@@ -60,8 +61,10 @@ func (e *Engine) SetPaused(ctx context.Context, ids []model.MappingID, ways Ways
 				if ways.Writes {
 					s.WritesPaused = paused
 				}
+				if !paused && !t.catalog.HasMoved(t.model.MappingByID(id)) {
+					s.AcceptTypes = isStopped(s)
+				}
 				if !paused {
-					s.AcceptTypes = s.ReadFailure != nil && s.ReadFailure.Stopped
 					s.ReadFailure, s.WriteFailure = tryNow(s.ReadFailure, t.now), tryNow(s.WriteFailure, t.now)
 				}
 			}); err != nil {

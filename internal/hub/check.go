@@ -51,7 +51,7 @@ func (h *Hub) checkMappings(ctx context.Context, v engine.View, willDo func(inge
 		if !all[i].OK || !v.Catalog.HasMoved(m) {
 			continue
 		}
-		proof, err := ingest.Prove(ctx, h.store.Reader, h.config.Tables[m.String()], m)
+		proof, err := ingest.Prove(ctx, h.store.Reader, h.config.Tables[m.String()], m, v.Catalog.MoveOf(m))
 		finding := proof.Finding(v.Catalog, m)
 		switch _, ofSource := errors.AsType[*engine.SourceError](err); {
 		case ofSource:

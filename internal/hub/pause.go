@@ -24,7 +24,8 @@ func (h *Hub) Pause(ctx context.Context, names []string, ways engine.Ways) ([]Pa
 	return h.setPaused(ctx, names, ways, true)
 }
 
-// Resume undoes Pause. The work goes on where it stopped.
+// Resume undoes Pause. The work goes on where it stopped. A mapping that was stopped at what may be an old copy
+// goes on there only if it or its source is named and its reads are resumed, since that may overwrite newer values everywhere.
 func (h *Hub) Resume(ctx context.Context, names []string, ways engine.Ways) ([]Pause, error) {
 	return h.setPaused(ctx, names, ways, false)
 }
@@ -33,6 +34,11 @@ func (h *Hub) setPaused(ctx context.Context, names []string, ways engine.Ways, p
 	ids, err := h.mappingIDs(ctx, names)
 	if err != nil {
 		return nil, err
+	}
+	if !paused && ways.Reads && len(names) > 0 {
+		if err := h.engine.AcceptPlace(ctx, ids); err != nil {
+			return nil, err
+		}
 	}
 	if err := h.engine.SetPaused(ctx, ids, ways, paused); err != nil {
 		return nil, err

@@ -51,11 +51,11 @@ func (p *pass) verifyPlace(ctx context.Context) error {
 
 // disprove returns what speaks against the new place of a mapping, or nil.
 func (p *pass) disprove(ctx context.Context, m *model.Mapping) (*model.Finding, error) {
-	proof, err := Prove(ctx, p.port.Reader(), p.worker.tables[m.String()], m)
+	proof, err := Prove(ctx, p.port.Reader(), p.worker.tables[m.String()], m, p.view.Catalog.MoveOf(m))
 	if err != nil || proof.Holds() || p.isVouchedFor(m) && proof.IsOpen() {
 		return nil, err
 	}
-	if p.view.Catalog.Mapping(m.ID).Doubted != m.Place() || p.isVouchedFor(m) {
+	if !p.view.Catalog.Doubts(m) || p.isVouchedFor(m) {
 		err = p.port.NotePlace(ctx, false, m)
 	}
 	return new(proof.Finding(p.view.Catalog, m)), err
@@ -63,5 +63,5 @@ func (p *pass) disprove(ctx context.Context, m *model.Mapping) (*model.Finding, 
 
 // isVouchedFor reports whether a person has resumed a mapping since it was stopped at its present place.
 func (p *pass) isVouchedFor(m *model.Mapping) bool {
-	return p.view.Catalog.Mapping(m.ID).Doubted == m.Place() && p.view.Mappings[m.ID].AcceptTypes
+	return p.view.Catalog.Doubts(m) && p.view.Mappings[m.ID].AcceptTypes
 }

@@ -12,21 +12,26 @@ import (
 )
 
 // People go on working while a database moves. So one in editedShare of its rows may have been edited, up to
-// mostEdited, and in a small table fewEdited of them.
+// mostEdited, and in a small table fewEdited of them. As many may be new, or fewNew.
 const (
 	editedShare = 10
 	mostEdited  = 500
 	fewEdited   = 3
+	fewNew      = 20
 )
 
 // A Proof counts the linked rows of a mapping by how they are in the place that it now points at.
 type Proof struct {
 	Same, Edited, Foreign, Absent, Outdated int
+	// New counts the other rows there that the hub would take in.
+	New int
+
+	move model.Move
 }
 
 // Prove compares every linked row of a mapping with what its link remembers. It changes nothing.
-func Prove(ctx context.Context, r store.Reader, table connector.Table, m *model.Mapping) (Proof, error) {
-	var p Proof
+func Prove(ctx context.Context, r store.Reader, table connector.Table, m *model.Mapping, move model.Move) (Proof, error) {
+	p := Proof{move: move}
 	counts := map[golden.Semblance]*int{
 		golden.Untold: new(int), golden.Same: &p.Same, golden.Edited: &p.Edited, golden.Foreign: &p.Foreign, golden.Absent: &p.Absent, golden.Outdated: &p.Outdated,
 	}
@@ -47,17 +52,53 @@ func Prove(ctx context.Context, r store.Reader, table connector.Table, m *model.
 		}
 		*counts[found]++
 	}
-	return p, nil
+	// Without links, all rows are new wherever the mapping points.
+	if p.total() == 0 || !m.Accepts(model.Creates) {
+		return p, nil
+	}
+	var err error
+	p.New, err = countNew(ctx, r, table, m)
+	return p, err
+}
+
+func countNew(ctx context.Context, r store.Reader, table connector.Table, m *model.Mapping) (int, error) {
+	n := 0
+	for page, err := range LookThrough(ctx, table, m) {
+		if err != nil {
+			return 0, err
+		}
+		var keys []golden.RowKey
+		for _, obs := range page {
+			if obs.Presence == golden.Present {
+				keys = append(keys, golden.RowKey{Mapping: m.ID, Key: obs.Key})
+			}
+		}
+		known, err := r.KeyStates(ctx, keys)
+		if err != nil {
+			return 0, err
+		}
+		n += len(keys) - len(known)
+	}
+	return n, nil
 }
 
 func (p Proof) total() int { return p.Same + p.Edited + p.Foreign + p.Absent + p.Outdated }
 
 // Holds reports whether the place has the mapping's rows. A single one that is absent or outdated speaks against
-// that, since an old copy of the database differs in nothing else.
+// that, since an old copy of the database differs in nothing else. But a file that has moved along with the store
+// is as old as that, and need only look like the same one.
 func (p Proof) Holds() bool {
-	few := p.Edited+p.Foreign <= min(p.total()/editedShare, mostEdited) || p.Foreign == 0 && p.Edited <= min(p.Same, fewEdited)
-	return few && p.Absent == 0 && p.Outdated == 0
+	if p.move == model.MovedAlong && p.Same >= p.total()-p.Same {
+		return true
+	}
+	few := p.Edited+p.Foreign <= p.share() || p.Foreign == 0 && p.Edited <= min(p.Same, fewEdited)
+	return few && p.Absent == 0 && p.Outdated == 0 && !p.hasManyNew()
 }
+
+func (p Proof) share() int { return min(p.total()/editedShare, mostEdited) }
+
+// hasManyNew tells of a copy that was filled with test data, whose linked rows may all be right.
+func (p Proof) hasManyNew() bool { return p.New > max(p.share(), fewNew) }
 
 // IsOpen reports whether so many of the rows are there that a person may know the place to be right.
 func (p Proof) IsOpen() bool { return p.Foreign+p.Absent <= p.total()/2 }
@@ -73,6 +114,10 @@ func (p Proof) Finding(c model.Catalog, m *model.Mapping) model.Finding {
 			counts = append(counts, fmt.Sprintf("%d %s", part.n, part.what))
 		}
 	}
+	found := strings.Join(counts, ", ")
+	if p.hasManyNew() {
+		found += fmt.Sprintf("; and %d rows that the hub does not know", p.New)
+	}
 	verdict := "does not have its rows"
 	remedy := fmt.Sprintf("change it back; or give the mapping %s to have its rows unlinked and matched afresh", model.NextGeneration(c.Mapping(m.ID).Generation))
 	if p.IsOpen() {
@@ -81,7 +126,7 @@ func (p Proof) Finding(c model.Catalog, m *model.Mapping) model.Finding {
 	}
 	return model.Finding{Problem: connector.Problem{
 		Setting: "table",
-		What:    fmt.Sprintf("mapping %s points at another database, table or key, which %s; linked rows there: %s", m, verdict, strings.Join(counts, ", ")),
+		What:    fmt.Sprintf("mapping %s points at another database, table or key, which %s; linked rows there: %s", m, verdict, found),
 		Remedy:  remedy,
 	}}
 }

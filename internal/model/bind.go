@@ -67,10 +67,12 @@ func (d *Domain) bindFields(known *[]string, forms Forms) {
 func (c *Catalog) bindMapping(m Mapping, s *Source, d *Domain) *Mapping {
 	m.Source, m.Domain = s, d
 	m.ID = MappingID(c.mappingAt(m.String()) + 1)
-	if last := c.Mapping(m.ID); m.ID == 0 || last.Domain != d.Name || m.Generation > last.Generation {
+	last := c.Mapping(m.ID)
+	isNew := m.ID == 0 || last.Domain != d.Name || m.Generation > last.Generation
+	if isNew {
 		c.Mappings = append(c.Mappings, KnownMapping{
 			Source: s.Name, Name: m.Name, Domain: d.Name, Generation: max(m.Generation, last.Generation), Implied: m.IsImplied,
-			Table: m.table(), Place: m.Place(),
+			Table: m.table(),
 		})
 		m.ID = MappingID(len(c.Mappings))
 	}
@@ -89,6 +91,12 @@ func (c *Catalog) bindMapping(m Mapping, s *Source, d *Domain) *Mapping {
 			e.items.bindColumns(&known.Columns, childPrefix(e.Column))
 			e.Items = e.items.Entries
 		}
+	}
+	if isNew {
+		known.Found = m.whereabouts()
+	}
+	for _, e := range m.childEntries() {
+		known.Found = known.Found.withChild(e)
 	}
 	m.Fingerprint = m.fingerprint()
 	d.Mappings = append(d.Mappings, &m)

@@ -1,11 +1,8 @@
 package model
 
 import (
-	"fmt"
 	"maps"
 	"slices"
-
-	"github.com/cespare/xxhash/v2"
 
 	"github.com/syncline/syncline/connector"
 	"github.com/syncline/syncline/internal/match"
@@ -40,9 +37,8 @@ type KnownMapping struct {
 	Removed bool `json:",omitzero"`
 	// Table is a digest of its table and key in the last config that had it.
 	Table uint64
-	// Place is the Mapping.Place where its linked rows were last found. Doubted is another, in which they were
-	// looked for in vain.
-	Place   uint64
+	// Found is where its linked rows were last found, and Doubted a digest of where they were looked for in vain.
+	Found   Whereabouts
 	Doubted uint64 `json:",omitzero"`
 	// Columns have the shapes that the source last described.
 	Columns []connector.Column
@@ -72,26 +68,6 @@ func (c Catalog) Mapping(id MappingID) KnownMapping {
 		return KnownMapping{}
 	}
 	return c.Mappings[id-1]
-}
-
-func (m *Mapping) table() uint64 { return xxhash.Sum64String(fmt.Sprintf("%s %q", m.Address, m.Key)) }
-
-// Place changes when a mapping is pointed at another database, table or key, after which the keys that
-// the hub knows may name quite other rows.
-func (m *Mapping) Place() uint64 { return m.Source.Place ^ m.table() }
-
-// HasMoved reports whether a bound mapping points elsewhere than where its linked rows were last found.
-func (c Catalog) HasMoved(m *Mapping) bool { return c.Mapping(m.ID).Place != m.Place() }
-
-// WithPlace returns a copy of c in which the rows of a bound mapping were found where it points, or else were not.
-func (c Catalog) WithPlace(m *Mapping, found bool) Catalog {
-	c = c.clone()
-	if known := &c.Mappings[m.ID-1]; found {
-		known.Place, known.Doubted = m.Place(), 0
-	} else {
-		known.Doubted = m.Place()
-	}
-	return c
 }
 
 // WithColumnRenamed returns a copy of c in which a column of a mapping has the name of another, and the reverse.

@@ -129,7 +129,7 @@ func (c *comparison) mapping(m *Mapping) {
 	case m.Generation > old.Generation:
 	case old.Domain != m.Domain.Name && !old.Removed:
 		report(at, fmt.Sprintf("mapping %s moves from domain %s to %s, and would leave its records behind", m, old.Domain, m.Domain.Name), "change it back, or "+afresh)
-	case old.Domain == m.Domain.Name && old.Removed && (old.Table != m.table() || old.Place != m.Place()):
+	case old.Domain == m.Domain.Name && old.Removed && (old.Table != m.table() || c.after.MoveOf(m) == MovedAway):
 		report(at, fmt.Sprintf("mapping %s was removed, and comes back for another table or database, whose keys would be misread", m),
 			"bring it back as it was and move it afterwards; or "+afresh)
 	}

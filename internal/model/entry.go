@@ -28,6 +28,8 @@ type Entry struct {
 	// which holds a JSON array.
 	Items        []*Entry
 	HasChildRows bool
+	// ChildAddress is the connector's settings of the child rows, in any stable spelling.
+	ChildAddress string
 	// HasPositions says that the child rows keep any order that they are written in.
 	HasPositions bool
 	// Correlate says how the items that a back end has filed are told from each other.

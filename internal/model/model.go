@@ -64,6 +64,8 @@ type Source struct {
 	// Place is a digest of where the source is for this process: of its settings with their variables replaced
 	// and their paths resolved, but without passwords. Processes that share a store may differ in it.
 	Place uint64
+	// Layout is like Place, but with a relative path as seen from the store's file, so it stays if both move together.
+	Layout uint64
 	// Zone is the time zone of times that the source stores without one. It is never nil.
 	Zone *time.Location
 	// Authority decides conflicts in fields that name none for this source. Higher wins.

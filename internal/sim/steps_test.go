@@ -133,7 +133,13 @@ func (p *play) hubSteps() steps {
 	pause := func(paused bool) func([]string) error {
 		return func(a []string) error {
 			ways := engine.Ways{Reads: !slices.Contains(a, "writes"), Writes: !slices.Contains(a, "reads")}
-			return p.engine.SetPaused(ctx, []model.MappingID{p.mapping(a[0]).ID}, ways, paused)
+			ids := []model.MappingID{p.mapping(a[0]).ID}
+			if !paused && ways.Reads {
+				if err := p.engine.AcceptPlace(ctx, ids); err != nil {
+					return err
+				}
+			}
+			return p.engine.SetPaused(ctx, ids, ways, paused)
 		}
 	}
 	return steps{

@@ -39,7 +39,7 @@ func (c *comparison) checkPlace(ctx context.Context) error {
 	if !c.view.Catalog.HasMoved(c.mapping) {
 		return nil
 	}
-	proof, err := ingest.Prove(ctx, c.store.Reader, c.table, c.mapping)
+	proof, err := ingest.Prove(ctx, c.store.Reader, c.table, c.mapping, c.view.Catalog.MoveOf(c.mapping))
 	if err != nil || proof.Holds() {
 		return err
 	}
