@@ -36,7 +36,7 @@ The file has all records with their history, links and cases, and not the config
 		Args: arguments("FILE"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx := cmd.Context()
-			return a.withHub(ctx, hub.ToRead, a.quietLog(), func(h *hub.Hub) error {
+			return a.withHub(ctx, hub.ToCopy, a.quietLog(), func(h *hub.Hub) error {
 				b, err := h.CreateBackup(ctx, args[0], func(older hub.Backup) error {
 					return a.confirm(ctx, fmt.Sprintf("This replaces the backup of %s in %s.", older.CreatedAt.Format(time.RFC3339), older.File))
 				})

@@ -34,6 +34,8 @@ const (
 	ToRead Access = iota
 	// ToWrite makes the store if need be, and has it adopt the config.
 	ToWrite
+	// ToCopy is like ToRead for a caller that does not interpret what the store holds, and so works under any config.
+	ToCopy
 )
 
 // Open opens the store of a config. The config stays the caller's to close.
@@ -42,10 +44,12 @@ func Open(ctx context.Context, cfg *config.Config, access Access, log *slog.Logg
 	if err != nil {
 		return nil, err
 	}
-	if access == ToWrite {
+	switch access {
+	case ToWrite:
 		err = h.adopt(ctx)
-	} else {
+	case ToRead:
 		err = h.vet(ctx)
+	case ToCopy:
 	}
 	if err != nil {
 		return nil, errors.Join(err, h.Close())
