@@ -42,6 +42,8 @@ func (s *Set) compareStray(d Difference, state KeyState, obs Observation) []Diff
 		return nil
 	case obs.Presence == Outside:
 		d = d.as(IsFiltered, "the row does not meet the mapping's where")
+	case c != nil && obs.Presence == Present && state.Digest != 0 && obs.IsNews(state):
+		d, d.Case = d.as(RowUnknown, "the row has changed since its case was opened, and the hub has not read that"), c.ID
 	case c != nil:
 		d, d.Case = d.as(IsWaiting, "the row is left out until its case is decided"), c.ID
 	case state.Known && (!obs.IsNews(state) || obs.Presence == Keyless):
