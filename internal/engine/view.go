@@ -46,6 +46,12 @@ func (e *Engine) View(ctx context.Context) (View, error) {
 // Loaded reports whether a mapping has been read whole since the config last changed it.
 func (v View) Loaded(m *model.Mapping) bool { return v.Mappings[m.ID].Loaded == m.Fingerprint }
 
+// KeepsTypes reports whether a column of another type than when it was last read stops a mapping.
+// In a new place it is the rows that count, since each kind of database has its own types.
+func (v View) KeepsTypes(m *model.Mapping) bool {
+	return v.Loaded(m) && !v.Mappings[m.ID].AcceptTypes && !v.Catalog.HasMoved(m)
+}
+
 // ReadsPaused reports whether a command or the config has paused a mapping's reads.
 func (v View) ReadsPaused(m *model.Mapping) bool { return m.Paused || v.Mappings[m.ID].ReadsPaused }
 

@@ -132,7 +132,7 @@ func findMisfits(ctx context.Context, table connector.Table, m *model.Mapping, v
 		return nil, err
 	}
 	found := m.MissingColumns(schema)
-	if v.Loaded(m) && !v.Mappings[m.ID].AcceptTypes {
+	if v.KeepsTypes(m) {
 		found = append(found, m.RetypedColumns(schema)...)
 	}
 	return append(found, m.WriteHazards(schema)...), nil

@@ -25,7 +25,7 @@ func (c *comparison) checkColumns(ctx context.Context) error {
 		return &engine.SourceError{Err: err}
 	}
 	misfits := c.mapping.MissingColumns(schema)
-	if len(misfits) == 0 && c.view.Loaded(c.mapping) && !c.view.Mappings[c.mapping.ID].AcceptTypes {
+	if len(misfits) == 0 && c.view.KeepsTypes(c.mapping) {
 		misfits = c.mapping.RetypedColumns(schema)
 	}
 	if len(misfits) > 0 {
