@@ -19,7 +19,7 @@ import (
 const BatchSize = 500
 
 // ErrOtherConfig is returned for a write by a process whose config is not the store's.
-var ErrOtherConfig = errors.New("the store is in use with a different config\n  stop the running `syncline serve` or `sync` and start it with this config, or use its config here")
+var ErrOtherConfig = errors.New("the store is in use with a different config\n  stop the running `syncline serve` or `sync` and start it with this config, have serve reload it with SIGHUP, or use its config here")
 
 // An Engine writes to one store under one config. It is safe for concurrent use.
 type Engine struct {
