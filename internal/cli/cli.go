@@ -100,7 +100,7 @@ func (a *app) withHub(ctx context.Context, access hub.Access, log *slog.Logger, 
 
 // read runs a command that only reads the store.
 func (a *app) read(ctx context.Context, do func(*query.Reader) error) error {
-	return a.withHub(ctx, hub.ToRead, a.quietLog(), func(h *hub.Hub) error {
+	return a.withHub(ctx, hub.ToShow, a.quietLog(), func(h *hub.Hub) error {
 		q, err := h.Query(ctx)
 		if err != nil {
 			return err

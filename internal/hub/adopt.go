@@ -3,6 +3,7 @@ package hub
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/syncline/syncline/internal/config"
@@ -41,6 +42,16 @@ func (h *Hub) adoptWithin(ctx context.Context, patience time.Duration) error {
 
 // vet returns why the store would refuse the config, and changes nothing.
 func (h *Hub) vet(ctx context.Context) error { return h.locate(h.engine.Vet(ctx)) }
+
+// vetToShow is like vet, but lets values pass that do not fit their field's new type. They are shown as they are,
+// and whoever is to correct them needs to see them.
+func (h *Hub) vetToShow(ctx context.Context) error {
+	err := h.engine.Vet(ctx)
+	if refusals, ok := errors.AsType[engine.Refusals](err); ok && !slices.ContainsFunc(refusals, func(r engine.Refusal) bool { return r.Unless == nil }) {
+		return nil
+	}
+	return h.locate(err)
+}
 
 // locate turns the store's refusals into mistakes in the config, each with its place.
 func (h *Hub) locate(err error) error {

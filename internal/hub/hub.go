@@ -34,6 +34,8 @@ const (
 	ToRead Access = iota
 	// ToWrite makes the store if need be, and has it adopt the config.
 	ToWrite
+	// ToShow is like ToRead, but also works under a config that is refused only because stored values do not fit it.
+	ToShow
 	// ToCopy is like ToRead for a caller that does not interpret what the store holds, and so works under any config.
 	ToCopy
 )
@@ -49,6 +51,8 @@ func Open(ctx context.Context, cfg *config.Config, access Access, log *slog.Logg
 		err = h.adopt(ctx)
 	case ToRead:
 		err = h.vet(ctx)
+	case ToShow:
+		err = h.vetToShow(ctx)
 	case ToCopy:
 	}
 	if err != nil {
