@@ -153,7 +153,7 @@ func describeUndone(u *query.Undone) (lines []string) {
 		{u.Unsaid, "overruled value", "withdrawn"},
 		{u.Pins, "pin", "put back"},
 		{u.Restored, "deleted record", "brought back"},
-		{u.Ended, "record", "ended, and deleted wherever it is still linked"},
+		{u.Ended, "record", "ended, and deleted wherever still linked"},
 		{u.Split, "merge", "taken back"},
 		{u.Merged, "split", "taken back"},
 		{u.Unlinked, "row", "unlinked, and left alone"},

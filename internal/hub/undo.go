@@ -3,13 +3,19 @@ package hub
 import (
 	"context"
 	"errors"
+	"math"
+	"slices"
 	"time"
 
 	"github.com/syncline/syncline/internal/engine"
 	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/model"
 	"github.com/syncline/syncline/internal/query"
 	"github.com/syncline/syncline/internal/store"
 )
+
+// undoRetries is how often at most an undo sends again what the sources have refused.
+const undoRetries = 10
 
 // A Span names the runs that an undo takes back: one by its id, or those of a source.
 type Span struct {
@@ -33,7 +39,6 @@ type UndoReport struct {
 	// Run is the undo's own.
 	Run string
 	*query.Undone
-	Synced SyncReport
 }
 
 // PlanUndo finds what an undo would do. It first finishes one that was interrupted, and otherwise changes nothing.
@@ -77,7 +82,7 @@ func (h *Hub) Undo(ctx context.Context, u Undo, by string, progress func(Progres
 		return UndoReport{}, err
 	}
 	report := UndoReport{Run: run.String()}
-	if report.Synced, err = h.Sync(ctx, SyncOptions{Quick: true, Progress: progress}); err != nil {
+	if err := h.deliverUndo(ctx, run, by, progress); err != nil {
 		return report, err
 	}
 	q, err := h.Query(ctx)
@@ -86,6 +91,44 @@ func (h *Hub) Undo(ctx context.Context, u Undo, by string, progress func(Progres
 	}
 	report.Undone, err = q.Undone(ctx, run)
 	return report, err
+}
+
+// deliverUndo syncs, and retries refused writes for as long as they get fewer. Under a unique index, a row
+// can have its old value only once another has given that up, and the hub does not know which.
+func (h *Hub) deliverUndo(ctx context.Context, run model.RunID, by string, progress func(Progress)) error {
+	for retries, before := 0, math.MaxInt; ; retries++ {
+		if _, err := h.Sync(ctx, SyncOptions{Quick: true, Progress: progress}); err != nil {
+			return err
+		}
+		refused, err := h.refusedSince(ctx, run)
+		if err != nil || len(refused) == 0 || len(refused) >= before || retries == undoRetries {
+			return err
+		}
+		before = len(refused)
+		retry := &engine.Run{Kind: store.StewardRun}
+		for batch := range slices.Chunk(refused, engine.BatchSize) {
+			if _, err := h.engine.ResolveAll(ctx, retry, batch, golden.Verdict{Action: golden.Retry, By: by}); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+// refusedSince lists the open cases of writes that have been refused since a run began.
+func (h *Hub) refusedSince(ctx context.Context, run model.RunID) ([]engine.SeenCase, error) {
+	var refused []engine.SeenCase
+	// The ids of runs and cases come from one sequence.
+	for after := model.CaseID(run); ; {
+		page, err := h.store.CasePage(ctx, false, after, engine.BatchSize)
+		if err != nil || len(page) == 0 {
+			return refused, err
+		}
+		for _, c := range page {
+			if after = c.ID; c.Cause == golden.WriteRefused {
+				refused = append(refused, engine.SeenCase{ID: c.ID})
+			}
+		}
+	}
 }
 
 func (h *Hub) finishUndo(ctx context.Context) error {
