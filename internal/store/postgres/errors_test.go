@@ -23,6 +23,7 @@ func TestAWrongURLIsExplainedWithoutItsPassword(t *testing.T) {
 		as("12/secret"):              "%2F",
 		as("12?secret"):              "%3F",
 		as("12#secret"):              "%23",
+		as("12@secret"):              "%40",
 		as("secret%zz"):              "malformed",
 		d.DSN + "x":                  `CREATE DATABASE "` + d.Name + `x" OWNER "tester";`,
 		d.DSN + "?sslmode=sometimes": "wrong option",

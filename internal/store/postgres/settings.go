@@ -41,7 +41,7 @@ func parseURL(url string) (settings, error) {
 	config, err := pgxpool.ParseConfig(url)
 	if err != nil || spillsPassword(url) {
 		return settings{}, errors.New("the store's URL is malformed, or has a wrong option\n" +
-			`  write postgres://USER:PASSWORD@HOST:5432/DATABASE, with %2F for "/", %3F for "?" and %23 for "#" in the password`)
+			`  write postgres://USER:PASSWORD@HOST:5432/DATABASE, with %2F for "/", %3F for "?", %23 for "#" and %40 for "@" in the password`)
 	}
 	conn := config.ConnConfig
 	conn.Database = cmp.Or(conn.Database, conn.User)
@@ -93,17 +93,14 @@ func (s settings) serverSettings() map[string]string {
 	}
 }
 
-// spillsPassword reports a password with a bare "/", "?" or "#". A parser may take its pieces for a
-// port and a database, which messages show.
+// spillsPassword reports a password with a bare "/", "?", "#" or "@". A parser may take its pieces for a
+// host, a port or a database, which messages show.
 func spillsPassword(url string) bool {
 	_, rest, _ := strings.Cut(url, "://")
-	end := strings.IndexAny(rest, "/?#")
-	if end < 0 {
-		return false
-	}
+	end := strings.IndexAny(rest+"/", "/?#")
 	path, query, _ := strings.Cut(rest[end:], "?")
 	firstOption, _, _ := strings.Cut(query, "=")
-	return strings.Contains(path+firstOption, "@")
+	return strings.Count(rest[:end], "@") > 1 || strings.Contains(path+firstOption, "@")
 }
 
 // name says which store this is, without its password.
