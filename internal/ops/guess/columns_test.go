@@ -5,8 +5,6 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-
-	"github.com/syncline/syncline/internal/ops/guess"
 )
 
 // Each case adds a column to two tables of the same twelve people.
@@ -58,7 +56,7 @@ func TestColumnsOfRowsThatMatch(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			want := []string{"customer: customers customer", "email email: email mail", c.want, "match email"}
-			got := sketch(guess.Propose(named(
+			got := sketch(propose(t, named(
 				system{table("customers: id serial, email, "+c.a, rows(1, 12, "#|p#@example.test|"+c.cellA)...)},
 				system{table("customer: id serial, mail, "+c.b, rows(1, 12, "#|P#@example.test|"+c.cellB)...)},
 			)))
@@ -85,7 +83,7 @@ func TestColumnsOfRowsThatDiffer(t *testing.T) {
 		"overlapping words": {"hue", "{red,tan,blue,grey,pink}", "c4", "{red,tan,blue,grey,pink}", "hue text: (hue) (c4)"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			got := sketch(guess.Propose(named(
+			got := sketch(propose(t, named(
 				system{table("customers: id serial, name, "+c.a, rows(10, 21, "#|Ann #|"+c.cellA)...)},
 				system{table("customer: id serial, name, "+c.b, rows(10, 21, "#|Bob #|"+c.cellB)...)},
 			)))

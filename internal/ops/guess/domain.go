@@ -1,6 +1,7 @@
 package guess
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -24,7 +25,7 @@ type couple struct {
 }
 
 // gatherDomains puts each table with its best counterpart in each other system.
-func gatherDomains(tables []*table) []*domain {
+func gatherDomains(ctx context.Context, tables []*table) ([]*domain, error) {
 	candidates := filter(tables, func(t *table) bool { return t.unfit == "" && t.parent == nil })
 	alone := map[*table]bool{}
 	for _, t := range candidates {
@@ -32,6 +33,9 @@ func gatherDomains(tables []*table) []*domain {
 	}
 	var couples []couple
 	for _, pair := range shortlist(candidates) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		a, b := pair[0], pair[1]
 		if v := judgeTables(a, b, alone[a], alone[b]); v.certainty != unrelated {
 			couples = append(couples, couple{a, b, v})
@@ -45,7 +49,7 @@ func gatherDomains(tables []*table) []*domain {
 	for _, d := range domains {
 		d.name = names.name(d.tables[0].words, "record")
 	}
-	return domains
+	return domains, nil
 }
 
 // unite forms domains from the best couples down, and returns them in the order of tables.

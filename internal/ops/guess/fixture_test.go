@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"testing"
 
 	"github.com/syncline/syncline/connector"
 	"github.com/syncline/syncline/internal/ops/guess"
@@ -83,6 +84,15 @@ func named(systems ...system) []guess.System {
 		made[i] = guess.System{Name: string(rune('a' + i)), Tables: tables}
 	}
 	return made
+}
+
+func propose(tb testing.TB, systems []guess.System) guess.Proposal {
+	tb.Helper()
+	p, err := guess.Propose(tb.Context(), systems)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return p
 }
 
 // mark puts ? after what is unsure, and brackets around what is commented out.

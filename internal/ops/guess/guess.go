@@ -6,6 +6,7 @@
 package guess
 
 import (
+	"context"
 	"slices"
 
 	"github.com/syncline/syncline/connector"
@@ -25,9 +26,12 @@ type Table struct {
 	Partial bool
 }
 
-// Propose pairs the tables of systems, and then their columns.
-func Propose(systems []System) Proposal {
-	tables, domains := pairAll(systems)
+// Propose pairs the tables of systems, and then their columns. It fails only if ctx ends.
+func Propose(ctx context.Context, systems []System) (Proposal, error) {
+	tables, domains, err := pairAll(ctx, systems)
+	if err != nil {
+		return Proposal{}, err
+	}
 	domains = targetsFirst(domains)
 	for _, d := range domains {
 		d.chooseRules()
@@ -40,24 +44,33 @@ func Propose(systems []System) Proposal {
 	for i, s := range systems {
 		p.Sources = append(p.Sources, proposeSource(s.Name, i, domains, tables))
 	}
-	return p
+	return p, nil
 }
 
 // pairAll starts over without any table that is left with no field. That can happen among three,
 // where a column must suit two others at once.
-func pairAll(systems []System) ([]*table, []*domain) {
+func pairAll(ctx context.Context, systems []System) ([]*table, []*domain, error) {
 	var barren []int
 	for {
-		tables := profile(systems)
+		tables, err := profile(ctx, systems)
+		if err != nil {
+			return nil, nil, err
+		}
 		for _, i := range barren {
 			tables[i].unfit = "none of its columns could be paired safely"
 		}
-		domains := gatherDomains(tables)
+		domains, err := gatherDomains(ctx, tables)
+		if err != nil {
+			return nil, nil, err
+		}
 		// Only now is it known which foreign keys lead to a domain, and so can be references.
 		for _, t := range tables {
 			t.settleReferences()
 		}
 		for _, d := range domains {
+			if err := ctx.Err(); err != nil {
+				return nil, nil, err
+			}
 			if d.gatherFields(); !d.remark.Off {
 				d.gatherCollections(tables)
 			}
@@ -69,7 +82,7 @@ func pairAll(systems []System) ([]*table, []*domain) {
 			}
 		}
 		if len(barren) == known {
-			return tables, domains
+			return tables, domains, nil
 		}
 	}
 }

@@ -1,6 +1,9 @@
 package guess_test
 
 import (
+	"context"
+	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -113,7 +116,7 @@ func TestTables(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			if diff := cmp.Diff(strings.Split(c.want, "; "), sketch(guess.Propose(named(c.systems...))), cmpopts.AcyclicTransformer("", nonEmpty)); diff != "" {
+			if diff := cmp.Diff(strings.Split(c.want, "; "), sketch(propose(t, named(c.systems...))), cmpopts.AcyclicTransformer("", nonEmpty)); diff != "" {
 				t.Error(diff)
 			}
 		})
@@ -145,7 +148,7 @@ func TestReferencesAndCollections(t *testing.T) {
 		"lines collection product: order_lines order_item", "lines.product ref product: product_id prod_id", "lines.quantity integer: qty quantity",
 		"match number",
 	}
-	p := guess.Propose(named(shop, books))
+	p := propose(t, named(shop, books))
 	if diff := cmp.Diff(want, sketch(p)); diff != "" {
 		t.Fatal(diff)
 	}
@@ -159,13 +162,13 @@ func TestReferencesAndCollections(t *testing.T) {
 
 	t.Log("so many items that each sync would be slow are a weak guess")
 	shop[0] = table("order_lines: order_id integer key >orders, product_id integer key >products, qty integer", rows(1, 300, "1|#|5")...)
-	if got := sketch(guess.Propose(named(shop, books))); !slices.Contains(got, "lines collection product: (order_lines) (order_item)") {
+	if got := sketch(propose(t, named(shop, books))); !slices.Contains(got, "lines collection product: (order_lines) (order_item)") {
 		t.Errorf("got %q", got)
 	}
 
 	t.Log("items that nothing tells apart are a weak guess")
 	shop[0] = table("order_lines: order_id integer key >orders, line_no integer key, product_id integer >products, qty integer", "1|1|1|5", "1|2|1|6")
-	if got := sketch(guess.Propose(named(shop, books))); !slices.Contains(got, "lines collection: (order_lines) (order_item)") {
+	if got := sketch(propose(t, named(shop, books))); !slices.Contains(got, "lines collection: (order_lines) (order_item)") {
 		t.Errorf("got %q", got)
 	}
 }
@@ -192,7 +195,7 @@ func TestSettingsOfAMapping(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			got := guess.Propose(named(system{people("contact")}, system{c.table})).Sources[1].Mappings
+			got := propose(t, named(system{people("contact")}, system{c.table})).Sources[1].Mappings
 			if diff := cmp.Diff([]guess.Mapping{c.want}, got, cmpopts.IgnoreFields(c.want, "Remark", "Domain", "Table", "Entries", "LeftOut")); diff != "" {
 				t.Fatal(diff)
 			}
@@ -205,7 +208,7 @@ func TestSettingsOfAMapping(t *testing.T) {
 
 func TestWithoutARuleNothingIsCreated(t *testing.T) {
 	visits := table("visit: id serial, city", rows(1, 9, "#|{Lund,Umeå}")...)
-	for _, s := range guess.Propose(named(system{visits}, system{visits})).Sources {
+	for _, s := range propose(t, named(system{visits}, system{visits})).Sources {
 		if !s.Mappings[0].NoCreates {
 			t.Errorf("source %s would get a copy of each row", s.Name)
 		}
@@ -216,8 +219,48 @@ func TestOnlyALargeTableIsSearchedForTheOthersValues(t *testing.T) {
 	large := table("kna1: id serial, kind, smtp", rows(100, 120, "#|{a,b}|p#@example.test")...)
 	large.Partial = true
 	want := []guess.Search{{System: 1, Table: 1, Column: "smtp", Values: rows(1, 8, "p#@example.test")}}
-	got := guess.Searches(named(system{people("contacts")}, system{people("staff"), large}))
+	got, err := guess.Searches(t.Context(), named(system{people("contacts")}, system{people("staff"), large}))
+	if err != nil {
+		t.Fatal(err)
+	}
 	if diff := cmp.Diff(want, got, cmpopts.IgnoreUnexported(guess.Search{})); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestAmongManyLikeTablesEachFindsItsOwn(t *testing.T) {
+	var a, b system
+	for n := 'a'; n < 'u'; n++ {
+		own := rows(1, 8, fmt.Sprintf("#|%c #|%[1]c#@example.test", n))
+		a, b = append(a, table(fmt.Sprintf("x%c: id serial, name, email", n), own...)), append(b, table(fmt.Sprintf("y%c: id serial, name, email", n), own...))
+	}
+	slices.Reverse(b)
+	got := sketch(propose(t, named(a, b)))
+	for n := 'a'; n < 'u'; n++ {
+		if want := fmt.Sprintf("x%c: x%[1]c y%[1]c", n); !slices.Contains(got, want) {
+			t.Errorf("%q is not among %q", want, got)
+		}
+	}
+}
+
+func TestGuessingEndsWithItsContext(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	large := people("contacts")
+	large.Partial = true
+	systems := named(system{large}, system{large})
+	if _, err := guess.Searches(ctx, systems); !errors.Is(err, context.Canceled) {
+		t.Errorf("the searches gave %v", err)
+	}
+	if _, err := guess.Propose(ctx, systems); !errors.Is(err, context.Canceled) {
+		t.Errorf("the proposal gave %v", err)
+	}
+}
+
+func TestSamplesThatOverlapNeedNoSearch(t *testing.T) {
+	large := table("contact: id serial, email", rows(1, 150, "#|p#@example.test")...)
+	large.Partial = true
+	if got, err := guess.Searches(t.Context(), named(system{large}, system{large})); err != nil || len(got) > 0 {
+		t.Errorf("got %d searches, and %v", len(got), err)
 	}
 }

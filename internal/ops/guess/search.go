@@ -2,6 +2,7 @@ package guess
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -27,17 +28,23 @@ type Search struct {
 //
 // Two samples of 500 rows from a million customers share none. But if the tables hold the same
 // customers, each has the rows of the other's sample, and those show which columns agree.
-func Searches(systems []System) []Search {
+func Searches(ctx context.Context, systems []System) ([]Search, error) {
 	if !slices.ContainsFunc(systems, func(s System) bool { return slices.ContainsFunc(s.Tables, func(t Table) bool { return t.Partial }) }) {
-		return nil
+		return nil, nil
 	}
-	tables := profile(systems)
+	tables, err := profile(ctx, systems)
+	if err != nil {
+		return nil, err
+	}
 	telling := map[*table][]*column{}
 	for _, t := range filter(tables, func(t *table) bool { return t.unfit == "" && t.parent == nil }) {
 		telling[t] = filter(t.columns, func(c *column) bool { return c.tellsApart() && c.parts == nil })
 	}
 	var searches []Search
 	for _, t := range filter(tables, func(t *table) bool { return t.Partial }) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		index := slices.IndexFunc(systems[t.system].Tables, func(o Table) bool { return o.Name == t.Name })
 		var own []Search
 		for _, c := range telling[t] {
@@ -50,14 +57,14 @@ func Searches(systems []System) []Search {
 		searches = append(searches, own[:min(len(own), searchesPerTable)]...)
 	}
 	slices.SortStableFunc(searches, mostPromising)
-	return searches
+	return searches, nil
 }
 
 func mostPromising(a, b Search) int { return cmp.Compare(b.promise, a.promise) }
 
 // search returns one for the values of the few columns elsewhere that are most like c.
 func (c *column) search(tables []*table, telling map[*table][]*column) Search {
-	const partners = 4
+	const partners, enough = 4, 100
 	type candidate struct {
 		*column
 		promise int
@@ -77,6 +84,14 @@ func (c *column) search(tables []*table, telling map[*table][]*column) Search {
 		}
 	}
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.promise, a.promise) })
+	// Where the samples already overlap, a search would only burden a live system.
+	overlaps := map[int]bool{}
+	candidates = filter(candidates, func(o candidate) bool {
+		if _, judged := overlaps[o.table.system]; !judged {
+			overlaps[o.table.system] = c.sharedWith(o.column) >= enough
+		}
+		return !overlaps[o.table.system]
+	})
 	s := Search{Column: c.Name}
 	for _, o := range candidates[:min(len(candidates), partners)] {
 		s.promise = max(s.promise, o.promise)

@@ -1,6 +1,7 @@
 package guess
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -34,11 +35,14 @@ type table struct {
 }
 
 // profile returns the tables of all systems, in order.
-func profile(systems []System) []*table {
+func profile(ctx context.Context, systems []System) ([]*table, error) {
 	var tables []*table
 	for i, s := range systems {
 		own := make([]*table, len(s.Tables))
 		for j, t := range s.Tables {
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
 			own[j] = newTable(t, i, s.Name)
 		}
 		for _, t := range own {
@@ -49,7 +53,7 @@ func profile(systems []System) []*table {
 		}
 		tables = append(tables, own...)
 	}
-	return tables
+	return tables, nil
 }
 
 func newTable(sample Table, system int, source string) *table {

@@ -41,12 +41,15 @@ func load(t *rapid.T, dir, yaml string) *config.Config {
 	return cfg
 }
 
-func write(systems []guess.System) (string, guess.Proposal) {
+func write(t *rapid.T, systems []guess.System) (string, guess.Proposal) {
 	connections := make([]connection, len(systems))
 	for i, s := range systems {
 		connections[i] = connection{connector: "sqlite", written: s.Name + ".db"}
 	}
-	p := guess.Propose(systems)
+	p, err := guess.Propose(t.Context(), systems)
+	if err != nil {
+		t.Fatal(err)
+	}
 	return render(p, connections, store{name: "hub.db"}).String(), p
 }
 
@@ -76,7 +79,7 @@ func TestOddNamesStayText(t *testing.T) {
 		other := table
 		table.Columns = append(slices.Clone(table.Columns), connector.Column{Name: "name"})
 		other.Columns = append(slices.Clone(other.Columns), connector.Column{Name: first}, connector.Column{Name: "surname"})
-		yaml, p := write([]guess.System{{Name: "no", Tables: []guess.Table{table}}, {Name: "b", Tables: []guess.Table{other}}})
+		yaml, p := write(t, []guess.System{{Name: "no", Tables: []guess.Table{table}}, {Name: "b", Tables: []guess.Table{other}}})
 
 		for i, s := range load(t, dir, yaml).Model.Sources {
 			m := s.Mappings[0]
@@ -129,7 +132,7 @@ func TestAnyProposalLoads(t *testing.T) {
 				systems[i].Tables = append(systems[i].Tables, table)
 			}
 		}
-		yaml, p := write(systems)
+		yaml, p := write(t, systems)
 		if slices.ContainsFunc(p.Domains, func(d guess.Domain) bool { return !d.Off }) {
 			load(t, dir, yaml)
 		}

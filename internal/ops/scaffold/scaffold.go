@@ -4,6 +4,7 @@
 package scaffold
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -88,8 +89,8 @@ func Write(ctx context.Context, req Request, parts config.Parts) (Result, error)
 	if err != nil {
 		return Result{}, err
 	}
-	proposal := guess.Propose(systems)
-	if err := ctx.Err(); err != nil {
+	proposal, err := guess.Propose(ctx, systems)
+	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return Result{}, err
 	}
 	res := describe(proposal, connections)

@@ -58,7 +58,10 @@ func survey(ctx context.Context, connections []connection, parts config.Parts, p
 	for i, v := range visits {
 		systems[i] = guess.System{Name: v.name, Tables: v.tables}
 	}
-	searches := guess.Searches(systems)
+	searches, err := guess.Searches(ctx, systems)
+	if err != nil {
+		return nil, err
+	}
 	return systems, atOnce(ctx, visits, func(i int, v *visit) error {
 		v.search(ctx, slices.DeleteFunc(slices.Clone(searches), func(s guess.Search) bool { return s.System != i }))
 		return nil
