@@ -12,8 +12,7 @@ func (s *Set) compareErased(d Difference, obs Observation) (Difference, bool) {
 	for _, id := range s.ErasedWith(k) {
 		x := s.view(id).Erasure
 		r := x.RowOf(k)
-		isTheirs := obs.Presence == Repeated || r.KeyTells || r.Vouched || r.compare(x.Salt, m, obs.Values).isEdit() || x.knows(cluesOf(m.Domain, s.rowValues(m, obs.Values)))
-		if r.Fate.IsGone() || r.Fate == Doubted || !isTheirs {
+		if r.Fate.IsGone() || r.Fate == Doubted || obs.Presence != Repeated && !s.isStillTheirs(m, x, r, obs) {
 			continue
 		}
 		switch d.Record = id; {

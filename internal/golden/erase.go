@@ -26,9 +26,10 @@ func (s *Set) Erase(d *Dossier, salt Salt, by string) error {
 		s.doomLink(d, rec, l)
 	}
 	s.doomWaitingRows(d, rec)
+	s.doubtUnlinkedRows(d, rec)
 	for _, m := range d.domain.Mappings {
 		if !m.IsImplied && len(rec.Erasure.Prints) > 0 {
-			rec.addErasedRow(&ErasedRow{Mapping: m.ID, Fate: Searching, Touched: s.now.Tick})
+			rec.addErasedRow(s.searchFor(rec, m))
 		}
 	}
 	for _, p := range d.Person {
@@ -90,23 +91,6 @@ func (s *Set) doomLink(d *Dossier, rec *Record, l *Link) {
 	}
 }
 
-// doomWaitingRows closes the cases of the person's rows, and dooms those that had no link yet.
-func (s *Set) doomWaitingRows(d *Dossier, rec *Record) {
-	for _, c := range d.waiting {
-		m, k := s.model.MappingByID(c.Mapping), c.rowKey()
-		r := rec.addErasedRow(&ErasedRow{Mapping: m.ID, KeyPrint: rec.Erasure.Salt.keyPrint(k), KeyTells: d.tells(k.Key)})
-		s.mark(d, rec.Erasure, r, m, c.row(m).Values)
-		s.doom(m, r, k.Key)
-		s.keys.put(k, KeyState{})
-	}
-	for _, c := range d.cases {
-		if c.Outcome == "" && c.Record == 0 && d.owns(c) {
-			s.key(c.rowKey()) // That loads the case.
-			s.closeRowCase(c.rowKey())
-		}
-	}
-}
-
 // mark adds what a row holds to the marker.
 func (s *Set) mark(d *Dossier, x *Erasure, r *ErasedRow, m *model.Mapping, values []connector.Value) {
 	value := s.rowValues(m, values)
@@ -139,7 +123,11 @@ func (s *Set) seekAgain(rec *Record) {
 	for _, r := range rec.Erasure.Rows {
 		m := s.model.MappingByID(r.Mapping)
 		stays := r.Fate.Stays() && r.Fate != Doubted
-		if m != nil && (stays || r.Fate == Doomed && !r.flying() && !m.Sends(model.Deletes)) {
+		switch {
+		case m == nil && r.Key != "":
+			// Should the mapping come back, a scan finds the row by the print of its key.
+			r.rest(Sought, s.now.Tick)
+		case m != nil && (stays || r.Fate == Doomed && !r.flying() && !m.Sends(model.Deletes)):
 			r.rest(Sought, s.now.Tick)
 			r.Tries, r.Refusal = 0, ""
 		}

@@ -35,7 +35,7 @@ type ErasedRow struct {
 	KeyTells bool
 	// Traces tell the person from somebody else who has been given their key.
 	Traces []Trace
-	// Vouched says that a steward has found the row to be the person's, whatever it holds.
+	// Vouched says that a steward has found the row to be the person's, whatever it holds, or with KeyReused another's.
 	Vouched bool
 
 	// Flight is the request under way. It may be older than the erasure.

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -48,18 +49,28 @@ func (salt Salt) keyPrint(k RowKey) Print { return salt.print(k.clue()) }
 
 func (k RowKey) clue() string { return fmt.Sprintf("row %d %s", k.Mapping, k.Key) }
 
-// cluesOf returns texts of which two things share one if an exact rule takes them for the same. The key of
-// a source is none, since the source may give it out again.
+// cluesOf returns texts of which two things share one if an exact rule takes them for the same.
 func cluesOf(d *model.Domain, value model.Lookup) (clues []string) {
-	for _, r := range d.Match {
-		if r.Learned || !r.IsExact() || r.Key != nil && r.Key.KeysOf() != nil {
-			continue
-		}
-		for k := range r.Portray(0, value).Keys {
-			clues = append(clues, fmt.Sprint("rule ", d.ID, " ", k))
-		}
+	for k := range exactKeys(d, value) {
+		clues = append(clues, fmt.Sprint("rule ", d.ID, " ", k))
 	}
 	return clues
+}
+
+// exactKeys yields the match keys of the exact rules. The key of a source is none, since the source may give it out again.
+func exactKeys(d *model.Domain, value model.Lookup) iter.Seq[match.Key] {
+	return func(yield func(match.Key) bool) {
+		for _, r := range d.Match {
+			if r.Learned || !r.IsExact() || r.Key != nil && r.Key.KeysOf() != nil {
+				continue
+			}
+			for k := range r.Portray(0, value).Keys {
+				if !yield(k) {
+					return
+				}
+			}
+		}
+	}
 }
 
 func (x *Erasure) remember(clues []string) {
@@ -173,9 +184,12 @@ func (r *ErasedRow) compare(salt Salt, m *model.Mapping, values []connector.Valu
 // isUnchanged reports whether the row holds nothing that it did not when the hub last saw it.
 func (like resemblance) isUnchanged() bool { return like.changed+like.added == 0 }
 
-// isEdit reports whether the row is plainly the person's still.
-func (like resemblance) isEdit() bool {
-	return like.changed == 0 && (like.same > 0 || like.added == 0) || like.changed == 1 && like.rare > 0
+// isCopy is like isUnchanged for a row that has yet to show that it is the person's.
+func (like resemblance) isCopy() bool { return like.isUnchanged() && like.same > 0 }
+
+// isEdit reports whether at most one value has been replaced, while some that speak for the person are left.
+func (like resemblance) isEdit(rare int) bool {
+	return like.isUnchanged() || like.changed <= 1 && like.rare >= rare
 }
 
 // isForeign reports whether the row is plainly somebody else's.

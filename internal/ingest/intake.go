@@ -19,7 +19,7 @@ type intake struct {
 	table   connector.Table
 	mapping *model.Mapping
 	run     *engine.Run
-	// seeks says that a create of the mapping is in doubt.
+	// seeks says that a create of the mapping is in doubt, or that an erasure searches it.
 	seeks bool
 	// stage is that of the mapping's recovery when the read began.
 	stage store.Stage

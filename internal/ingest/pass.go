@@ -36,7 +36,7 @@ func newPass(w *Worker, v engine.View, m *model.Mapping) *pass {
 		intake: newIntake(w.port, w.tables[m.String()], m), worker: w, reader: w.readers[m.ID],
 		state: v.Mappings[m.ID], started: w.port.Now(), loaded: v.Loaded(m), answers: v.Asked(m) && v.HasTurn(m),
 	}
-	p.seeks, p.view = p.state.HasDoubts, v
+	p.seeks, p.view = p.state.HasDoubts || p.state.HasSearches, v
 	p.feed, _ = p.table.(connector.Feed)
 	return p
 }

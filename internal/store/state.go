@@ -79,6 +79,8 @@ type Overview struct {
 type MappingOverview struct {
 	MappingState
 	HasDue, HasFlights, HasDoubts, HasRereads, HasWaitingLosses bool
+	// HasSearches says that the rows of an ended record are looked for, as after an erasure.
+	HasSearches bool
 }
 
 // Overview reads all that a worker needs to pick its next step, in one statement.
@@ -90,10 +92,11 @@ func (r Reader) Overview(ctx context.Context) (Overview, error) {
 		coalesce((SELECT 4 FROM marks WHERE mapping = m.id AND state >= ? LIMIT 1), 0) +
 		coalesce((SELECT 8 FROM marks WHERE mapping = m.id AND state = ? LIMIT 1), 0) +
 		coalesce((SELECT 16 FROM rereads WHERE mapping = m.id LIMIT 1), 0) +
-		coalesce((SELECT 32 FROM losses WHERE mapping = m.id AND state = ? LIMIT 1), 0)
+		coalesce((SELECT 32 FROM losses WHERE mapping = m.id AND state = ? LIMIT 1), 0) +
+		coalesce((SELECT 128 FROM marks WHERE mapping = m.id AND state = ? AND (SELECT ended FROM records WHERE id = record) = 1 LIMIT 1), 0)
 		FROM head LEFT JOIN mappings AS m ON 1 = 1`
 	o := Overview{Mappings: map[model.MappingID]MappingOverview{}}
-	args := []any{int64(RetryDelete), int64(golden.Trailing), int64(golden.Due), int64(golden.Writing), int64(golden.InDoubt), int64(Waiting)}
+	args := []any{int64(RetryDelete), int64(golden.Trailing), int64(golden.Due), int64(golden.Writing), int64(golden.InDoubt), int64(Waiting), int64(golden.Disputed)}
 	err := r.query(ctx, sql, args, func(scan Scan) error {
 		var head headRow
 		var id, has int64
@@ -107,7 +110,7 @@ func (r Reader) Overview(ctx context.Context) (Overview, error) {
 		}
 		m := MappingOverview{
 			HasDue: has&2 != 0, HasFlights: has&4 != 0, HasDoubts: has&8 != 0,
-			HasRereads: has&16 != 0, HasWaitingLosses: has&32 != 0,
+			HasRereads: has&16 != 0, HasWaitingLosses: has&32 != 0, HasSearches: has&128 != 0,
 		}
 		err := unmarshal(body, &m.MappingState)
 		o.Mappings[model.MappingID(id)] = m
