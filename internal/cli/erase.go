@@ -85,8 +85,10 @@ func describeErasePlan(p hub.ErasePlan) []string {
 			what = "the row is gone already"
 		case query.ErasureNoRow:
 			what = "no row is known"
-		case query.ErasureNotWritable:
+		case query.ErasureNotWritable, query.ErasureUnmapped:
 			what = "the row stays, since " + row.Reason
+		case query.ErasureUndecided:
+			what = "the row is left to a case, since it may be somebody else's"
 		case query.ErasureCopy:
 			what = "another record's row shows values of the person, which are cleared if the hub may write there"
 		}
@@ -95,7 +97,7 @@ func describeErasePlan(p hub.ErasePlan) []string {
 	if len(p.Undecided) > 0 {
 		lines = append(lines, "left alone", "  rows that may be this person or another; decide their cases first: "+someOf(p.Undecided))
 	}
-	return append(lines, "This cannot be undone. A row is deleted even where the mapping has a deleted_flag, and so is one that turns out to match the person exactly.")
+	return append(lines, "This cannot be undone. A row is deleted even where the mapping has a deleted_flag, and so is one that turns out to hold only their values.")
 }
 
 func someOf(ids []string) string {
@@ -121,18 +123,22 @@ func (a *app) printErasure(e hub.Erasure) {
 			t.row("", row.Remedy)
 		}
 	}
-	switch pending := slices.ContainsFunc(e.Rows, func(row query.ErasedRow) bool { return row.State == query.ErasurePending && row.Key != "" }); {
+	switch {
 	case e.Store == hub.StillRead:
 		t.row("  store", "the values are still in its file or WAL, since another process is reading an older state")
 		t.row("", "let that finish: a backup, a plan or a SQLite shell")
-	case pending:
-		t.row("  store", "only the keys of the pending rows are left")
+	case slices.ContainsFunc(e.Rows, keepsKey):
+		t.row("  store", "only the keys of the pending and undecided rows are left")
 	case e.Store == hub.Purged:
 		t.row("  store", "nothing is left in its file or WAL")
 	default:
 		t.row("  store", "nothing is left in its rows; PostgreSQL keeps old ones until VACUUM FULL, and in its WAL")
 	}
 	t.flush()
+}
+
+func keepsKey(row query.ErasedRow) bool {
+	return row.State == query.ErasurePending && row.Key != "" || row.State == query.ErasureUndecided
 }
 
 func describeErasedRow(row query.ErasedRow) string {
@@ -145,6 +151,7 @@ func describeErasedRow(row query.ErasedRow) string {
 		query.ErasureNotWritable: "not writable",
 		query.ErasureUndecided:   "undecided",
 		query.ErasurePending:     "pending",
+		query.ErasureUnmapped:    "out of reach",
 		query.ErasureCopy:        "another record's row still shows values of the person",
 	}[row.State]
 	if row.Reason == "" {

@@ -37,7 +37,7 @@ type Erasure struct {
 	Domain   string    `json:"domain"`
 	ID       string    `json:"id"`
 	ErasedAt time.Time `json:"erased_at"`
-	// Complete says that every source has confirmed, and that nothing kept the store from being purged.
+	// Complete says that every mapping of the config has confirmed, and that nothing kept the store from being purged.
 	Complete bool              `json:"complete"`
 	Rows     []query.ErasedRow `json:"rows"`
 	Store    StoreState        `json:"store"`
@@ -48,7 +48,7 @@ type StoreState string
 
 // The states.
 const (
-	// Purged has nothing in its rows or its files, but the keys of rows that are pending.
+	// Purged has nothing in its rows or its files, but the keys of rows that are pending or undecided.
 	Purged StoreState = "purged"
 	// RowsClean has nothing in its rows. Its files are the database server's.
 	RowsClean StoreState = "rows_clean"
@@ -120,7 +120,7 @@ func (h *Hub) Erase(ctx context.Context, p ErasePlan, by string, progress func(P
 		return Erasure{}, err
 	}
 	done.Rows, err = q.ErasedRows(ctx, rec, keys)
-	done.Complete = state != StillRead && !slices.ContainsFunc(done.Rows, func(row query.ErasedRow) bool { return !row.Confirmed })
+	done.Complete = state != StillRead && !slices.ContainsFunc(done.Rows, func(row query.ErasedRow) bool { return !row.Confirmed && row.State != query.ErasureUnmapped })
 	return done, err
 }
 

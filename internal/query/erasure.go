@@ -40,6 +40,8 @@ const (
 	ErasureNotWritable ErasedState = "not_writable"
 	ErasureUndecided   ErasedState = "undecided"
 	ErasurePending     ErasedState = "pending"
+	// ErasureUnmapped is in a mapping that the config no longer has, and that so can never confirm.
+	ErasureUnmapped ErasedState = "unmapped"
 	// ErasureCopy is the row of another record, which still shows a value of the person.
 	ErasureCopy ErasedState = "copy"
 )
@@ -134,8 +136,8 @@ func (r *Reader) erasedRows(ctx context.Context, rec *golden.Record, keys []gold
 	for _, row := range x.Rows {
 		if r.view.Model.MappingByID(row.Mapping) == nil && !row.Fate.IsGone() && row.Fate != golden.Searching {
 			all = append(all, ErasedRow{
-				MappingName: r.mappingName(row.Mapping), Key: cmp.Or(row.Key, named[row]), State: ErasureNotWritable,
-				Reason: "the config no longer has this mapping", Remedy: "remove the row by hand; only with the mapping back can the hub confirm that",
+				MappingName: r.mappingName(row.Mapping), Key: cmp.Or(row.Key, named[row]), State: ErasureUnmapped,
+				Reason: "the mapping has been removed from the config, or started afresh", Remedy: "if the row is still there, remove it by hand",
 			})
 		}
 	}
@@ -160,7 +162,7 @@ func (r *Reader) erasedRow(ctx context.Context, m *model.Mapping, row *golden.Er
 		return ErasedRow{State: ErasureNotWritable, Reason: whyUnwritable(m, "delete"), Remedy: "remove the row by hand"}, nil
 	case row.Fate == golden.Doubted:
 		return ErasedRow{
-			State: ErasureUndecided, Reason: "the row has changed so much that it may be somebody else's",
+			State: ErasureUndecided, Reason: "the row may be the person's or somebody else's",
 			Remedy: "decide its case: `syncline cases --cause " + string(golden.MaybeErased) + "`",
 		}, nil
 	}
