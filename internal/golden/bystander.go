@@ -42,8 +42,11 @@ func (d *Dossier) meet(parted, referrers []Past) {
 
 // gatherOthers adds the values in a record's past that are not the person's alone.
 func (d *Dossier) gatherOthers(own texts, p Past) {
+	// Once a record has met the person, there is no telling whom a steward's value was meant for.
+	met := d.isPerson(p.ID)
 	for _, e := range p.Entries {
-		if e.Key == "" || d.keys[RowKey{e.Mapping, e.Key}] {
+		isPersons := d.keys[RowKey{e.Mapping, e.Key}]
+		if met = met || isPersons || e.Other != 0; isPersons || e.Key == "" && met {
 			continue
 		}
 		// A row's event may hand a field to what another row has said, or overrule that.

@@ -61,6 +61,9 @@ func (s *Set) checkCorrection(d *model.Domain, base *Record, values []Statement)
 		*slot(&corrected.given, int(v.Field)) = v.Value.OrEmpty()
 	}
 	for _, f := range d.Fields {
+		if s.leadsAnewToErased(base.value(f), corrected.value(f)) {
+			return &BadValueError{f.Name, "a reference to an erased record"}
+		}
 		if f.Required && corrected.has(f) && corrected.value(f).IsEmpty() {
 			return &BadValueError{f.Name, "required"}
 		}
@@ -69,6 +72,18 @@ func (s *Set) checkCorrection(d *model.Domain, base *Record, values []Statement)
 		return &BadValueError{bad[0].field.Name, bad[0].reason}
 	}
 	return nil
+}
+
+func (s *Set) leadsAnewToErased(was, is model.Value) bool {
+	for ref := range is.Refs {
+		if ref.Record == 0 || slices.ContainsFunc(slices.Collect(was.Refs), func(had model.Ref) bool { return had.Record == ref.Record }) {
+			continue
+		}
+		if target := s.view(ref.Record); target != nil && target.Erased {
+			return true
+		}
+	}
+	return false
 }
 
 func (ev *event) correct(values []Statement) {

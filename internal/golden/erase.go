@@ -27,9 +27,13 @@ func (s *Set) Erase(d *Dossier, salt Salt, by string) error {
 	}
 	s.doomWaitingRows(d, rec)
 	s.doubtUnlinkedRows(d, rec)
-	for _, m := range d.domain.Mappings {
-		if !m.IsImplied && len(rec.Erasure.Prints) > 0 {
+	for _, m := range s.model.Mappings() {
+		switch {
+		case len(rec.Erasure.Prints) == 0:
+		case m.Domain == d.domain:
 			rec.addErasedRow(s.searchFor(rec, m))
+		case m.Carries(d.domain):
+			rec.addErasedRow(&ErasedRow{Mapping: m.ID, Fate: Searching, Touched: s.now.Tick})
 		}
 	}
 	for _, p := range d.Person {

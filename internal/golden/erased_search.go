@@ -18,7 +18,7 @@ func (s *Set) findErased(m *model.Mapping, obs Observation) bool {
 			return true
 		}
 	}
-	rec := s.erasedLike(probeOf(m, obs.Key, values), func(x *Erasure) bool { return !m.Direction.Writes() || x.isSearching(m) })
+	rec := s.erasedLike(probeOf(m, obs.Key, values), func(x *Erasure) bool { return x.keepsOut(m) })
 	if rec == nil || obs.Presence == Outside {
 		return false
 	}

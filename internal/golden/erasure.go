@@ -108,6 +108,9 @@ func (x *Erasure) isSearching(m *model.Mapping) bool {
 	return slices.ContainsFunc(x.Rows, func(r *ErasedRow) bool { return r.Mapping == m.ID && r.Fate == Searching })
 }
 
+// keepsOut reports whether a new row of the person in a mapping is a remnant, and no new sign-up.
+func (x *Erasure) keepsOut(m *model.Mapping) bool { return !m.Direction.Writes() || x.isSearching(m) }
+
 func (x *Erasure) drop(r *ErasedRow) {
 	x.Rows = slices.DeleteFunc(slices.Clone(x.Rows), func(other *ErasedRow) bool { return other == r })
 }
@@ -142,7 +145,7 @@ func (s *Set) hasErased(d *model.Domain) bool {
 	return some
 }
 
-func (x *Erasure) index(d *model.Domain) Index {
+func (x *Erasure) index(d *model.Domain, mappings []*model.Mapping) Index {
 	index := Index{Targets: []Target{erasedIn(d.ID)}}
 	for _, p := range x.Prints {
 		index.Matches = append(index.Matches, p.Bucket)
@@ -153,7 +156,7 @@ func (x *Erasure) index(d *model.Domain) Index {
 		}
 	}
 	index.Matches = distinct(index.Matches)
-	for _, m := range d.Mappings {
+	for _, m := range mappings {
 		var state MarkState
 		for _, r := range x.Rows {
 			if r.Mapping == m.ID {

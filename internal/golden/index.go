@@ -54,7 +54,7 @@ func (s *Set) index(d *model.Domain, rec *Record, keys []MatchKey) Index {
 		return x
 	}
 	if rec.Erasure != nil {
-		return rec.Erasure.index(d)
+		return rec.Erasure.index(d, s.model.Mappings())
 	}
 	x.Matches = keys
 	x.Targets = s.targetsOf(d, rec)

@@ -61,11 +61,11 @@ func (ev *event) hideErased(row []connector.Value) []connector.Value {
 	return shown
 }
 
-// maskErasedParents keeps a denormalised row of a deaf mapping from making an erased person anew.
+// maskErasedParents keeps a denormalised row from making an erased person anew, where findErased would keep a row of their own out.
 func (ev *event) maskErasedParents(row []connector.Value) {
 	m := ev.mapping
 	for _, tie := range m.Ties {
-		if m.Direction.Writes() || !ev.hasErased(tie.Implied.Domain) {
+		if !ev.hasErased(tie.Implied.Domain) {
 			continue
 		}
 		values := ev.rowValues(m, row)
@@ -74,7 +74,7 @@ func (ev *event) maskErasedParents(row []connector.Value) {
 				return values(tie.Mirrors[i].Field)
 			}
 			return model.Value{}
-		}}, func(*Erasure) bool { return true })
+		}}, func(x *Erasure) bool { return x.keepsOut(m) })
 		if rec == nil {
 			continue
 		}

@@ -16,6 +16,11 @@ type Tie struct {
 	Implied *Mapping
 }
 
+// Carries reports whether the mapping's rows show fields of the records of a domain that they refer to.
+func (m *Mapping) Carries(d *Domain) bool {
+	return slices.ContainsFunc(m.Ties, func(t *Tie) bool { return t.Implied.Domain == d })
+}
+
 // Target returns the field that a bound field follows.
 func (f *Field) Target() *Field { return f.target }
 

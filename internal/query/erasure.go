@@ -40,7 +40,7 @@ const (
 	ErasureNotWritable ErasedState = "not_writable"
 	ErasureUndecided   ErasedState = "undecided"
 	ErasurePending     ErasedState = "pending"
-	// ErasureUnmapped is in a mapping that the config no longer has, and that so can never confirm.
+	// ErasureUnmapped is in a mapping or a column that the config no longer has, and so can never be confirmed.
 	ErasureUnmapped ErasedState = "unmapped"
 	// ErasureCopy is the row of another record, which still shows a value of the person.
 	ErasureCopy ErasedState = "copy"
@@ -112,10 +112,7 @@ func (r *Reader) erasedRows(ctx context.Context, rec *golden.Record, keys []gold
 		named[x.RowOf(k)] = k.Key
 	}
 	var all []ErasedRow
-	for _, m := range r.view.Model.DomainByID(rec.Domain).Mappings {
-		if m.IsImplied {
-			continue
-		}
+	for _, m := range r.view.Model.Mappings() {
 		before := len(all)
 		for _, row := range x.Rows {
 			// While a row is left, it tells all there is to know of what holds the search up.
@@ -129,7 +126,7 @@ func (r *Reader) erasedRows(ctx context.Context, rec *golden.Record, keys []gold
 			shown.MappingName, shown.Key = NameOf(m), cmp.Or(row.Key, named[row])
 			all = append(all, shown)
 		}
-		if len(all) == before {
+		if len(all) == before && m.Domain.ID == rec.Domain {
 			all = append(all, ErasedRow{MappingName: NameOf(m), State: ErasureNoRow, Confirmed: true})
 		}
 	}
@@ -197,8 +194,11 @@ func (r *Reader) copiesIn(rec *golden.Record) (rows []ErasedRow) {
 			continue
 		}
 		row := ErasedRow{MappingName: NameOf(m), Key: l.Key, State: ErasureCopy, Reason: whyUnwritable(m, "update"), Remedy: "clear them by hand"}
-		if m.Sends(model.Updates) {
-			row.Reason, row.Remedy = "the hub has yet to clear them", "`syncline status --owed` shows what that waits for"
+		switch {
+		case !slices.ContainsFunc(l.Masks, func(mask golden.Mask) bool { return mask.IsValue && m.Entry(mask.Field) != nil }):
+			row.State, row.Reason, row.Remedy = ErasureUnmapped, "the columns with the person's values are no longer mapped", "clear them by hand"
+		case m.Sends(model.Updates):
+			row.Reason, row.Remedy = "the hub has not cleared them", "clear them by hand, unless `syncline status --owed` shows that it is about to"
 		}
 		rows = append(rows, row)
 	}
