@@ -109,7 +109,7 @@ func (t *txn) scrubStates(ctx context.Context, in *Inquest) error {
 	for _, m := range t.model.Mappings() {
 		if err := t.ChangeState(ctx, m.ID, func(s *store.MappingState) {
 			s.ReadFailure, s.WriteFailure = redact(s.ReadFailure), redact(s.WriteFailure)
-			if d := t.model.DomainByID(in.Person[0].Domain); m.Domain == d || m.Carries(d) {
+			if d := t.model.DomainByID(in.Person[0].Domain); m.Domain == d || m.RefersTo(d) {
 				s.Asked++
 				s.AskedFull = s.Asked
 			}

@@ -29,10 +29,9 @@ func (s *Set) Erase(d *Dossier, salt Salt, by string) error {
 	s.doubtUnlinkedRows(d, rec)
 	for _, m := range s.model.Mappings() {
 		switch {
-		case len(rec.Erasure.Prints) == 0:
-		case m.Domain == d.domain:
+		case m.Domain == d.domain && len(rec.Erasure.Prints) > 0:
 			rec.addErasedRow(s.searchFor(rec, m))
-		case m.Carries(d.domain):
+		case m.RefersTo(d.domain):
 			rec.addErasedRow(&ErasedRow{Mapping: m.ID, Fate: Searching, Touched: s.now.Tick})
 		}
 	}

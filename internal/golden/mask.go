@@ -36,6 +36,7 @@ func (l *Link) hides(e *model.Entry, content connector.Value) bool {
 // hideErased returns a row without the values that the link has masks for.
 func (ev *event) hideErased(row []connector.Value) []connector.Value {
 	l := ev.link
+	ev.maskErasedKeys(row)
 	if ev.maskErasedParents(row); len(l.Masks) == 0 {
 		return row
 	}
@@ -59,6 +60,25 @@ func (ev *event) hideErased(row []connector.Value) []connector.Value {
 		}
 	}
 	return shown
+}
+
+// maskErasedKeys keeps a reference from bringing in a key that is one of an erased person's values.
+func (ev *event) maskErasedKeys(row []connector.Value) {
+	for _, e := range ev.mapping.Entries {
+		if e.Targets() == nil || !ev.hasErased(e.Targets().Domain) {
+			continue
+		}
+		k := RowKey{e.Targets().ID, connector.Key(e.Read(row).Text())}
+		if isNumber(string(k.Key)) {
+			continue
+		}
+		for _, id := range ev.ErasedWith(k) {
+			x := ev.view(id).Erasure
+			if state, _ := ev.key(k); x.RowOf(k).KeyTells && x.keepsOut(ev.mapping) && state.Record == 0 {
+				ev.link.mask(e, x.Salt, e.Read(row), false)
+			}
+		}
+	}
 }
 
 // maskErasedParents keeps a denormalised row from making an erased person anew, where findErased would keep a row of their own out.

@@ -16,9 +16,10 @@ type Tie struct {
 	Implied *Mapping
 }
 
-// Carries reports whether the mapping's rows show fields of the records of a domain that they refer to.
-func (m *Mapping) Carries(d *Domain) bool {
-	return slices.ContainsFunc(m.Ties, func(t *Tie) bool { return t.Implied.Domain == d })
+// RefersTo reports whether the mapping's rows name records of a domain, by a key or by their fields.
+func (m *Mapping) RefersTo(d *Domain) bool {
+	return slices.ContainsFunc(m.Ties, func(t *Tie) bool { return t.Implied.Domain == d }) ||
+		slices.ContainsFunc(m.Entries, func(e *Entry) bool { return e.Field.Type == TypeRef && e.Field.To == d.Name })
 }
 
 // Target returns the field that a bound field follows.
