@@ -55,6 +55,8 @@ func (x *undoing) relinkAll() bool {
 		switch {
 		case l.State == Linked && back.entry.Inserted:
 			// The row goes with its record.
+		case l.State == Linked && l.Made && !back.entry.Undo:
+			// The hub's own row has only come back. Without its link, what the hub wrote there would pass for the source's.
 		case l.State == Linked && l.flying():
 			done = false
 			ev.keep("the row stays linked: " + ErrBusy.Error() + "; undo the run again")

@@ -32,3 +32,11 @@ func TestACaseShowsEveryPartOfAJoinedColumnThatWaits(t *testing.T) {
 		t.Errorf("the case shows %v, and to approve it is to take Rob Lind", data)
 	}
 }
+
+// In this seed an undo covers the return of a row that the hub had made, and that holds a cut name.
+func TestAnUndoUnlinksNoRowThatTheHubHasMade(t *testing.T) {
+	result, err := inMemory(t.Context(), Options{Seed: 1291, Turns: stormTurns})
+	if err != nil || len(result.Violations) > 0 {
+		t.Error(err, result.Violations)
+	}
+}
