@@ -57,15 +57,27 @@ func (v View) Stage(m *model.Mapping) store.Stage { return v.Mappings[m.ID].Reco
 // One that is paused is left out, and recovers when it is resumed.
 //
 // Within a stage, domains come after those that they refer to, since a row is also known by its references. And
-// mappings that go both ways come first, since their rows are the likeliest to be current. Of those, denormalised
-// ones come last: a row that makes a record also makes its parent, from a copy that may be cut.
+// mappings that go both ways come first, since their rows are the likeliest to be current.
 func (v View) Recovering() []*model.Mapping {
 	list := slices.DeleteFunc(v.Model.Mappings(), func(m *model.Mapping) bool { return v.Stage(m) == 0 || v.ReadsPaused(m) })
 	slices.SortStableFunc(list, func(a, b *model.Mapping) int {
 		return cmp.Or(cmp.Compare(v.Stage(a), v.Stage(b)), cmp.Compare(v.depth(a.Domain), v.depth(b.Domain)),
-			cmp.Compare(a.Direction, b.Direction), cmp.Compare(len(a.Ties), len(b.Ties)))
+			cmp.Compare(a.Direction, b.Direction), cmp.Compare(lateness(a), lateness(b)))
 	})
 	return list
+}
+
+// lateness orders mappings that are otherwise alike. A back end waits for the rows that have moved to its keys to find
+// their records. A denormalised row goes last, since with a record it would make its parent, from a copy that may be cut.
+func lateness(m *model.Mapping) int {
+	switch {
+	case len(m.Ties) > 0:
+		return 2
+	case m.Issues():
+		return 1
+	default:
+		return 0
+	}
 }
 
 // depth counts the domains that one refers to, directly or not, and itself.

@@ -1,6 +1,7 @@
 package golden
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -107,6 +108,9 @@ func (s *Set) expectedCell(m *model.Mapping, rec *Record, e *model.Entry) string
 	if err != nil || out.IsAbsent() {
 		return match.Fold(v.Text())
 	}
+	if e.Items != nil {
+		return cellOfItems(e, out, rec.Provisional)
+	}
 	return cellOf(e, out)
 }
 
@@ -125,15 +129,7 @@ func cellOf(e *model.Entry, content connector.Value) string {
 		return unknown
 	}
 	if e.Items != nil {
-		children, _ := e.Children(content)
-		texts := make([]string, len(children))
-		for i, child := range children {
-			for _, part := range e.Items {
-				texts[i] += cellOf(part, part.Read(child.Values)) + endOfPart
-			}
-		}
-		slices.Sort(texts)
-		return strings.Join(texts, "")
+		return cellOfItems(e, content, false)
 	}
 	switch v, err := e.In(content); {
 	case e.Field.Type == model.TypeRef:
@@ -145,6 +141,30 @@ func cellOf(e *model.Entry, content connector.Value) string {
 	default:
 		return match.Fold(v.Text())
 	}
+}
+
+// cellOfItems leaves the keys of provisional items unknown, since a back end may have given them others.
+func cellOfItems(e *model.Entry, content connector.Value, provisional bool) string {
+	children, _ := e.Children(content)
+	texts, parts := make([]string, len(children)), keysLast(e)
+	for i, child := range children {
+		for _, part := range parts {
+			if provisional && slices.Contains(e.Field.ItemKey, part.Field.Name) {
+				texts[i] += unknown + endOfPart
+			} else {
+				texts[i] += cellOf(part, part.Read(child.Values)) + endOfPart
+			}
+		}
+	}
+	slices.Sort(texts)
+	return strings.Join(texts, "")
+}
+
+// keysLast orders the parts of an item such that items sort alike whatever their keys.
+func keysLast(e *model.Entry) []*model.Entry {
+	return slices.SortedStableFunc(slices.Values(e.Items), func(a, b *model.Entry) int {
+		return cmp.Compare(slices.Index(e.Field.ItemKey, a.Field.Name), slices.Index(e.Field.ItemKey, b.Field.Name))
+	})
 }
 
 // An agreement counts the entries in which a row and an outline are equal, one is the start of the other,
@@ -170,7 +190,7 @@ func (c cells) compare(m *model.Mapping, other cells) (a agreement) {
 	return a
 }
 
-// isCut reports whether two cells of an entry differ only where one has the start of the other's text.
+// isCut reports whether two cells of an entry differ only where one has the start of the other's text, or an unknown part.
 func isCut(e *model.Entry, x, y string) bool {
 	if e.Items == nil {
 		return isText(e.Field) && x != "" && y != "" && (strings.HasPrefix(x, y) || strings.HasPrefix(y, x))
@@ -179,8 +199,9 @@ func isCut(e *model.Entry, x, y string) bool {
 	if len(xs) != len(ys) {
 		return false
 	}
+	parts := keysLast(e)
 	for i := range xs {
-		if xs[i] != ys[i] && !isCut(e.Items[i%len(e.Items)], xs[i], ys[i]) {
+		if xs[i] != ys[i] && xs[i] != unknown && ys[i] != unknown && !isCut(parts[i%len(parts)], xs[i], ys[i]) {
 			return false
 		}
 	}

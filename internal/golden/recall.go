@@ -93,6 +93,7 @@ func (s *Set) Reconcile(id model.RecordID, recovering []model.MappingID, last bo
 		}
 	}
 	if !last {
+		s.freeBorrowedKeys(rec)
 		s.freeReusedKeys(rec)
 	}
 	s.reconcileEdits(rec, last)
@@ -145,25 +146,42 @@ func (s *Set) freeReusedKeys(rec *Record) {
 	}) {
 		return
 	}
-	// The hub itself moves the row of a provisional record away, and another to its key.
-	moved := rec.Provisional && slices.ContainsFunc(replaced, func(ev *event) bool { return ev.mapping.KeyEntry != nil })
-	if !moved && !slices.ContainsFunc(rec.Links, func(l *Link) bool { return l.Missing }) && !s.mostlyDisagree(rec) {
+	if !slices.ContainsFunc(rec.Links, func(l *Link) bool { return l.Missing }) && !s.mostlyDisagree(rec) {
 		return
 	}
 	for _, ev := range replaced {
-		l, key := ev.link, ev.link.rowKey()
-		for _, e := range ev.mapping.Entries {
-			if edit := l.recall(e).Edit; edit != nil {
-				for i, c := range e.Columns {
-					l.hold(c, e.Cell(edit.Was, i))
-				}
-				l.memory(e).Edit = nil
-			}
-		}
-		s.freeKey(key, nil)
-		s.keys.put(key, KeyState{})
-		s.reread(key)
+		ev.disownRow()
 	}
+}
+
+// freeBorrowedKeys doubts any changed row under a provisional key. The hub has probably moved the record's own
+// to the issued one since, and then another to this.
+func (s *Set) freeBorrowedKeys(rec *Record) {
+	for _, ev := range s.unreconciledLinks(rec) {
+		if !ev.link.Missing && borrowsKey(ev.mapping, rec, ev.link) && slices.ContainsFunc(ev.link.Fields, func(mem Memory) bool { return mem.Edit != nil && !mem.Edit.First }) {
+			ev.disownRow()
+		}
+	}
+}
+
+func borrowsKey(m *model.Mapping, rec *Record, l *Link) bool {
+	return m.KeyEntry != nil && borrowed(m, rec, l) != ""
+}
+
+// disownRow takes the link's row for gone as it was, and the one under its key for one that the backup does not know.
+func (ev *event) disownRow() {
+	l, key := ev.link, ev.link.rowKey()
+	for _, e := range ev.mapping.Entries {
+		if edit := l.recall(e).Edit; edit != nil {
+			for i, c := range e.Columns {
+				l.hold(c, e.Cell(edit.Was, i))
+			}
+			l.memory(e).Edit = nil
+		}
+	}
+	ev.freeKey(key, nil)
+	ev.keys.put(key, KeyState{})
+	ev.reread(key)
 }
 
 // isAnotherRow reports whether several of the link's values have changed, and more than twice as many as have stayed.
@@ -172,7 +190,7 @@ func (ev *event) isAnotherRow() bool {
 	for _, e := range ev.mapping.Entries {
 		if edit := ev.link.recall(e).Edit; edit != nil && !edit.First {
 			changed++
-		} else if e != ev.mapping.KeyEntry && !e.IsNull(ev.link.Content(e)) {
+		} else if !e.IsNull(ev.link.Content(e)) {
 			stayed++
 		}
 	}

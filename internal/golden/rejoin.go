@@ -33,7 +33,7 @@ func (s *Set) Rejoin(m *model.Mapping, row Stray) {
 		return
 	case asked.stillAsks(m, row):
 	case len(paired) > 0:
-		s.join(m, s.edit(paired[0]), a)
+		s.joinPaired(m, s.edit(paired[0]), a)
 	case returns && !row.last:
 		// If its record was restored since, the copies elsewhere are new rows, which may yet make a record for it.
 		s.reread(key)
@@ -50,6 +50,20 @@ func (s *Set) Rejoin(m *model.Mapping, row Stray) {
 		// The rows of the next mapping are compared with the record, which should then have the fullest values.
 		s.reconcileEdits(rec, false)
 	}
+}
+
+// joinPaired ties a row to its record. If that has lost a row with a provisional key, the hub has moved that very row
+// to its issued key, and what the back end has made of it since are changes like those of any known row.
+func (s *Set) joinPaired(m *model.Mapping, rec *Record, a arrival) {
+	l := rec.vacatedIn(m.ID)
+	if l == nil || !l.Missing || !borrowsKey(m, rec, l) {
+		s.join(m, rec, a)
+		return
+	}
+	ev := s.begin(rec, l)
+	s.rekey(rec, l, a.Key)
+	l.Trouble, *slot(&l.Fields, int(m.KeyEntry.Field.ID)) = silent(unreconciled), Memory{} // The new key is no edit.
+	ev.observe(a.Observation)
 }
 
 // stillAsks reports whether a row's case of a doubtful match, which may be nil, stands as it was in the backup.
