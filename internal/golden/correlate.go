@@ -190,6 +190,9 @@ func (s *Set) ScanFinished(m *model.Mapping, id model.RecordID, began Tick) {
 		case len(cases) == 1 && cases[0].Cause == UncertainCreate && m.Correlate.By == model.ByContent && s.matchesOnly(m, cases[0], id):
 			s.adoptRow(rec, rec.likeliestCreate(m, cases[0]), cases[0].Key)
 			return
+		default:
+			flight := *l.Flight
+			flight.Sought, l.Flight = true, &flight
 		}
 	}
 }

@@ -38,7 +38,7 @@ const (
 	Trailing
 	// Due is a request that can go out. It may be a false alarm, since Request decides.
 	Due
-	// Disputed is a lost create for which a case names a row.
+	// Disputed is a lost create that a scan has looked for, and for which a case names a row.
 	Disputed
 	// InDoubt is a lost create, whose row a scan must look for.
 	InDoubt
@@ -124,7 +124,7 @@ func (s *Set) markState(m *model.Mapping, rec *Record, l *Link) MarkState {
 		return Creating
 	case l.flying():
 		return Writing
-	case creates && s.cases.names(m.ID, rec.ID):
+	case creates && l.Flight.Sought && s.cases.names(m.ID, rec.ID):
 		return Disputed
 	case creates:
 		return InDoubt

@@ -96,6 +96,8 @@ type Flight struct {
 	Notice string
 	// Lost says that the request has ended without a receipt.
 	Lost bool
+	// Sought says that a whole scan has looked for the row of a lost create, and has left it to a case.
+	Sought bool
 }
 
 // A Purpose is what a request is for. A source sees all but creates and real deletes as updates.

@@ -130,7 +130,7 @@ func flight(w *wire, f *golden.Flight) {
 	integer(w, &f.Purpose)
 	integer(w, &f.Version)
 	hasNotice := f.Notice != ""
-	if w.flags(&f.Lost, &hasNotice); hasNotice {
+	if w.flags(&f.Lost, &hasNotice, &f.Sought); hasNotice {
 		text(w, &f.Notice)
 	}
 }
