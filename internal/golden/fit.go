@@ -40,14 +40,16 @@ func (s *Set) fitOf(e *model.Entry, raw connector.Value, v model.Value, others m
 		return s.fitOfItems(e, raw, v, known)
 	}
 	read, err := s.in(e, raw)
+	v = s.resolved(e.Field, v).OrEmpty()
 	if ref := read.Ref(); ref.Key != "" && ref.Record == 0 {
+		// One key may stand for its record in one item, and be pending in another that got it after its row had gone.
 		for old := range known.Refs {
-			if rowOf(old) == rowOf(ref) {
-				read = s.resolved(e.Field, model.RefTo(old))
+			if rowOf(old) == rowOf(ref) && s.resolved(e.Field, model.RefTo(old)).Equal(v) {
+				read = v
 			}
 		}
 	}
-	switch v = s.resolved(e.Field, v).OrEmpty(); {
+	switch {
 	case err == nil && read.Equal(v), v.IsEmpty() && e.IsNull(raw):
 		return exact
 	case v.Kind() == model.KindRef:
