@@ -98,8 +98,8 @@ func (s *Set) withheld(m *model.Mapping, rec *Record, l *Link, e *model.Entry) H
 		return NoKey
 	case exists && m.OmitsClears && field.Value.IsEmpty():
 		return ClearOmitted
-	// A value that the source has had before needs no approval to be put back.
-	case exists && m.ApproveSends.Guards(e.Field) && field.Version > mem.Base && s.applies(&m.ApproveSends, m.Domain, l.standing(m, rec), rec.value):
+	// A value that the source has had before needs no approval to be put back. Of one from an undo, the versions do not tell.
+	case exists && m.ApproveSends.Guards(e.Field) && (field.Version > mem.Base || field.Undone && !field.Value.Equal(mem.StandsFor)) && s.applies(&m.ApproveSends, m.Domain, l.standing(m, rec), rec.value):
 		return rec.consent(Consent{Mapping: m.ID, Op: model.Updates, Field: e.Field.ID, Version: field.Version})
 	default:
 		return NoHold

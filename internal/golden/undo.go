@@ -69,7 +69,7 @@ func (s *Set) Undo(u *Undo, id model.RecordID, at Position) {
 		return
 	}
 	ev := s.begin(x.rec, nil)
-	if x.reviseLife(ev) {
+	if x.reviseLife(ev); !x.isNew() {
 		x.revertValues(ev, nil)
 		x.relinkAll()
 	}

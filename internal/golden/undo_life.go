@@ -7,25 +7,24 @@ import (
 )
 
 // reviseLife ends a record that the undo's runs have made or restored, and restores one that they have ended.
-// It reports whether to go on with the values and links. A new record that stays keeps them all.
-func (x *undoing) reviseLife(ev *event) bool {
-	back := x.lifeTrail().back
-	switch {
+func (x *undoing) reviseLife(ev *event) {
+	switch back := x.lifeTrail().back; {
 	case back == nil || back.was == !x.rec.Ended:
 	case back.was:
 		x.revive(ev, back.entry)
 	default:
-		reason := x.whyNeeded(back.entry)
-		if reason != "" {
+		if reason := x.whyNeeded(back.entry); reason != "" {
 			ev.keep("the record stays: " + reason)
-			return back.entry.Op != Created
-		}
-		if x.relinkAll() {
+		} else if x.relinkAll() {
 			x.rec.Ended, ev.entry.Op = true, Ended
 		}
-		return back.entry.Op != Created
 	}
-	return true
+}
+
+// isNew reports whether the undo's runs have made the record. It then had no values to go back to, and
+// keeps those that it has, whether it stays or may be restored.
+func (x *undoing) isNew() bool {
+	return slices.ContainsFunc(x.past, func(e *Entry) bool { return e.Op == Created && !e.Split && x.covers(e) })
 }
 
 // lifeTrail retraces whether the record lives, but for merges and splits.

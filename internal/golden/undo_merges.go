@@ -61,7 +61,7 @@ func (x *undoing) revertInSurvivor() {
 	}
 	theirs := x.entriesOf(host.ID, x.First)
 	ev := x.begin(host, nil)
-	if slices.ContainsFunc(x.past, func(e *Entry) bool { return e.Op == Created && !e.Split && x.covers(e) }) {
+	if x.isNew() {
 		ev.keep("the rows of " + x.rec.ID.String() + " stay: it has been merged into this record")
 		ev.commit()
 		return

@@ -153,7 +153,7 @@ func (r *run) isKeptFrom(a audit, s *system, customer string, op model.Ops, colu
 		if op == model.Updates {
 			return slices.ContainsFunc(e.Changes, func(c golden.Change) bool { return a.column(c.Field) == column })
 		}
-		qualifies := slices.ContainsFunc(e.Changes, func(c golden.Change) bool { return a.column(c.Field) == note && !isPrivate(c.New.Text()) })
+		qualifies := (!e.Undo || lives(a.log[customer], e.Position)) && slices.ContainsFunc(e.Changes, func(c golden.Change) bool { return a.column(c.Field) == note && !isPrivate(c.New.Text()) })
 		return e.Op == golden.Ended || e.Op == golden.Restored || op == model.Deletes && qualifies
 	})
 }

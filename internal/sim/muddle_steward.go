@@ -108,7 +108,7 @@ func (m *muddle) merge(ctx context.Context, before filing, keep, other model.Rec
 	}
 	// A merge whose reply was lost counts too.
 	after := m.filing(ctx)
-	if !after.together(kept[0], moved[0]) {
+	if len(kept) == 0 || len(moved) == 0 || !after.together(kept[0], moved[0]) {
 		return
 	}
 	m.partings = where(m.partings, func(pair [2]*rowStory) bool { return !after.together(pair[0], pair[1]) })

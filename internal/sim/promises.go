@@ -144,7 +144,7 @@ func (r *run) checkRecords(a audit, check func(*rowStory, *golden.Record)) {
 			if s.deaf() || !a.covers(s) {
 				continue
 			}
-			if len(rows) == 0 && !slices.ContainsFunc(r.ledger.rowsOf(s, true), a.isReleased) && !a.filtersOut(s, customer) && !r.mayBeUnlinked(s, customer) && !r.isKeptFrom(a, s, customer, model.Creates, "") {
+			if len(rows) == 0 && !r.hasReleasedRow(a, s, customer) && !a.filtersOut(s, customer) && !r.mayBeUnlinked(s, customer) && !r.isKeptFrom(a, s, customer, model.Creates, "") {
 				r.violate(Converges, "%s lacks %s", s.Name, customer)
 			}
 			for _, row := range rows {

@@ -112,12 +112,8 @@ func (g regret) checkUndone(a audit, customer string, u *golden.Undo) {
 }
 
 func (g regret) checkLife(customer string, before, all, others []golden.Entry, hasSeveral bool) {
-	lives := func(log []golden.Entry) bool {
-		last := lastOf(log, func(e golden.Entry) bool { return e.Op != golden.Noted && e.Op != golden.Updated })
-		return last != nil && last.Op != golden.Ended
-	}
 	busy := slices.ContainsFunc(all, func(e golden.Entry) bool { return e.Undo && e.Mapping != 0 && len(e.Refusals) > 0 })
-	switch was, is := lives(before), lives(all); {
+	switch was, is := lives(before, endOfLog), lives(all, endOfLog); {
 	case slices.ContainsFunc(others, func(e golden.Entry) bool {
 		return e.Op != golden.Noted || e.LinkIs == golden.Linked && e.LinkWas != golden.Linked
 	}):
@@ -184,4 +180,14 @@ func (a audit) hasHad(customer, column, text string, before golden.Position) boo
 	return slices.ContainsFunc(a.log[customer], func(e golden.Entry) bool {
 		return e.Position < before && slices.ContainsFunc(e.Changes, func(c golden.Change) bool { return a.column(c.Field) == column && c.New.Text() == text })
 	})
+}
+
+func (r *run) hasReleasedRow(a audit, s *system, customer string) bool {
+	return slices.ContainsFunc(r.ledger.rowsFor(customer), func(row *rowStory) bool { return row.system == s && a.isReleased(row) })
+}
+
+// lives reports whether a record's log leaves it live after a position.
+func lives(log []golden.Entry, at golden.Position) bool {
+	last := lastOf(log, func(e golden.Entry) bool { return e.Position <= at && e.Op != golden.Noted && e.Op != golden.Updated })
+	return last != nil && last.Op != golden.Ended
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
+	"runtime/debug"
 	"time"
 
 	"github.com/syncline/syncline/internal/golden"
@@ -103,7 +104,7 @@ func Run(ctx context.Context, b store.Backend, opts Options) (result Result) {
 	r.weather, r.gate, r.backend.gate = drawWeather(r.dice), r.sourceGate, r.storeGate
 	defer func() {
 		if failure := recover(); failure != nil {
-			r.violate(Sound, "%v", failure)
+			r.violate(Sound, "%v\n%s", failure, debug.Stack())
 		} else {
 			r.halt()
 		}
