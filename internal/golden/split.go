@@ -31,7 +31,10 @@ func (s *Set) Split(rows []RowKey, by string) (model.RecordID, error) {
 	if lin.goesWith(rec, 0, leaving) {
 		leaving = slices.DeleteFunc(slices.Clone(rec.Links), func(l *Link) bool { return slices.Contains(leaving, l) })
 	}
-	if slices.ContainsFunc(leaving, func(l *Link) bool { return l.Flight != nil }) {
+	// A receipt finds its link by the id that the record had then, which may be about to lead to the other side.
+	if rec.findLink(func(l *Link) bool {
+		return l.Flight != nil && (slices.Contains(leaving, l) || l.Flight.Ticket.Record != rec.ID)
+	}) != nil {
 		return 0, ErrBusy
 	}
 	s.steward = by

@@ -33,10 +33,14 @@ func TestACaseShowsEveryPartOfAJoinedColumnThatWaits(t *testing.T) {
 	}
 }
 
-// In this seed an undo covers the return of a row that the hub had made, and that holds a cut name.
-func TestAnUndoUnlinksNoRowThatTheHubHasMade(t *testing.T) {
-	result, err := inMemory(t.Context(), Options{Seed: 1291, Turns: stormTurns})
-	if err != nil || len(result.Violations) > 0 {
-		t.Error(err, result.Violations)
+func TestSeedsThatHaveFoundAFault(t *testing.T) {
+	for seed, what := range map[uint64]string{
+		1291:   "an undo covers the return of a row that the hub had made, and that holds a cut name",
+		105381: "a split gives back the id under which a write to a row that stays is in flight",
+	} {
+		result, err := inMemory(t.Context(), Options{Seed: seed, Turns: stormTurns})
+		if err != nil || len(result.Violations) > 0 {
+			t.Errorf("seed %d, in which %s: %v %v", seed, what, err, result.Violations)
+		}
 	}
 }
