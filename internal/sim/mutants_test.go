@@ -87,7 +87,7 @@ func mutants() []mutant {
 		},
 		{
 			"only the first value that a row is sent needs approval", "golden/hold.go",
-			"field.Version > mem.Base && s.applies", "mem.Base == 0 && s.applies", NothingUnapproved,
+			"(field.Version > mem.Base || field.Undone", "(mem.Base == 0 || field.Undone", NothingUnapproved,
 		},
 		{
 			"an edit of one item states all the columns of the others", "golden/items.go",

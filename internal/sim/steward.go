@@ -79,8 +79,10 @@ func (r *run) decide(ctx context.Context, c *golden.Case) {
 	case golden.Duplicate, golden.AmbiguousMatch, golden.UncertainCreate:
 		v = r.identify(ctx, c)
 	case golden.Approval, golden.SendApproval:
-		// Each rejection leaves less for the rest of the run to work on.
-		v.Action = pick(r.dice, []golden.Action{golden.Approve, v.Action})
+		// Each rejection leaves less for the rest of the run to work on, but for that of a user's delete.
+		if again := pick(r.dice, []golden.Action{golden.Approve, v.Action}); c.Cause != golden.Approval || len(c.Data) > 0 {
+			v.Action = again
+		}
 	}
 	r.resolve(ctx, c, v)
 }
