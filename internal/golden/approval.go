@@ -121,6 +121,26 @@ func (ev *event) resolveApproval(approve bool) {
 	}
 }
 
+// logUnapproved logs the first values that still await approval in a record which has just ended.
+// They lose their case, and unlike edits get no other.
+func (s *Set) logUnapproved(rec *Record) {
+	if before := s.facts.Records[rec.ID]; !rec.Ended || before == nil || before.Ended {
+		return
+	}
+	for _, l := range rec.Links {
+		ev := s.begin(rec, l)
+		if ev.mapping == nil || l.State != Linked {
+			continue
+		}
+		for _, e := range l.awaiting(ev.mapping) {
+			if l.recall(e).Edit.First {
+				ev.turnDown(e, Replaced, "the record ended before the value was approved")
+			}
+		}
+		ev.commit()
+	}
+}
+
 // dropMootApprovals stops a link's changes from waiting where nothing is left to decide.
 func (s *Set) dropMootApprovals(m *model.Mapping, rec *Record, l *Link) {
 	l.DeleteAwaits = l.DeleteAwaits && l.Missing && s.deleteAwaits(m, rec)

@@ -142,6 +142,7 @@ func (s *Set) finish() {
 			rec.Index = Index{}
 			continue
 		}
+		s.logUnapproved(rec)
 		s.noteStanding(rec)
 		s.dropSpentConsents(rec)
 		s.dropSolvedTroubles(rec)

@@ -3,10 +3,8 @@ package store
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/syncline/syncline/internal/golden"
-	"github.com/syncline/syncline/internal/model"
 	"github.com/syncline/syncline/internal/store/codec"
 )
 
@@ -31,19 +29,7 @@ func (s *Store) Purge(ctx context.Context) (bool, error) {
 func (r Reader) EntriesAfter(ctx context.Context, after golden.Position, limit int) ([]golden.Entry, error) {
 	var entries []golden.Entry
 	err := r.query(ctx, "SELECT position, previous, record, run, body FROM log WHERE position > ? ORDER BY position LIMIT ?",
-		[]any{int64(after), limit}, func(scan Scan) error {
-			var position, previous, record, run int64
-			var body []byte
-			if err := scan(&position, &previous, &record, &run, &body); err != nil {
-				return err
-			}
-			e := golden.Entry{Position: golden.Position(position), Previous: golden.Position(previous), Record: model.RecordID(record), Run: model.RunID(run)}
-			if err := codec.DecodeEntry(body, &e); err != nil {
-				return fmt.Errorf("the history of record %s: %w", e.Record, err)
-			}
-			entries = append(entries, e)
-			return nil
-		})
+		[]any{int64(after), limit}, scanEntry(func(e *golden.Entry) { entries = append(entries, *e) }))
 	return entries, err
 }
 
