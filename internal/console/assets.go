@@ -4,8 +4,10 @@ import (
 	"crypto/sha256"
 	"embed"
 	"fmt"
+	"maps"
 	"mime"
 	"path"
+	"slices"
 
 	"github.com/syncline/syncline/internal/api"
 )
@@ -33,6 +35,18 @@ func (c *console) assetRoutes() assets {
 		})
 	}
 	return all
+}
+
+// urls returns the addresses of the files with an ending. The console's own comes first, as those of its areas build on it.
+func (a assets) urls(ending string) []string {
+	base := "console" + ending
+	urls := []string{a[base]}
+	for _, name := range slices.Sorted(maps.Keys(a)) {
+		if name != base && path.Ext(name) == ending {
+			urls = append(urls, a[name])
+		}
+	}
+	return urls
 }
 
 func (a assets) url(name string) (string, error) {

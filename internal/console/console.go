@@ -32,6 +32,10 @@ func Routes(r *api.Router) {
 	c.tokenRoutes()
 	c.page(auditPath, api.Admins(), showAudit)
 	c.overviewRoutes()
+	c.recordRoutes()
+	c.stewardRoutes()
+	c.caseRoutes()
+	c.runRoutes()
 	c.modelRoutes()
 }
 

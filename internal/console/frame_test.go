@@ -39,7 +39,7 @@ func TestTheFrame(t *testing.T) {
 	})
 
 	t.Run("the navigation has only what a role may open", func(t *testing.T) {
-		signedIn(t, s, s.Admin.Token).get("/console/model/product").want(200, `aria-current="page">Model<`).reads("Overview Model Tokens Audit")
+		signedIn(t, s, s.Admin.Token).get("/console/model/product").want(200, `aria-current="page">Model<`).reads("Overview Records Cases Runs Model Tokens Audit")
 		signedIn(t, s, s.Steward.Token).get("/console/").want(200, `aria-current="page">Overview<`).lacks("Tokens").lacks("Audit")
 	})
 

@@ -16,6 +16,9 @@ type section struct {
 func sections() []section {
 	return []section{
 		{"Overview", home, readers()},
+		{"Records", home + "records", readers()},
+		{"Cases", home + "cases", readers()},
+		{"Runs", home + "runs", readers()},
 		{"Model", modelPath, readers()},
 		{"Tokens", tokensPath, api.Admins()},
 		{"Audit", auditPath, api.Admins()},

@@ -17,7 +17,7 @@ import (
 var templateFiles embed.FS
 
 // views has a template for each file in templates, by its name without the ending. The file defines "content",
-// which layout.html puts in place. That also has the parts that pages share.
+// which layout.html puts in place. Every page can use what the files in templates/parts define.
 type views map[string]*template.Template
 
 // A frame is what a template is given.
@@ -37,8 +37,8 @@ func (c *console) frame(r *http.Request, caller auth.Identity, title string, dat
 // parseViews panics at a mistake in a template, which any test that starts the console finds.
 func parseViews(assets assets) views {
 	const layoutFile = "templates/layout.html"
-	layout := template.New(path.Base(layoutFile)).Funcs(formats()).Funcs(template.FuncMap{"asset": assets.url})
-	template.Must(layout.ParseFS(templateFiles, layoutFile))
+	layout := template.New(path.Base(layoutFile)).Funcs(formats()).Funcs(template.FuncMap{"asset": assets.url, "assets": assets.urls})
+	template.Must(layout.ParseFS(templateFiles, layoutFile, "templates/parts/*.html"))
 	files, _ := fs.Glob(templateFiles, "templates/*.html") // The pattern is well formed.
 	all := views{}
 	for _, file := range files {
