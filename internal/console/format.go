@@ -12,7 +12,10 @@ import (
 
 // formats are the functions of templates. None returns markup, so all that they give is escaped.
 func formats() template.FuncMap {
-	return template.FuncMap{"number": number, "count": count, "span": span, "sentence": sentence, "prose": prose, "join": strings.Join}
+	return template.FuncMap{
+		"number": number, "count": count, "span": span, "sentence": sentence, "prose": prose, "join": strings.Join,
+		"recordPath": recordPath, "rule": ruleWords, "fold": foldItems,
+	}
 }
 
 // number groups the digits of an integer of any type.

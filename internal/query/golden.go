@@ -29,7 +29,8 @@ func goldenValue(f *model.Field, v model.Value, l lens) Value {
 	case l.hides(f), kind != model.KindItems && l.hidesWithin(f):
 		return Value{form: formMasked}
 	case kind == model.KindRef && v.Ref().Record != 0:
-		return Value{form: formText, text: v.Ref().Record.String()}
+		id := v.Ref().Record.String()
+		return Value{form: formText, text: id, target: &Label{Domain: f.To, ID: id}}
 	case kind == model.KindRef:
 		return Value{form: formPending, text: l.pendingRow(v.Ref())}
 	case kind == model.KindItems:

@@ -12,6 +12,7 @@ type Value struct {
 	items  []Value
 	fields Fields
 	bulky  bool
+	target *Label
 }
 
 // A form is how a Value is written.
@@ -61,6 +62,12 @@ func (v Value) IsBulky() bool { return v.bulky }
 
 // Items returns those of a collection.
 func (v Value) Items() []Value { return v.items }
+
+// Fields returns those of an item that are not empty, or the columns of a value that has several.
+func (v Value) Fields() Fields { return v.fields }
+
+// Target returns the record that a resolved reference leads to, or else nil. Copies of v share it: see [Reader.Entitle].
+func (v Value) Target() *Label { return v.target }
 
 // Get returns a field of an item, by its dotted name.
 func (v Value) Get(name string) Value { return v.fields.Get(name) }
