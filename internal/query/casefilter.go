@@ -8,6 +8,7 @@ import (
 	"github.com/syncline/syncline/connector"
 	"github.com/syncline/syncline/internal/golden"
 	"github.com/syncline/syncline/internal/model"
+	"github.com/syncline/syncline/internal/store"
 	"github.com/syncline/syncline/internal/suggest"
 )
 
@@ -16,7 +17,9 @@ type CaseFilter struct {
 	Cause, Domain, Key string
 	// Source is a SOURCE or SOURCE/MAPPING, and Field a field or a group.
 	Source, Field string
-	State         CaseState
+	// Record is the golden id of a record that the cases name, as theirs or as a candidate.
+	Record string
+	State  CaseState
 }
 
 // A CaseState says whether a filter picks open cases, closed ones or both.
@@ -29,10 +32,16 @@ const (
 	AllCases
 )
 
-// picker checks the names in a filter, and returns its test.
-func (r *Reader) picker(f CaseFilter) (func(*golden.Case) bool, error) {
+// A casePicker is a filter whose names have been checked. The store can pick by kind and record, and picks decides.
+type casePicker struct {
+	record model.RecordID
+	kind   func(store.CaseKind) bool
+	picks  func(*golden.Case) bool
+}
+
+func (r *Reader) picker(f CaseFilter) (casePicker, error) {
 	if causes := namesOf(golden.Causes(), func(c golden.Cause) string { return string(c) }); f.Cause != "" && !slices.Contains(causes, f.Cause) {
-		return nil, &Error{What: fmt.Sprintf("%q is not a cause of cases", f.Cause), Remedy: suggest.Remedy(f.Cause, causes)}
+		return casePicker{}, &Error{What: fmt.Sprintf("%q is not a cause of cases", f.Cause), Remedy: suggest.Remedy(f.Cause, causes)}
 	}
 	domains := r.domains()
 	var mappings []*model.Mapping
@@ -40,13 +49,17 @@ func (r *Reader) picker(f CaseFilter) (func(*golden.Case) bool, error) {
 	if f.Domain != "" {
 		domains = make([]*model.Domain, 1)
 		if domains[0], err = r.Domain(f.Domain); err != nil {
-			return nil, err
+			return casePicker{}, err
 		}
 	}
 	if f.Source != "" {
 		if mappings, err = r.feeds(f.Source); err != nil {
-			return nil, err
+			return casePicker{}, err
 		}
+	}
+	record, wellFormed := model.ParseRecordID(f.Record)
+	if f.Record != "" && !wellFormed {
+		return casePicker{}, &Error{What: fmt.Sprintf("%q is not the id of a record", f.Record), Remedy: "copy the golden id from the record"}
 	}
 	var fields []*model.Field
 	var known []string
@@ -54,18 +67,22 @@ func (r *Reader) picker(f CaseFilter) (func(*golden.Case) bool, error) {
 		fields, known = append(fields, d.Named(f.Field)...), append(known, fieldNames(d)...)
 	}
 	if f.Field != "" && len(fields) == 0 {
-		return nil, &Error{What: fmt.Sprintf("there is no field %q", f.Field), Remedy: suggest.Remedy(f.Field, known)}
+		return casePicker{}, &Error{What: fmt.Sprintf("there is no field %q", f.Field), Remedy: suggest.Remedy(f.Field, known)}
 	}
-	return func(c *golden.Case) bool {
+	kind := func(k store.CaseKind) bool {
+		return r.viewer.Reaches(r.knownDomain(k.Domain).Name) &&
+			(f.State == AllCases || k.Open == (f.State == OpenCases)) &&
+			(f.Cause == "" || string(k.Cause) == f.Cause) &&
+			(f.Domain == "" || k.Domain == domains[0].ID) &&
+			(f.Source == "" || slices.Contains(mappings, r.view.Model.MappingByID(k.Mapping)))
+	}
+	return casePicker{record, kind, func(c *golden.Case) bool {
 		m := r.view.Model.MappingByID(c.Mapping)
-		return r.viewer.Reaches(r.knownDomain(c.Domain).Name) &&
-			(f.State != ClosedCases || c.Outcome != "") &&
-			(f.Cause == "" || string(c.Cause) == f.Cause) &&
-			(f.Domain == "" || c.Domain == domains[0].ID) &&
-			(f.Source == "" || slices.Contains(mappings, m)) &&
+		return kind(store.KindOf(c)) &&
+			(f.Record == "" || slices.Contains(c.Records(), record)) &&
 			(f.Key == "" || !r.hidesKeys(c.Mapping) && hasKey(m, c, f.Key)) &&
 			(f.Field == "" || slices.ContainsFunc(fieldsAtStake(m, c), func(x *model.Field) bool { return slices.Contains(fields, x) }))
-	}, nil
+	}}, nil
 }
 
 func hasKey(m *model.Mapping, c *golden.Case, text string) bool {

@@ -10,6 +10,7 @@ import (
 	"github.com/syncline/syncline/connector"
 	"github.com/syncline/syncline/internal/golden"
 	"github.com/syncline/syncline/internal/model"
+	"github.com/syncline/syncline/internal/store"
 	"github.com/syncline/syncline/internal/suggest"
 )
 
@@ -72,17 +73,49 @@ func (r *Reader) Cases(ctx context.Context, f CaseFilter) iter.Seq2[Case, error]
 
 // CasesAfter is the rest of Cases.
 func (r *Reader) CasesAfter(ctx context.Context, f CaseFilter, start Place) iter.Seq2[Case, error] {
-	picks, err := r.picker(f)
+	return r.casesPast(ctx, f, model.CaseID(start[0]), false)
+}
+
+// CasesBefore is CasesAfter, but newest first.
+func (r *Reader) CasesBefore(ctx context.Context, f CaseFilter, start Place) iter.Seq2[Case, error] {
+	return r.casesPast(ctx, f, model.CaseID(start[0]), true)
+}
+
+func (r *Reader) casesPast(ctx context.Context, f CaseFilter, start model.CaseID, backward bool) iter.Seq2[Case, error] {
+	p, err := r.picker(f)
 	return paged(func(last *golden.Case) ([]*golden.Case, error) {
 		if err != nil {
 			return nil, err
 		}
-		after := model.CaseID(start[0])
+		past := start
 		if last != nil {
-			after = last.ID
+			past = last.ID
 		}
-		return r.store.CasePage(ctx, f.State != OpenCases, after, pageSize)
-	}, func(c *golden.Case) (Case, bool) { return r.ShowCase(c), picks(c) })
+		return r.store.FindCases(ctx, store.CaseSearch{Record: p.record, Picks: p.kind, Past: past, Backward: backward}, pageSize)
+	}, func(c *golden.Case) (Case, bool) { return r.ShowCase(c), p.picks(c) })
+}
+
+// A CaseCount is the number of open cases that have a cause, a domain and a mapping in common.
+type CaseCount struct {
+	Cause  golden.Cause
+	Domain string
+	MappingName
+	Cases int
+}
+
+// CountOpenCases counts those that a filter picks. It reads no case, and so does not heed Key and Field.
+func (r *Reader) CountOpenCases(ctx context.Context, f CaseFilter) ([]CaseCount, error) {
+	f.State = OpenCases
+	p, err := r.picker(f)
+	if err != nil {
+		return nil, err
+	}
+	tallies, err := r.store.TallyCases(ctx, p.record, p.kind)
+	counts := make([]CaseCount, len(tallies))
+	for i, t := range tallies {
+		counts[i] = CaseCount{t.Cause, r.knownDomain(t.Domain).Name, r.mappingName(t.Mapping), t.Cases}
+	}
+	return counts, err
 }
 
 // A FullCase is a case with the records that it names, as they are now.

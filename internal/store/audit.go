@@ -88,6 +88,7 @@ func (a *audit) fault(kind FaultKind, table string, id model.RecordID, format st
 type blobRow struct {
 	id      int64
 	columns [3]int64
+	cause   []byte
 	key     []byte
 	body    []byte
 }
@@ -110,8 +111,10 @@ func (a *audit) eachBlobPage(ctx context.Context, sql string, into func(*blobRow
 }
 
 func (a *audit) checkCases(ctx context.Context) error {
-	const sql = "SELECT id, is_open, mapping, row_key, body FROM cases WHERE id > ? ORDER BY id LIMIT ?"
-	into := func(r *blobRow) []any { return []any{&r.id, &r.columns[0], &r.columns[1], &r.key, &r.body} }
+	const sql = "SELECT id, is_open, domain, mapping, cause, row_key, body FROM cases WHERE id > ? ORDER BY id LIMIT ?"
+	into := func(r *blobRow) []any {
+		return []any{&r.id, &r.columns[0], &r.columns[1], &r.columns[2], &r.cause, &r.key, &r.body}
+	}
 	return a.eachBlobPage(ctx, sql, into, func(page []blobRow) error {
 		var rows []lookupRow
 		var pointers []pointer
@@ -122,7 +125,8 @@ func (a *audit) checkCases(ctx context.Context) error {
 				a.fault(Damaged, "cases", 0, "case %s: %v", c.ID, err)
 				continue
 			}
-			if r.columns != [3]int64{bit(c.Outcome == ""), int64(c.Mapping)} || c.Outcome == "" && string(r.key) != string(caseKey(c)) {
+			if r.columns != [3]int64{bit(c.Outcome == ""), int64(c.Domain), int64(c.Mapping)} || string(r.cause) != string(c.Cause) ||
+				c.Outcome == "" && string(r.key) != string(caseKey(c)) {
 				a.found(Fault{Kind: WrongColumns, Table: "cases", What: fmt.Sprintf("the columns of case %s contradict its body", c.ID), owner: r.id})
 			}
 			rows = append(rows, rowsOfCase(c)...)

@@ -62,7 +62,7 @@ func (row lookupRow) fault(kind FaultKind, what string) Fault {
 	switch row.table {
 	case refusalsLookup:
 		f.What = fmt.Sprintf("%s %s log entry %d", f.Table, what, row.owner())
-	case caseRecordsLookup:
+	case caseRecordsLookup, closedCaseRecordsLookup:
 		f.What = fmt.Sprintf("%s %s case %s", f.Table, what, model.CaseID(row.owner()))
 	default:
 		f.Record = model.RecordID(row.owner())

@@ -18,9 +18,12 @@ func (r Reader) Case(ctx context.Context, id model.CaseID) (*golden.Case, error)
 
 // CasePage returns the next open cases after an id, oldest first. With closed, it returns those too.
 func (r Reader) CasePage(ctx context.Context, closed bool, after model.CaseID, limit int) ([]*golden.Case, error) {
+	sql := "SELECT id, body FROM cases WHERE id > ?"
+	if !closed {
+		sql += " AND is_open = 1" // Only a literal lets a database use the partial index.
+	}
 	var page []*golden.Case
-	err := r.query(ctx, "SELECT id, body FROM cases WHERE id > ? AND is_open >= ? ORDER BY id LIMIT ?",
-		[]any{int64(after), bit(!closed), limit}, scanCase(func(c *golden.Case) { page = append(page, c) }))
+	err := r.query(ctx, sql+" ORDER BY id LIMIT ?", []any{int64(after), limit}, scanCase(func(c *golden.Case) { page = append(page, c) }))
 	return page, err
 }
 
@@ -57,7 +60,7 @@ func (tx *Tx) saveCases(ctx context.Context, d golden.Decision) error {
 	matches := matchTable()
 	for _, c := range d.Cases {
 		open := c.Outcome == ""
-		cases.add([]int64{int64(c.ID), bit(open), int64(c.Mapping)}, caseKey(c), codec.EncodeCase(c))
+		cases.add([]int64{int64(c.ID), bit(open), int64(c.Domain), int64(c.Mapping)}, []byte(c.Cause), caseKey(c), codec.EncodeCase(c))
 		for _, k := range c.Matches {
 			if row := []int64{int64(k), int64(c.ID)}; open {
 				matches.added.add(row)
@@ -73,7 +76,7 @@ func (tx *Tx) saveCases(ctx context.Context, d golden.Decision) error {
 			}
 		}
 	}
-	if err := tx.execBatch(ctx, "INSERT INTO cases (id, is_open, mapping, row_key, body) {rows} "+
+	if err := tx.execBatch(ctx, "INSERT INTO cases (id, is_open, domain, mapping, cause, row_key, body) {rows} "+
 		"ON CONFLICT (id) DO UPDATE SET is_open = excluded.is_open, body = excluded.body", &cases); err != nil {
 		return err
 	}
@@ -81,6 +84,9 @@ func (tx *Tx) saveCases(ctx context.Context, d golden.Decision) error {
 		return err
 	}
 	if err := tx.execBatch(ctx, "DELETE FROM case_records WHERE (record, case_id) IN ({rows})", &unnamed); err != nil {
+		return err
+	}
+	if err := tx.execBatch(ctx, "INSERT INTO closed_case_records (record, case_id) {rows} ON CONFLICT DO NOTHING", &unnamed); err != nil {
 		return err
 	}
 	return tx.execBatch(ctx, "INSERT INTO case_records (record, case_id) {rows} ON CONFLICT DO NOTHING", &named)

@@ -18,6 +18,7 @@ const (
 	lossesLookup
 	echoesLookup
 	caseRecordsLookup
+	closedCaseRecordsLookup
 	refusalsLookup
 	endOfLookups
 )
@@ -43,6 +44,8 @@ func (t lookup) shape() (name string, columns []string, owner int) {
 		return "echoes", []string{"mapping", "ends", "record"}, 2
 	case caseRecordsLookup:
 		return "case_records", []string{"record", "case_id"}, 1
+	case closedCaseRecordsLookup:
+		return "closed_case_records", []string{"record", "case_id"}, 1
 	default:
 		return "refusals", []string{"position", "run", "mapping"}, 0
 	}
@@ -79,16 +82,24 @@ func rowsOfRecord(rec *golden.Record) (rows []lookupRow) {
 }
 
 func rowsOfCase(c *golden.Case) (rows []lookupRow) {
+	for _, id := range c.Records() {
+		rows = append(rows, lookupRow{recordsOfCases(c.Outcome == ""), [3]int64{int64(id), int64(c.ID)}})
+	}
 	if c.Outcome != "" {
-		return nil
+		return rows
 	}
 	for _, k := range c.Matches {
 		rows = append(rows, lookupRow{matchesLookup, [3]int64{int64(k), int64(c.ID)}})
 	}
-	for _, id := range c.Records() {
-		rows = append(rows, lookupRow{caseRecordsLookup, [3]int64{int64(id), int64(c.ID)}})
-	}
 	return rows
+}
+
+// recordsOfCases returns the lookup of the records that open cases name, or closed ones.
+func recordsOfCases(open bool) lookup {
+	if open {
+		return caseRecordsLookup
+	}
+	return closedCaseRecordsLookup
 }
 
 func rowsOfEntry(e *golden.Entry) []lookupRow {

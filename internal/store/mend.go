@@ -102,7 +102,8 @@ func (tx *Tx) mendColumns(ctx context.Context, id int64, o *owners) error {
 		return tx.exec(ctx, "UPDATE records SET domain = ?, ended = ? WHERE id = ?", int64(rec.Domain), bit(rec.Ended), id)
 	}
 	if c := o.cases[model.CaseID(id)]; c != nil {
-		return tx.exec(ctx, "UPDATE cases SET is_open = ?, mapping = ?, row_key = ? WHERE id = ?", bit(c.Outcome == ""), int64(c.Mapping), caseKey(c), id)
+		return tx.exec(ctx, "UPDATE cases SET is_open = ?, domain = ?, mapping = ?, cause = ?, row_key = ? WHERE id = ?",
+			bit(c.Outcome == ""), int64(c.Domain), int64(c.Mapping), []byte(c.Cause), caseKey(c), id)
 	}
 	return nil
 }

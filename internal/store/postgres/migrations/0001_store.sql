@@ -142,14 +142,25 @@ CREATE TABLE undos (run bigint PRIMARY KEY, body bytea NOT NULL);
 CREATE TABLE cases (
     id      bigint PRIMARY KEY,
     is_open bigint NOT NULL,
+    domain  bigint NOT NULL,
     mapping bigint NOT NULL,
+    cause   bytea NOT NULL,
     row_key bytea NOT NULL,
     body    bytea NOT NULL
 );
 CREATE INDEX open_cases ON cases (mapping, row_key) WHERE is_open = 1;
+CREATE INDEX open_cases_by_id ON cases (id) WHERE is_open = 1;
+CREATE INDEX cases_by_kind ON cases (cause, domain, mapping, is_open, id);
 
 -- The records that open cases name.
 CREATE TABLE case_records (
+    record  bigint NOT NULL,
+    case_id bigint NOT NULL,
+    PRIMARY KEY (record, case_id)
+);
+
+-- The same for closed cases, which no decision has to step over.
+CREATE TABLE closed_case_records (
     record  bigint NOT NULL,
     case_id bigint NOT NULL,
     PRIMARY KEY (record, case_id)

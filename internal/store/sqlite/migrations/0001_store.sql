@@ -143,14 +143,25 @@ CREATE TABLE undos (run INTEGER PRIMARY KEY, body BLOB NOT NULL) STRICT;
 CREATE TABLE cases (
     id      INTEGER PRIMARY KEY,
     is_open INTEGER NOT NULL,
+    domain  INTEGER NOT NULL,
     mapping INTEGER NOT NULL,
+    cause   BLOB NOT NULL,
     row_key BLOB NOT NULL,
     body    BLOB NOT NULL
 ) STRICT;
 CREATE INDEX open_cases ON cases (mapping, row_key) WHERE is_open = 1;
+CREATE INDEX open_cases_by_id ON cases (id) WHERE is_open = 1;
+CREATE INDEX cases_by_kind ON cases (cause, domain, mapping, is_open, id);
 
 -- The records that open cases name.
 CREATE TABLE case_records (
+    record  INTEGER NOT NULL,
+    case_id INTEGER NOT NULL,
+    PRIMARY KEY (record, case_id)
+) STRICT, WITHOUT ROWID;
+
+-- The same for closed cases, which no decision has to step over.
+CREATE TABLE closed_case_records (
     record  INTEGER NOT NULL,
     case_id INTEGER NOT NULL,
     PRIMARY KEY (record, case_id)
