@@ -113,7 +113,7 @@ linters:
             - {pkg: syscall, desc: *pure }
 
         tests-only:
-          files: ['!$test', '!**/internal/{sim,dbtest}/**']
+          files: ['!$test', '!**/internal/{sim,dbtest}/**', '!${base-path}/bench/*.go']
           deny:
             - {pkg: github.com/syncline/syncline/internal/api/apitest, desc: only tests may import it}
             - {pkg: github.com/syncline/syncline/internal/broker/brokertest, desc: only tests may import it}

@@ -14,6 +14,8 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/syncline/syncline/internal/dbtest"
+
 	"golang.org/x/sync/errgroup"
 )
 
@@ -47,10 +49,15 @@ func flowFigures() []figure[flowResult] {
 	}
 }
 
-func measureFlow(ctx context.Context, out io.Writer, t trial, server string, runs int) error {
+func measureFlow(ctx context.Context, out io.Writer, t trial, runs int) (err error) {
+	server, err := dbtest.StartCluster()
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, server.Close()) }()
 	results := make([]flowResult, runs)
 	for i := range results {
-		w, err := createWarehouse(ctx, server)
+		w, err := createWarehouse(ctx, server.URL("postgres"))
 		if err != nil {
 			return err
 		}

@@ -1,12 +1,7 @@
-// Bench measures the real binary: a first sync of generated customers from one SQLite source into
-// an empty one, with a plan before it, and a sync with nothing changed and a verify after it.
-// It exits with 1 if a figure misses its target.
-// With -large, it measures parents with that many children instead, once and without targets.
-// With -api, it measures pushes and reads over HTTP instead.
-// With -search, it measures the search index and some searches instead, once and without targets.
-// With -flow, it measures a flow into a database that it makes on that PostgreSQL server instead.
+// Bench measures the real binary, checks that the data arrived intact, and exits with 1 if a figure misses its target.
+// docs/performance.md gives the method of each benchmark.
 //
-//	go run ./bench [-rows 100000] [-runs 3] [-large | -api | -search | -flow URL]
+//	go run ./bench [-rows 100000] [-runs 3] [-binary FILE] [BENCHMARK]
 package main
 
 import (
@@ -14,6 +9,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"os/signal"
@@ -21,26 +17,55 @@ import (
 	"slices"
 )
 
+type benchmark struct {
+	name, about string
+	measure     func(ctx context.Context, out io.Writer, t trial, runs int) error
+}
+
+// benchmarks has the default first.
+func benchmarks() []benchmark {
+	return []benchmark{
+		{"sync", "a first sync between two SQLite sources, with a plan, an unchanged sync and a verify", measureSync},
+		{"peers", "Syncline, Bucardo and logical replication between two PostgreSQL servers", measurePeers},
+		{"api", "pushes and reads over HTTP", measureAPI},
+		{"flow", "a flow into PostgreSQL", measureFlow},
+		{"search", "the search index and some searches, once and without targets", once(measureSearch)},
+		{"large", "parents with many children, once and without targets", once(measureLarge)},
+	}
+}
+
+func once(measure func(context.Context, io.Writer, trial) error) func(context.Context, io.Writer, trial, int) error {
+	return func(ctx context.Context, out io.Writer, t trial, _ int) error { return measure(ctx, out, t) }
+}
+
 func main() {
-	rows := flag.Int("rows", 100_000, "the number of customers, or of children")
+	var t trial
+	flag.IntVar(&t.rows, "rows", 100_000, "the number of customers, or of children")
+	flag.StringVar(&t.binary, "binary", "", "measure this `file`, and not a build of the checkout")
 	runs := flag.Int("runs", 3, "how often to measure")
-	large := flag.Bool("large", false, "measure parents with many children instead, once")
-	api := flag.Bool("api", false, "measure pushes and reads over HTTP instead")
-	search := flag.Bool("search", false, "measure the search index and some searches instead, once")
-	flow := flag.String("flow", "", "measure a flow into the PostgreSQL server at this `URL` instead")
+	flag.Usage = printUsage
 	flag.Parse()
-	kinds := slices.DeleteFunc([]bool{*large, *api, *search, *flow != ""}, func(chosen bool) bool { return !chosen })
-	if *rows < 1 || *runs < 1 || flag.NArg() > 0 || len(kinds) > 1 {
-		flag.Usage()
+	all := benchmarks()
+	chosen := slices.IndexFunc(all, func(b benchmark) bool { return flag.NArg() == 0 || b.name == flag.Arg(0) })
+	if t.rows < 1 || *runs < 1 || flag.NArg() > 1 || chosen < 0 {
+		printUsage()
 		os.Exit(2)
 	}
-	if err := run(*rows, *runs, *large, *api, *search, *flow); err != nil {
+	if err := run(all[chosen], t, *runs); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
 }
 
-func run(rows, runs int, large, api, search bool, flow string) (err error) {
+func printUsage() {
+	fmt.Fprintln(os.Stderr, "usage: go run ./bench [FLAG...] [BENCHMARK]")
+	for _, b := range benchmarks() {
+		fmt.Fprintf(os.Stderr, "  %-8s%s\n", b.name, b.about)
+	}
+	flag.PrintDefaults()
+}
+
+func run(b benchmark, t trial, runs int) (err error) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	dir, err := os.MkdirTemp("", "syncline-bench")
@@ -49,30 +74,18 @@ func run(rows, runs int, large, api, search bool, flow string) (err error) {
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
 
-	binary := filepath.Join(dir, "syncline")
-	if out, err := exec.CommandContext(ctx, "go", "build", "-o", binary, "github.com/syncline/syncline/cmd/syncline").CombinedOutput(); err != nil {
-		return fmt.Errorf("go build: %w\n%s", err, out)
-	}
-	if large {
-		return measureLarge(ctx, os.Stdout, trial{binary: binary, dir: filepath.Join(dir, "large"), rows: rows})
-	}
-	if api {
-		return measureAPI(ctx, os.Stdout, trial{binary: binary, dir: filepath.Join(dir, "api"), rows: rows}, runs)
-	}
-	if search {
-		return measureSearch(ctx, os.Stdout, trial{binary: binary, dir: filepath.Join(dir, "search"), rows: rows})
-	}
-	if flow != "" {
-		return measureFlow(ctx, os.Stdout, trial{binary: binary, dir: filepath.Join(dir, "flow"), rows: rows}, flow, runs)
-	}
-	var results []result
-	for i := 1; i <= runs; i++ {
-		r, err := trial{binary: binary, dir: filepath.Join(dir, fmt.Sprint(i)), rows: rows}.run(ctx)
-		if err != nil {
-			return fmt.Errorf("run %d: %w", i, err)
+	if t.dir = filepath.Join(dir, b.name); t.binary == "" {
+		t.binary = filepath.Join(dir, "syncline")
+		if err := runToEnd(exec.CommandContext(ctx, "go", "build", "-o", t.binary, "github.com/syncline/syncline/cmd/syncline")); err != nil {
+			return err
 		}
-		fmt.Fprintf(os.Stderr, "run %d: plan %s, first sync %s, unchanged %s, verify %s\n", i, r.plan, r.first, r.unchanged, r.verify)
-		results = append(results, r)
 	}
-	return report(os.Stdout, results)
+	return b.measure(ctx, os.Stdout, t, runs)
+}
+
+func runToEnd(cmd *exec.Cmd) error {
+	if out, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("%s: %w\n%s", cmd, err, out)
+	}
+	return nil
 }

@@ -46,18 +46,12 @@ func tabulate[R any](out io.Writer, rows int, figures []figure[R], results []R) 
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(w, "%d rows\tmedian of %d\trange\ttarget\n", rows, len(results))
 	for _, f := range figures {
-		values := make([]float64, len(results))
-		for i, r := range results {
-			values[i] = f.of(r)
-		}
-		slices.Sort(values)
-		n := len(values)
-		median := (values[(n-1)/2] + values[n/2]) / 2
-		target, met := f.judge(median)
+		values := sorted(results, f.of)
+		target, met := f.judge(median(values))
 		if !met {
 			target, missed = target+": MISSED", errMissed
 		}
-		fmt.Fprintf(w, "%s\t%.0f %s\t%.0f to %.0f\t%s\n", f.name, median, f.unit, values[0], values[n-1], target)
+		fmt.Fprintf(w, "%s\t%.0f %s\t%.0f to %.0f\t%s\n", f.name, median(values), f.unit, values[0], values[len(values)-1], target)
 	}
 	return errors.Join(w.Flush(), missed)
 }
@@ -72,3 +66,14 @@ func (f figure[R]) judge(value float64) (target string, met bool) {
 		return "none", true
 	}
 }
+
+func sorted[R any](results []R, of func(R) float64) []float64 {
+	values := make([]float64, len(results))
+	for i, r := range results {
+		values[i] = of(r)
+	}
+	slices.Sort(values)
+	return values
+}
+
+func median(sorted []float64) float64 { return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2 }

@@ -8,6 +8,7 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -41,6 +42,19 @@ type usage struct {
 
 func (u usage) String() string {
 	return fmt.Sprintf("%.2f s (CPU %.2f s)", u.wall.Seconds(), u.cpu.Seconds())
+}
+
+func measureSync(ctx context.Context, out io.Writer, t trial, runs int) error {
+	var results []result
+	for i := 1; i <= runs; i++ {
+		r, err := t.run(ctx)
+		if err != nil {
+			return fmt.Errorf("run %d: %w", i, err)
+		}
+		fmt.Fprintf(os.Stderr, "run %d: plan %s, first sync %s, unchanged %s, verify %s\n", i, r.plan, r.first, r.unchanged, r.verify)
+		results = append(results, r)
+	}
+	return report(out, results)
 }
 
 func (t trial) run(ctx context.Context) (r result, err error) {
