@@ -150,14 +150,14 @@ linters:
           files:
             - '!$test'
             - '!${base-path}/*.go'
-            - '!**/internal/{sim,cli,demo}/**'
+            - '!**/internal/{sim,cli,console,demo}/**'
           deny:
             - {pkg: github.com/syncline/syncline/internal/demo, desc: *upward }
         console:
           files:
             - '!$test'
             - '!${base-path}/*.go'
-            - '!**/internal/{sim,cli,demo,console,api}/**'
+            - '!**/internal/{sim,cli,console,api}/**'
           deny:
             - {pkg: github.com/syncline/syncline/internal/console, desc: *upward }
             - {pkg: github.com/syncline/syncline/internal/api, desc: *upward }

@@ -18,9 +18,9 @@ func (a *app) demoCommand() *cobra.Command {
 	var inCRM, inERP string
 	cmd := &cobra.Command{
 		Use:   "demo [DIR]",
-		Short: "Make two sample systems, and keep them in step",
-		Long: `Make a CRM and an ERP as SQLite files in a new folder, by default syncline-demo, with a config.
-Then sync them, print what to try and a link to the console, and go on serving until Ctrl-C.
+		Short: "Make sample systems, and keep them in step",
+		Long: `Make a CRM and an ERP as SQLite files in a new folder, by default syncline-demo, with a spreadsheet and a config.
+Then sync them, make a few edits as their users, print what to try and a link to the console, and go on serving until Ctrl-C.
 In its own folder it goes on where it was.
 
 Without the sqlite3 program, --crm and --erp let you play a user of either system.`,
@@ -59,25 +59,40 @@ func (a *app) demo(ctx context.Context, dir string) error {
 	}
 	a.configPath = d.Config()
 	if !a.json {
-		a.out.linef("A CRM and an ERP with different schemas share some of their customers. %s maps them.", d.Config())
+		a.out.linef("A CRM, an ERP and a spreadsheet share some of their customers. %s maps them.", d.Config())
 		a.out.linef("")
 	}
 	if err := a.out.Flush(); err != nil {
 		return err
 	}
-	// What an earlier visit has left held up is no reason not to serve.
-	err = a.write(ctx, func(h *hub.Hub) error { return a.sync(ctx, h, false) })
-	if err != nil && !errors.Is(err, exitError(exitHeldUp)) {
+	if err := a.write(ctx, func(h *hub.Hub) error { return a.syncDemo(ctx, h, d) }); err != nil {
 		return err
 	}
 	// It leaves SIGHUP alone, so that it ends with its terminal. It takes a free port, and so works beside any other.
-	return a.serve(ctx, serving{listen: "127.0.0.1:0", opened: func(h *hub.Hub, url string) error {
+	return a.serve(ctx, serving{listen: "127.0.0.1:0", console: console.WithDemo(d), opened: func(h *hub.Hub, url string) error {
 		code, err := auth.CreateLink(ctx, h, "demo")
 		if err != nil {
 			return err
 		}
 		return a.printTour(d, console.Link(url, code))
 	}})
+}
+
+// syncDemo has the users make their edits while no worker runs, so that those to one field conflict.
+func (a *app) syncDemo(ctx context.Context, h *hub.Hub, d demo.Demo) error {
+	// What an earlier visit has left held up is no reason not to serve.
+	if err := a.sync(ctx, h, false); err != nil && !errors.Is(err, exitError(exitHeldUp)) {
+		return err
+	}
+	played, err := d.PlayOnce(ctx, func() error {
+		_, err := h.Sync(ctx, hub.SyncOptions{})
+		return err
+	})
+	if played && !a.json {
+		a.out.linef("")
+		a.out.linef("Their users have made a few edits since: a conflict, a refused value, and one more case, which asks for approval.")
+	}
+	return err
 }
 
 type demoLink struct {
@@ -101,7 +116,7 @@ func (a *app) printTour(d demo.Demo, link string) error {
 		return err
 	}
 	if err := printAll(a, []demoLink{{link}}, func(l demoLink) {
-		paragraph(fmt.Sprintf("Or open the console. This link signs you in once, within %.0f minutes:", auth.LinkLifetime.Minutes()))
+		paragraph(fmt.Sprintf("Or open the console, where Demo shows both systems side by side. This link signs you in once, within %.0f minutes:", auth.LinkLifetime.Minutes()))
 		a.out.linef("    %s", l.Console)
 	}); err != nil {
 		return err

@@ -42,7 +42,7 @@ SIGHUP reloads the config and the certificate. If the new one is wrong or refuse
 			}
 			reloads, stop := hangups()
 			defer stop()
-			return a.serve(cmd.Context(), serving{listen: listen, reloads: reloads})
+			return a.serve(cmd.Context(), serving{listen: listen, reloads: reloads, console: console.Routes})
 		},
 	}
 	cmd.Flags().StringVar(&listen, "listen", "", "offer the API at `HOST:PORT`, whatever the config says; port 0 picks a free one")
@@ -74,6 +74,7 @@ type serving struct {
 	// listen overrides the address of the config.
 	listen  string
 	reloads <-chan struct{}
+	console func(*api.Router)
 	// opened, if set, is called once the port is open at a URL.
 	opened func(h *hub.Hub, url string) error
 }
@@ -99,7 +100,7 @@ func (a *app) runServer(ctx context.Context, s *hub.Server, how serving, log *sl
 		log.InfoContext(ctx, "serving", "config", a.configPath)
 		return s.Run(ctx, how.reloads)
 	}
-	l, err := api.Listen(ctx, s, log, api.Options{Address: how.listen, Version: release(), Routes: []func(*api.Router){datahub.Routes, console.Routes}, MonitorOnly: cfg.Storeless})
+	l, err := api.Listen(ctx, s, log, api.Options{Address: how.listen, Version: release(), Routes: []func(*api.Router){datahub.Routes, how.console}, MonitorOnly: cfg.Storeless})
 	if err != nil {
 		return err
 	}

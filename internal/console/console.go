@@ -9,6 +9,7 @@ import (
 	"net/http"
 
 	"github.com/syncline/syncline/internal/api"
+	"github.com/syncline/syncline/internal/demo"
 )
 
 // home is the first page, and the prefix of all others.
@@ -18,11 +19,19 @@ type console struct {
 	router *api.Router
 	front  *api.Front
 	views  views
+	// demo is nil outside `syncline demo`.
+	demo *demo.Demo
 }
 
 // Routes adds the console to a listener.
-func Routes(r *api.Router) {
-	c := &console{router: r}
+func Routes(r *api.Router) { (&console{router: r}).routes() }
+
+// WithDemo is Routes with one more page, on which the sample systems of a demo can be edited.
+func WithDemo(d demo.Demo) func(*api.Router) {
+	return func(r *api.Router) { (&console{router: r, demo: &d}).routes() }
+}
+
+func (c *console) routes() {
 	c.front = &api.Front{Via: "console", Identify: identify, Fail: c.fail}
 	c.views = parseViews(c.assetRoutes())
 
@@ -37,6 +46,9 @@ func Routes(r *api.Router) {
 	c.caseRoutes()
 	c.runRoutes()
 	c.modelRoutes()
+	if c.demo != nil {
+		c.demoRoutes()
+	}
 }
 
 // readers is the rule of a page that shows only what the caller's hub does, which knows no other domains than theirs.

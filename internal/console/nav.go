@@ -13,8 +13,8 @@ type section struct {
 	rule       api.Rule
 }
 
-func sections() []section {
-	return []section{
+func (c *console) sections() []section {
+	all := []section{
 		{"Overview", home, readers()},
 		{"Records", home + "records", readers()},
 		{"Cases", home + "cases", readers()},
@@ -23,6 +23,10 @@ func sections() []section {
 		{"Tokens", tokensPath, api.Admins()},
 		{"Audit", auditPath, api.Admins()},
 	}
+	if c.demo != nil {
+		all = append(all, section{"Demo", demoPath, api.Stewards()})
+	}
+	return all
 }
 
 type link struct {
@@ -30,9 +34,9 @@ type link struct {
 	Current    bool
 }
 
-func navigation(caller auth.Identity, path string) []link {
+func (c *console) navigation(caller auth.Identity, path string) []link {
 	var links []link
-	for _, s := range sections() {
+	for _, s := range c.sections() {
 		if s.rule.Admits(caller) {
 			links = append(links, link{s.name, s.path, path == s.path || strings.HasPrefix(path, s.path+"/")})
 		}

@@ -31,7 +31,7 @@ type frame struct {
 }
 
 func (c *console) frame(r *http.Request, caller auth.Identity, title string, data any) frame {
-	return frame{Title: title, Caller: caller, Nav: navigation(caller, r.URL.Path), Data: data}
+	return frame{Title: title, Caller: caller, Nav: c.navigation(caller, r.URL.Path), Data: data}
 }
 
 // parseViews panics at a mistake in a template, which any test that starts the console finds.

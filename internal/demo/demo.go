@@ -1,6 +1,6 @@
-// Package demo makes a CRM and an ERP to try the hub on, and says what to try.
+// Package demo makes a CRM, an ERP and a spreadsheet to try the hub on, plays their users, and says what to try.
 //
-// Both are SQLite files of made-up customers, so that the demo needs no server and no download.
+// All are files of made-up customers, so that the demo needs no server and no download. It never touches the hub's store.
 package demo
 
 import (
@@ -19,7 +19,7 @@ const marker = ".syncline-demo"
 //go:embed syncline.yaml
 var config []byte
 
-// A Demo is a folder with two sample systems and their config.
+// A Demo is a folder with sample systems and their config.
 type Demo struct {
 	dir string
 }
@@ -38,8 +38,9 @@ func Prepare(ctx context.Context, dir string) (Demo, error) {
 		// The folder is often made inside a checkout.
 		{d.path(".gitignore"), func(path string) error { return os.WriteFile(path, []byte("*\n"), 0o666) }},
 		{d.Config(), func(path string) error { return os.WriteFile(path, config, 0o666) }},
-		{d.database(CRM), func(path string) error { return generate(ctx, path, crm()) }},
-		{d.database(ERP), func(path string) error { return generate(ctx, path, erp()) }},
+		{d.database(CRM), func(path string) error { return generate(ctx, path, crm(), deals()) }},
+		{d.database(ERP), func(path string) error { return generate(ctx, path, erp(), salesOrders(), orderLines()) }},
+		{d.path("fair.xlsx"), writeLeads},
 	}
 	for _, f := range files {
 		if err := makeOnce(f.path, f.write); err != nil {
@@ -76,6 +77,9 @@ func (d Demo) claim() error {
 	err := os.MkdirAll(d.dir, 0o777)
 	if err == nil {
 		err = os.WriteFile(d.path(marker), []byte("Made by `syncline demo`. Delete the folder to start over.\n"), 0o666)
+	}
+	if err == nil {
+		err = os.WriteFile(d.path(unplayed), nil, 0o666)
 	}
 	if err != nil {
 		return fmt.Errorf("the demo cannot be made: %w\n  %s", err, remedy)

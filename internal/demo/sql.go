@@ -13,9 +13,9 @@ import (
 
 // Run runs SQL in one of the systems, as a user of that system would, and returns the rows of its result.
 // It stands in for the sqlite3 program, which not every machine has.
-func (d Demo) Run(ctx context.Context, s System, statement string) (result [][]string, err error) {
+func (d Demo) Run(ctx context.Context, s System, statement string, args ...any) (result [][]string, err error) {
 	err = withDatabase(d.database(s), "rw", func(db *sql.DB) error {
-		result, err = queryText(ctx, db, statement)
+		result, err = queryText(ctx, db, statement, args)
 		return err
 	})
 	if err != nil {
@@ -24,8 +24,8 @@ func (d Demo) Run(ctx context.Context, s System, statement string) (result [][]s
 	return result, nil
 }
 
-func queryText(ctx context.Context, db *sql.DB, statement string) ([][]string, error) {
-	rows, err := db.QueryContext(ctx, statement)
+func queryText(ctx context.Context, db *sql.DB, statement string, args []any) ([][]string, error) {
+	rows, err := db.QueryContext(ctx, statement, args...)
 	if err != nil {
 		return nil, err
 	}
@@ -52,15 +52,17 @@ func queryText(ctx context.Context, db *sql.DB, statement string) ([][]string, e
 	return result, rows.Err()
 }
 
-// generate makes a database with one table. It is in WAL mode, so that nobody's read waits for the hub's write.
-func generate(ctx context.Context, path string, t table) error {
+// generate makes a database with some tables. It is in WAL mode, so that nobody's read waits for the hub's write.
+func generate(ctx context.Context, path string, tables ...table) error {
 	return withDatabase(path, "rwc", func(db *sql.DB) error {
 		tx, err := db.BeginTx(ctx, nil)
 		if err != nil {
 			return err
 		}
-		if err := t.fill(ctx, tx); err != nil {
-			return errors.Join(err, tx.Rollback())
+		for _, t := range tables {
+			if err := t.fill(ctx, tx); err != nil {
+				return errors.Join(err, tx.Rollback())
+			}
 		}
 		if err := tx.Commit(); err != nil {
 			return err

@@ -24,7 +24,7 @@ const (
 	firstDebtorNo = 10001
 )
 
-// A table is the schema and the first rows of one system.
+// A table is the schema and the first rows of one table.
 type table struct {
 	create, insert string
 	rows           [][]any
@@ -45,6 +45,18 @@ func crm() table {
 	for n := range inBoth + inCRMOnly {
 		c := customerNo(n)
 		t.rows = append(t.rows, []any{c.name, c.email, c.phone, c.city})
+	}
+	// Three customers were entered a second time, under another spelling and another address.
+	for _, twin := range []struct {
+		of          int
+		name, email string
+	}{
+		{1, "Amara Okafour", "a.okafour@example.test"},
+		{3, "Dagni Moreau", "dagni@example.test"},
+		{5, "Fatimah Haddad", "f.haddad@example.test"},
+	} {
+		c := customerNo(twin.of)
+		t.rows = append(t.rows, []any{twin.name, twin.email, c.phone, c.city})
 	}
 	return t
 }
