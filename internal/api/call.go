@@ -23,6 +23,7 @@ type Call struct {
 	route    *Plain
 	response *response
 	ticket   *ticket
+	refusals *refusals
 }
 
 func (c *Call) run() error {
@@ -67,7 +68,8 @@ func (c *Call) identify(ctx context.Context) (auth.Identity, error) {
 		return auth.Identity{}, c.challenge("no_token", "the request has no token", "send `Authorization: Bearer TOKEN`; `syncline token create` makes one")
 	}
 	caller, err := auth.Verify(ctx, c.Hub, secret)
-	if code := tokenCode(err); code != "" {
+	if code := TokenCode(err); code != "" {
+		c.NoteRefusal(code)
 		return auth.Identity{}, c.challenge(code, err.Error(), "`syncline token list` shows the tokens, and `syncline token create` makes one")
 	}
 	return caller, err

@@ -40,7 +40,11 @@ func (t *ticket) assign(token string, limits config.Limits) error {
 	t.load.mu.Lock()
 	defer t.load.mu.Unlock()
 	if n := t.load.byToken[token]; 2*n >= limits.Requests {
-		return overloaded(http.StatusTooManyRequests, "requests", fmt.Sprintf("this token has %d requests under way, which is half of all that may be", n))
+		detail := "this token has %d requests under way, which is half of all that may be"
+		if token == strangers {
+			detail = "%d sign-ins are under way, which is half of all requests that may be"
+		}
+		return overloaded(http.StatusTooManyRequests, "requests", fmt.Sprintf(detail, n))
 	}
 	if t.load.byToken == nil {
 		t.load.byToken = map[string]int{}

@@ -38,7 +38,8 @@ func (c *Call) admitByConfig() error {
 	case !ok:
 		return c.challenge("no_token", "the request has no token", remedy)
 	case subtle.ConstantTimeCompare([]byte(secret), []byte(c.Hub.Config().Listener.MetricsToken)) != 1:
-		return c.challenge(tokenCode(auth.ErrUnknown), auth.ErrUnknown.Error(), remedy)
+		c.NoteRefusal(TokenCode(auth.ErrUnknown))
+		return c.challenge(TokenCode(auth.ErrUnknown), auth.ErrUnknown.Error(), remedy)
 	default:
 		return nil
 	}

@@ -34,6 +34,7 @@ type Router struct {
 
 	load          load
 	storeFailures reminder
+	refusals      refusals
 	watchers      []func(Exchange)
 }
 
@@ -71,7 +72,7 @@ type Exchange struct {
 }
 
 func newRouter(stopping context.Context, hubs *hub.Server, log *slog.Logger, opts Options) (*Router, error) {
-	r := &Router{hubs: hubs, log: log, stopping: stopping, mux: http.NewServeMux()}
+	r := &Router{hubs: hubs, log: log, stopping: stopping, mux: http.NewServeMux(), refusals: refusals{log: log}}
 	r.huma = huma.NewAPI(humaConfig(opts.Version), adapter{r})
 	if opts.MonitorOnly {
 		r.monitorRoutes(Public(), (*Call).admitByConfig)
@@ -127,7 +128,10 @@ func (r *Router) serve(plain http.ResponseWriter, req *http.Request, route *Plai
 	var caller auth.Identity
 	err := r.hubs.Use(func(h *hub.Hub) (err error) {
 		defer recoverInto(&err)
-		c := &Call{Hub: h.As(query.Viewer{}), Request: req, Limits: h.Config().Listener.Limits, route: route, response: w, ticket: &ticket{load: &r.load}}
+		c := &Call{
+			Hub: h.As(query.Viewer{}), Request: req, Limits: h.Config().Listener.Limits,
+			route: route, response: w, ticket: &ticket{load: &r.load}, refusals: &r.refusals,
+		}
 		defer c.ticket.release()
 		defer func() { caller = c.Caller }()
 		return c.run()

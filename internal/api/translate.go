@@ -78,8 +78,8 @@ func refusal(err error) *Problem {
 	return nil
 }
 
-// tokenCode returns the code of an error that refuses a token, or else nothing.
-func tokenCode(err error) string {
+// TokenCode returns the code of an error that refuses a token, or else nothing.
+func TokenCode(err error) string {
 	switch {
 	case errors.Is(err, auth.ErrUnknown):
 		return "unknown_token"

@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"errors"
 	"net/http"
 	"net/url"
@@ -22,11 +23,21 @@ func Link(base, code string) string {
 
 func (c *console) signInRoutes() {
 	c.page(signInPath, api.Public(), showSignIn)
-	c.form(signInPath, api.Public(), signInByToken)
-	c.page(linkPath, api.Public(), signInByLink)
-	c.page(providerPath, api.Public(), leaveForProvider)
-	c.page(callbackPath, api.Public(), returnFromProvider)
+	c.form(signInPath, api.Public(), attempt(signInByToken))
+	c.page(linkPath, api.Public(), attempt(signInByLink))
+	c.page(providerPath, api.Public(), attempt(leaveForProvider))
+	c.page(callbackPath, api.Public(), attempt(returnFromProvider))
 	c.form(home+"signout", api.Public(), signOut)
+}
+
+// attempt puts a step of signing in under the limits of the gate.
+func attempt(step func(*visit) error) func(*visit) error {
+	return func(v *visit) error {
+		if err := v.BeginSignIn(); err != nil {
+			return err
+		}
+		return step(v)
+	}
 }
 
 type signInPage struct {
@@ -62,7 +73,8 @@ func signInByToken(v *visit) error {
 	}
 	session, err := auth.SignIn(v.ctx, v.Hub, strings.TrimSpace(v.form.Get("token")))
 	switch {
-	case errors.Is(err, auth.ErrUnknown), errors.Is(err, auth.ErrExpired), errors.Is(err, auth.ErrRevoked), errors.Is(err, auth.ErrSourceToken):
+	case api.TokenCode(err) != "", errors.Is(err, auth.ErrSourceToken):
+		v.NoteRefusal(cmp.Or(api.TokenCode(err), "source_token"))
 		page.Mistake = err.Error()
 		return v.renderStatus(http.StatusForbidden, "signin", "Sign in", page)
 	case err != nil:
@@ -79,6 +91,7 @@ func signInByLink(v *visit) error {
 		if _, err := identify(v.Call); err == nil {
 			return v.redirect(home)
 		}
+		v.NoteRefusal("unknown_link")
 		return v.report(signInPath, flash{warning, sentence(err.Error()) + " Start `syncline demo` again for a new one, or use a token."})
 	case err != nil:
 		return err

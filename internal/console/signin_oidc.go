@@ -46,6 +46,7 @@ func returnFromProvider(v *visit) error {
 	a := openid.Attempt{State: kept.Get("state"), Nonce: kept.Get("nonce"), Verifier: kept.Get("verifier")}
 	next, answer := kept.Get("next"), v.Request.URL.Query()
 	if err := a.Check(answer); err != nil {
+		v.NoteRefusal("oidc_attempt")
 		return v.turnBack(next, err, "Start again from here.")
 	}
 	provider, err := openid.Discover(v.ctx, cfg)
@@ -55,9 +56,13 @@ func returnFromProvider(v *visit) error {
 	defer provider.Close()
 	person, err := provider.Finish(v.ctx, a, origin(v.Call).String()+callbackPath, answer)
 	if err != nil {
+		v.NoteRefusal("oidc_proof")
 		return v.turnBack(next, err, "Try again, or ask an admin to compare `oidc` in the config with the provider's settings.")
 	}
 	session, err := auth.SignInPerson(v.ctx, v.Hub, person)
+	if errors.Is(err, auth.ErrNoRole) {
+		v.NoteRefusal("no_role")
+	}
 	switch {
 	case errors.Is(err, auth.ErrNoRole) && len(person.Groups) == 0:
 		return v.turnBack(next, fmt.Errorf("you have no role in this hub: the provider names no group of %s in the claim `%s`", person.Name, cfg.Claim),
