@@ -46,9 +46,7 @@ func (s *Set) Correct(id model.RecordID, c Correction) error {
 	ev.entry.Steward = c.By
 	ev.correct(c.Values)
 	for _, id := range slices.Concat(c.Pin, c.Unpin) {
-		if f, pin := slot(&rec.Fields, int(id)), slices.Contains(c.Pin, id); f.Pinned != pin {
-			f.Pinned, ev.entry.Pins = pin, append(ev.entry.Pins, Pin{id, pin})
-		}
+		ev.pin(id, slices.Contains(c.Pin, id), 0)
 	}
 	ev.commit()
 	s.judgeAllEdits(rec)

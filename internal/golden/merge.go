@@ -29,7 +29,21 @@ func (s *Set) Merge(keepID, otherID model.RecordID, by string) error {
 	return nil
 }
 
-// absorb gives keep the links of other and the values that it lacks. The id of other leads to it from now on.
+// MergeWith is Merge with a steward's choice of values. One that the merge would give anyway keeps its origin.
+// After an error the decision must be thrown away.
+func (s *Set) MergeWith(keepID, otherID model.RecordID, picked []Statement, by string) error {
+	if err := s.Merge(keepID, otherID, by); err != nil {
+		return err
+	}
+	merged := s.view(s.survivor(keepID))
+	picked = slices.DeleteFunc(slices.Clone(picked), func(v Statement) bool { return merged.Field(v.Field).Value.Equal(v.Value) })
+	if len(picked) == 0 {
+		return nil
+	}
+	return s.Correct(keepID, Correction{Values: picked, By: by})
+}
+
+// absorb gives keep the links of other, and the values and pins that it lacks. The id of other leads to it from now on.
 func (s *Set) absorb(keep, other *Record) {
 	gain := s.begin(keep, nil)
 	gain.entry.Other = other.ID
@@ -46,10 +60,15 @@ func (s *Set) absorb(keep, other *Record) {
 			keep.dropLink(l)
 		}
 	}
+	pinned := gain.pinnedOnlyIn(other)
 	for _, f := range s.model.DomainByID(keep.Domain).Fields {
 		theirs := other.Field(f.ID)
 		theirs.Origin = Origin{Version: keep.Version + 1, Mapping: theirs.Mapping, Link: renumbered[theirs.Link]}
-		gain.gainValue(f, theirs)
+		if slices.Contains(pinned, f) {
+			gain.gainPinned(f, theirs, other.ID)
+		} else {
+			gain.gainValue(f, theirs)
+		}
 	}
 	apart := slices.Concat(keep.Apart, other.Apart)
 	keep.Provisional, keep.Apart = keep.Provisional && other.Provisional, nil

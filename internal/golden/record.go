@@ -48,6 +48,8 @@ type Field struct {
 	Origin
 	// Pinned says that only a steward can change the value.
 	Pinned bool
+	// PinnedIn is the absorbed record that the pin came from, if it came with a merge. A split gives it back.
+	PinnedIn model.RecordID
 	// Ruled is when a steward last set it. What the sources had said before no longer counts.
 	Ruled    Position
 	Followed *Followed

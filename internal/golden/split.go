@@ -94,6 +94,7 @@ func (s *Set) part(rec *Record, lin lineage, leaving []*Link, formers []model.Re
 
 	arrival.entry.Split, arrival.entry.Other = true, rec.ID
 	rest.entry.Split, rest.entry.Other, rest.entry.Moved = true, own.ID, arrival.entry.Moved
+	dividePins(d, rest, arrival, formers)
 	arrival.recompute(d, whole, renumbered)
 	rest.recompute(d, whole, stayed)
 	arrival.commit()

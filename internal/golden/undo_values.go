@@ -221,13 +221,11 @@ func (x *undoing) isPinnedSince(rec *Record, f *model.Field) bool {
 }
 
 func (x *undoing) revertPins(ev *event) {
-	if ev.rec != x.rec {
-		return // A merge keeps no pins of the record that it absorbs.
-	}
 	for _, f := range x.domain.Fields {
-		if back := x.pinTrail(f).back; back != nil && back.was != ev.rec.Field(f.ID).Pinned {
-			slot(&ev.rec.Fields, int(f.ID)).Pinned = back.was
-			ev.entry.Pins = append(ev.entry.Pins, Pin{f.ID, back.was})
+		// In the record that has absorbed this one, only a pin that came from here is taken back.
+		back, field := x.pinTrail(f).back, ev.rec.Field(f.ID)
+		if back != nil && back.was != field.Pinned && (ev.rec == x.rec || field.PinnedIn == x.rec.ID) {
+			ev.pin(f.ID, back.was, 0)
 		}
 	}
 }

@@ -60,9 +60,12 @@ func record(w *wire, r *golden.Record) {
 func field(w *wire, f *golden.Field) {
 	value(w, &f.Value)
 	origin(w, &f.Origin)
-	ruled, hasItems, follows := f.Ruled != 0, len(f.Items) > 0, f.Followed != nil
-	if w.flags(&f.Pinned, &ruled, &hasItems, &follows); ruled {
+	ruled, hasItems, follows, pinMerged := f.Ruled != 0, len(f.Items) > 0, f.Followed != nil, f.PinnedIn != 0
+	if w.flags(&f.Pinned, &ruled, &hasItems, &follows, &pinMerged); ruled {
 		integer(w, &f.Ruled)
+	}
+	if pinMerged {
+		integer(w, &f.PinnedIn)
 	}
 	optional(w, follows, &f.Followed, func(w *wire, seen *golden.Followed) {
 		integer(w, &seen.Record)

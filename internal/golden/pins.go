@@ -1,0 +1,52 @@
+package golden
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/syncline/syncline/internal/model"
+)
+
+// pin sets or lifts the pin of a field. From is the record whose pin it was before a merge, or zero.
+func (ev *event) pin(id model.FieldID, pinned bool, from model.RecordID) {
+	f := slot(&ev.rec.Fields, int(id))
+	if f.Pinned != pinned {
+		ev.entry.Pins = append(ev.entry.Pins, Pin{id, pinned})
+	}
+	f.Pinned, f.PinnedIn = pinned, from
+}
+
+// pinnedOnlyIn returns the fields that a pin holds in another record, but not in the event's.
+func (ev *event) pinnedOnlyIn(other *Record) []*model.Field {
+	return slices.DeleteFunc(slices.Clone(ev.model.DomainByID(ev.rec.Domain).Fields), func(f *model.Field) bool {
+		return ev.isPinned(f.Unit) || !slices.ContainsFunc(f.Unit, func(member *model.Field) bool { return other.Field(member.ID).Pinned })
+	})
+}
+
+// gainPinned takes in a field that a pin has held in another record: its value, whatever the rules say, and the pin.
+func (ev *event) gainPinned(f *model.Field, theirs Field, from model.RecordID) {
+	if !theirs.Value.Equal(ev.rec.value(f)) && (!f.Required || !theirs.Value.IsEmpty()) {
+		ev.set(f.ID, theirs.Value.OrEmpty(), theirs.Origin, Pinned)
+	} else {
+		ev.gainValue(f, theirs)
+	}
+	if theirs.Pinned {
+		ev.pin(f.ID, true, cmp.Or(theirs.PinnedIn, from))
+	}
+}
+
+// dividePins leaves each pin that came with a merge on the side of a split that has the record which it came from.
+func dividePins(d *model.Domain, rest, arrival *event, leaving []model.RecordID) {
+	for _, f := range d.Fields {
+		if from := arrival.rec.Field(f.ID).PinnedIn; from != 0 && !slices.Contains(leaving, from) {
+			arrival.pin(f.ID, false, 0)
+		}
+		if was := rest.rec.Field(f.ID); slices.Contains(leaving, was.PinnedIn) {
+			rest.pin(f.ID, false, 0)
+			if !arrival.rec.Field(f.ID).Pinned {
+				was.Origin = Origin{Version: arrival.rec.Version + 1, Mapping: was.Mapping}
+				arrival.gainPinned(f, was, 0)
+			}
+		}
+	}
+}
