@@ -16,7 +16,7 @@ var ErrRegrouped = errors.New("the record has been merged or split meanwhile")
 
 // Erase takes the person of an inquest out of every row of the store, in one transaction, and has their rows
 // deleted. For a record that is erased already, it has those tried again that are left.
-func (e *Engine) Erase(ctx context.Context, in *Inquest, salt golden.Salt, by string) error {
+func (e *Engine) Erase(ctx context.Context, in *Inquest, salt golden.Salt, by string, witnesses ...Witness) error {
 	seen := regroupings(in.Person)
 	return e.update(ctx, func(ctx context.Context, t *txn) error {
 		if err := in.gather(ctx, t.Reader, t.model); err != nil {
@@ -25,7 +25,7 @@ func (e *Engine) Erase(ctx context.Context, in *Inquest, salt golden.Salt, by st
 		if regroupings(in.Person) != seen {
 			return ErrRegrouped
 		}
-		d, err := t.decide(ctx, &Run{Kind: store.StewardRun}, func(s *golden.Set) error { return s.Erase(in.Dossier, salt, by) })
+		d, err := t.act(ctx, witnesses, func(s *golden.Set) error { return s.Erase(in.Dossier, salt, by) })
 		if err != nil {
 			return err
 		}

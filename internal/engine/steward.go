@@ -10,7 +10,12 @@ import (
 
 // Merge makes two records one, which has the id of keep.
 func (e *Engine) Merge(ctx context.Context, keep, other model.RecordID, by string, witnesses ...Witness) error {
-	return e.act(ctx, witnesses, func(s *golden.Set) error { return s.Merge(keep, other, by) })
+	return e.MergeWith(ctx, keep, other, nil, by, witnesses...)
+}
+
+// MergeWith is Merge with a steward's choice of values, all in one run.
+func (e *Engine) MergeWith(ctx context.Context, keep, other model.RecordID, picked []golden.Statement, by string, witnesses ...Witness) error {
+	return e.act(ctx, witnesses, func(s *golden.Set) error { return s.MergeWith(keep, other, picked, by) })
 }
 
 // Split moves some rows to a record of their own, and returns its id.
@@ -53,20 +58,25 @@ type Witness interface {
 // act carries out one action of a steward, as a run of its own.
 func (e *Engine) act(ctx context.Context, witnesses []Witness, do func(*golden.Set) error) error {
 	return e.update(ctx, func(ctx context.Context, t *txn) error {
-		d, err := t.decide(ctx, &Run{Kind: store.StewardRun}, func(s *golden.Set) error {
-			for _, w := range witnesses {
-				if err := w.Before(s); err != nil {
-					return err
-				}
-			}
-			return do(s)
-		})
-		if err != nil {
-			return err
-		}
-		for _, w := range witnesses {
-			w.After(d.Records)
-		}
-		return nil
+		_, err := t.act(ctx, witnesses, do)
+		return err
 	})
+}
+
+func (t *txn) act(ctx context.Context, witnesses []Witness, do func(*golden.Set) error) (golden.Decision, error) {
+	d, err := t.decide(ctx, &Run{Kind: store.StewardRun}, func(s *golden.Set) error {
+		for _, w := range witnesses {
+			if err := w.Before(s); err != nil {
+				return err
+			}
+		}
+		return do(s)
+	})
+	if err != nil {
+		return d, err
+	}
+	for _, w := range witnesses {
+		w.After(d.Records)
+	}
+	return d, nil
 }

@@ -51,6 +51,16 @@ type Effect struct {
 	Owed []query.Debt `json:"owed"`
 }
 
+// Records returns the ids of the act's record, and of those that it is merged with.
+func (e Effect) Records() []string {
+	ids := []string{e.ID}
+	for _, m := range e.Merges {
+		ids = append(ids, m.Kept.ID, m.Absorbed.ID)
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
 // PlanEnd checks that a record can be ended.
 func (h *Hub) PlanEnd(ctx context.Context, domain, record string) (Act, error) {
 	q, rec, a, err := h.beginAct(ctx, "end", domain, record)

@@ -57,7 +57,7 @@ func (r reading) statements(ctx context.Context, d *model.Domain, assignments []
 				v, err = r.single(ctx, f, r.current(f), a.Value)
 			}
 			if err != nil {
-				return nil, err
+				return nil, at(f.Name, err)
 			}
 			values = append(values, golden.Statement{Field: f.ID, Value: v})
 		}
@@ -95,6 +95,20 @@ func (r reading) single(ctx context.Context, f *model.Field, present model.Value
 		v, err := r.q.Referent(ctx, f, present, text)
 		return v, within(f.Name, err)
 	}
+	return scalar(f, text)
+}
+
+// CheckText returns what is wrong with a steward's text for a scalar field, as far as that shows without a record.
+// A plan stops at its first mistake, so this is for a form that shows all at once.
+func CheckText(f *model.Field, text string) error {
+	v, err := scalar(f, text)
+	if err == nil && f.Bounds(v) != nil {
+		return badValue(f.Name, f.Bounds(v).Error())
+	}
+	return err
+}
+
+func scalar(f *model.Field, text string) (model.Value, error) {
 	v, err := f.Convert(model.Text(text), time.UTC)
 	if err != nil {
 		return v, &query.Error{What: fmt.Sprintf("%s cannot be %q: that is %v", f.Name, text, err), Remedy: howToWrite(f, text)}
@@ -105,7 +119,19 @@ func (r reading) single(ctx context.Context, f *model.Field, present model.Value
 // within says where in a steward's values a mistake is.
 func within(place string, err error) error {
 	if mistake, ok := errors.AsType[*query.Error](err); ok {
-		return &query.Error{What: place + ": " + mistake.What, Remedy: mistake.Remedy, NotFound: mistake.NotFound, Forbidden: mistake.Forbidden}
+		placed := *mistake
+		placed.What = place + ": " + mistake.What
+		return &placed
+	}
+	return err
+}
+
+// at puts a step before the path of a mistake, by which a form finds the control to show it at.
+func at(step string, err error) error {
+	if mistake, ok := errors.AsType[*query.Error](err); ok {
+		placed := *mistake
+		placed.At = strings.TrimSuffix(step+"."+mistake.At, ".")
+		return &placed
 	}
 	return err
 }
@@ -143,11 +169,11 @@ func explainBadValue(err error) error {
 		return err
 	}
 	if bad.Reason == "required" {
-		return &query.Error{What: bad.Field + " is required, and cannot be cleared", Remedy: "give it a value"}
+		return &query.Error{What: bad.Field + " is required, and cannot be cleared", Remedy: "give it a value", At: bad.Field}
 	}
 	return badValue(bad.Field, bad.Reason)
 }
 
 func badValue(field, reason string) error {
-	return &query.Error{What: fmt.Sprintf("the value of %s is %s", field, reason), Remedy: "give another value, or change the field in the config"}
+	return &query.Error{What: fmt.Sprintf("the value of %s is %s", field, reason), Remedy: "give another value, or change the field in the config", At: field}
 }

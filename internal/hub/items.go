@@ -29,7 +29,7 @@ func (r reading) collection(ctx context.Context, f *model.Field, text string) (m
 	for i, object := range objects {
 		item := itemReading{reading: r, of: f}
 		if err := item.read(ctx, object); err != nil {
-			return model.Value{}, within(fmt.Sprintf("item %d of %s", i+1, f.Name), err)
+			return model.Value{}, inItem(f, i, err)
 		}
 		stated[i] = item.StatedItem
 	}
@@ -47,10 +47,14 @@ func (r reading) collection(ctx context.Context, f *model.Field, text string) (m
 			return model.Value{}, &query.Error{What: fmt.Sprintf("item %d of %s deletes one that the record does not have", i+1, f.Name), Remedy: "`syncline get` lists its items"}
 		}
 		if err := checkItem(f, old, it); err != nil {
-			return model.Value{}, within(fmt.Sprintf("item %d of %s", i+1, f.Name), err)
+			return model.Value{}, inItem(f, i, err)
 		}
 	}
 	return after, nil
+}
+
+func inItem(f *model.Field, i int, err error) error {
+	return at(strconv.Itoa(i+1), within(fmt.Sprintf("item %d of %s", i+1, f.Name), err))
 }
 
 func parseArray(text string) (objects []map[string]any, ok bool) {
@@ -116,7 +120,7 @@ func checkItem(f *model.Field, old model.Item, it model.StatedItem) error {
 		switch v := it.Value(part); {
 		case !changed(part.Name):
 		case part.Required && v.IsEmpty():
-			return &query.Error{What: part.Name + " is required", Remedy: "give it a value"}
+			return &query.Error{What: part.Name + " is required", Remedy: "give it a value", At: part.Name}
 		case part.Bounds(v) != nil:
 			return badValue(part.Name, part.Bounds(v).Error())
 		}
@@ -193,7 +197,7 @@ func (r *itemReading) member(ctx context.Context, name string, value any) error 
 		}
 		v, err := r.single(ctx, f, r.current(r.of), text)
 		if err != nil {
-			return err
+			return at(f.Name, err)
 		}
 		r.Item = r.With(f, v)
 	}

@@ -8,12 +8,19 @@ import (
 
 	"github.com/syncline/syncline/internal/engine"
 	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/model"
 )
 
 const mergeHarm = "This makes the two one record: all their rows are sent its values, and references follow. No row is deleted, and `syncline split` parts them again."
 
-// PlanMerge checks that one record can absorb another.
-func (h *Hub) PlanMerge(ctx context.Context, domain, keepName, otherName string) (Act, error) {
+// A Pick has a merge give a field the value of the record that is kept, or else that of the other.
+type Pick struct {
+	Field     string
+	FromOther bool
+}
+
+// PlanMerge checks that one record can absorb another. The rules of a merge decide the fields that no pick names.
+func (h *Hub) PlanMerge(ctx context.Context, domain, keepName, otherName string, picks ...Pick) (Act, error) {
 	q, keep, a, err := h.beginAct(ctx, "merge", domain, keepName)
 	if err != nil {
 		return Act{}, err
@@ -25,7 +32,12 @@ func (h *Hub) PlanMerge(ctx context.Context, domain, keepName, otherName string)
 	if other.Erased {
 		return Act{}, isErased(domain, other)
 	}
-	g, err := q.ForeseeRegrouping(ctx, nil, func(s *golden.Set) error { return s.Merge(keep.ID, other.ID, "") })
+	d, _ := q.Domain(domain)
+	picked, err := reading{q, keep}.picked(d, other, picks)
+	if err != nil {
+		return Act{}, err
+	}
+	g, err := q.ForeseeRegrouping(ctx, nil, func(s *golden.Set) error { return s.MergeWith(keep.ID, other.ID, picked, "") })
 	switch {
 	case errors.Is(err, golden.ErrSameRecord):
 		return Act{}, fmt.Errorf("%s and %s: %w\n  `syncline get %s %s` lists its rows", keepName, otherName, err, domain, keep.ID)
@@ -39,9 +51,31 @@ func (h *Hub) PlanMerge(ctx context.Context, domain, keepName, otherName string)
 	a.assume(other, func(now *golden.Record) bool { return isAsSeen(now, other) })
 	a.OtherVersion = other.Version
 	a.do = func(ctx context.Context, by string, w engine.Witness) error {
-		return h.engine.Merge(ctx, keep.ID, other.ID, by, w)
+		return h.engine.MergeWith(ctx, keep.ID, other.ID, picked, by, w)
 	}
 	return a, nil
+}
+
+// picked takes the values as they are stored, so that none is changed by being written out and read again.
+func (r reading) picked(d *model.Domain, other *golden.Record, picks []Pick) ([]golden.Statement, error) {
+	var values []golden.Statement
+	for _, pick := range picks {
+		fields, err := r.editable(d, pick.Field)
+		if err != nil {
+			return nil, err
+		}
+		from := r.rec
+		if pick.FromOther {
+			from = other
+		}
+		for _, f := range fields {
+			if slices.ContainsFunc(values, func(v golden.Statement) bool { return v.Field == f.ID }) {
+				return nil, givenTwice(f)
+			}
+			values = append(values, golden.Statement{Field: f.ID, Value: from.Field(f.ID).Value})
+		}
+	}
+	return values, nil
 }
 
 // PlanSplit checks that some rows, at least one, can leave their record for one of their own.

@@ -8,6 +8,7 @@ import (
 	"github.com/syncline/syncline/internal/engine"
 	"github.com/syncline/syncline/internal/golden"
 	"github.com/syncline/syncline/internal/model"
+	"github.com/syncline/syncline/internal/query"
 )
 
 // ErrChanged is an action that was not carried out, since its record is no longer as the steward saw it.
@@ -44,6 +45,29 @@ func (a Act) Strict() Act {
 	id, _ := model.ParseRecordID(a.ID)
 	a.premises = append(slices.Clip(a.premises), premise{id, func(now *golden.Record) bool { return now.Version == a.Version }})
 	return a
+}
+
+// AsSeen returns an act that fails with [ErrChanged] unless the steward has seen each of its records, and all are still as they were then.
+func (a Act) AsSeen(seen ...query.Stamp) Act {
+	a.premises = slices.Concat(a.premises, premisesOf(a.Records(), seen))
+	return a
+}
+
+// AsSeen is like [Act.AsSeen].
+func (p ErasePlan) AsSeen(seen ...query.Stamp) ErasePlan {
+	p.premises = premisesOf([]string{p.Record.ID}, seen)
+	return p
+}
+
+func premisesOf(records []string, seen []query.Stamp) []premise {
+	premises := make([]premise, len(records))
+	for i, name := range records {
+		id, _ := model.ParseRecordID(name)
+		premises[i] = premise{id, func(now *golden.Record) bool {
+			return slices.ContainsFunc(seen, func(s query.Stamp) bool { return s.Fits(now) })
+		}}
+	}
+	return premises
 }
 
 // A witness holds an act to its premises, and notes how that leaves its record. To read the record afterwards

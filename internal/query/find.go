@@ -125,6 +125,13 @@ func (r *Reader) Referent(ctx context.Context, f *model.Field, present model.Val
 		if ref.Record == 0 && r.value(f, model.RefTo(ref)).text == name && r.view.Catalog.Mapping(ref.Mapping).Domain == f.To {
 			return model.RefTo(ref), nil
 		}
+		// A steward who does not reach the target can still keep an item that refers to it.
+		if ref.Record != 0 && ref.Record.String() == name && !r.viewer.Reaches(f.To) {
+			found, err := r.store.Records(ctx, []model.RecordID{ref.Record})
+			if target := found[ref.Record]; err != nil || target != nil && r.knownDomain(target.Domain).Name == f.To {
+				return model.RefTo(ref), err
+			}
+		}
 	}
 	target, err := r.find(ctx, f.To, name)
 	if err != nil {

@@ -38,6 +38,8 @@ type Error struct {
 	NotFound bool
 	// Forbidden says that the answer is not for this viewer.
 	Forbidden bool
+	// At is the path of the value that is wrong, if one is: a field, or such as "phones.2.number" in its second item.
+	At string
 }
 
 func (e *Error) Error() string { return e.What + "\n  " + e.Remedy }

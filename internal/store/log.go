@@ -11,8 +11,16 @@ import (
 
 // History returns all log entries of a record, oldest first.
 func (r Reader) History(ctx context.Context, rec *golden.Record) ([]golden.Entry, error) {
+	return r.HistoryAfter(ctx, rec, 0)
+}
+
+// HistoryAfter is History from the entry after a position on.
+func (r Reader) HistoryAfter(ctx context.Context, rec *golden.Record, after golden.Position) ([]golden.Entry, error) {
+	if rec.LastEntry <= after {
+		return nil, nil
+	}
 	var entries []golden.Entry
-	err := r.chains(ctx, []golden.Position{rec.LastEntry}, 1, func(e *golden.Entry) { entries = append(entries, *e) })
+	err := r.chains(ctx, []golden.Position{rec.LastEntry}, after+1, func(e *golden.Entry) { entries = append(entries, *e) })
 	return entries, err
 }
 
