@@ -116,7 +116,7 @@ func (a *app) printTour(d demo.Demo, link string) error {
 		return err
 	}
 	if err := printAll(a, []demoLink{{link}}, func(l demoLink) {
-		paragraph(fmt.Sprintf("Or open the console, where Demo shows both systems side by side. This link signs you in once, within %.0f minutes:", auth.LinkLifetime.Minutes()))
+		paragraph(fmt.Sprintf("Or open the console, which shows the CRM and the ERP side by side. This link signs you in once, within %.0f minutes:", auth.LinkLifetime.Minutes()))
 		a.out.linef("    %s", l.Console)
 	}); err != nil {
 		return err

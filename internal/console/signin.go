@@ -95,6 +95,8 @@ func signInByLink(v *visit) error {
 		return v.report(signInPath, flash{warning, sentence(err.Error()) + " Start `syncline demo` again for a new one, or use a token."})
 	case err != nil:
 		return err
+	case v.console.demo != nil:
+		return v.enter(session, demoPath)
 	}
 	return v.enter(session, home)
 }

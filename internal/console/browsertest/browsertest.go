@@ -111,7 +111,11 @@ func (b *Browser) Follow(selector string) {
 // Want waits until the first element that fits has a text in it.
 func (b *Browser) Want(selector, text string) {
 	b.t.Helper()
-	const has = `(selector, text) => document.querySelector(selector)?.innerText.includes(text)`
+	b.await(`(selector, text) => document.querySelector(selector)?.innerText.includes(text)`, selector, text)
+}
+
+func (b *Browser) await(has, selector, text string) {
+	b.t.Helper()
 	wait := chromedp.PollFunction[bool](has, chromedp.WithPollingArgs(selector, text), chromedp.WithPollingTimeout(patience/2))
 	if _, err := chromedp.Run(b.ctx, wait); err != nil {
 		b.t.Fatalf("%s does not say %q: %v\n%s", selector, text, err, Get(b, chromedp.Evaluate[string]("document.body.innerText")))
