@@ -42,14 +42,6 @@ type exportQuery struct {
 }
 
 func exportRecords(ctx context.Context, c *Call, in *exportQuery) (*download, error) {
-	q, err := c.Hub.Query(ctx)
-	if err != nil {
-		return nil, err
-	}
-	d, err := q.Domain(in.Domain)
-	if err != nil {
-		return nil, err
-	}
 	wanted, err := search.ParseQuery(in.Search, in.Filter, in.Sort)
 	if err != nil {
 		return nil, searchProblem(err)
@@ -57,21 +49,44 @@ func exportRecords(ctx context.Context, c *Call, in *exportQuery) (*download, er
 	if in.Ended {
 		wanted.Life = search.LiveOrEnded
 	}
+	return c.export(ctx, in.Domain, wanted, in.Format)
+}
+
+// SendExport answers with a file of the records that a query asks for, as jsonl, csv or xlsx.
+func (c *Call) SendExport(ctx context.Context, domain string, wanted search.Query, format string) error {
+	d, err := c.export(ctx, domain, wanted, format)
+	if err != nil {
+		return err
+	}
+	return d.send(c.response)
+}
+
+func (c *Call) export(ctx context.Context, domain string, wanted search.Query, format string) (*download, error) {
+	q, err := c.Hub.Query(ctx)
+	if err != nil {
+		return nil, err
+	}
+	d, err := q.Domain(domain)
+	if err != nil {
+		return nil, err
+	}
 	records, err := q.SearchAll(ctx, d.Name, wanted)
 	if err != nil {
 		return nil, searchProblem(err)
 	}
-	name, sheet := d.Name+"."+in.Format, query.Sheet{Domain: d, Records: records, Ended: in.Ended}
-	switch in.Format {
+	name, sheet := d.Name+"."+format, query.Sheet{Domain: d, Records: records, Ended: wanted.Life != search.Live}
+	switch format {
 	case "xlsx":
 		return exportWorkbook(sheet, name)
 	case "csv":
 		return &download{contentType: csvType, fileName: name, write: func(w io.Writer) error { return sheet.WriteCSV(w, nil) }}, nil
+	case "jsonl":
+		return &download{contentType: linesType, fileName: name, write: func(w io.Writer) error {
+			buffered := bufio.NewWriterSize(w, chunkSize)
+			return cmp.Or(writeLines(buffered, records), buffered.Flush())
+		}}, nil
 	}
-	return &download{contentType: linesType, fileName: name, write: func(w io.Writer) error {
-		buffered := bufio.NewWriterSize(w, chunkSize)
-		return cmp.Or(writeLines(buffered, records), buffered.Flush())
-	}}, nil
+	return nil, Invalid("query.format", "it is no format of an export", "use csv, xlsx or jsonl")
 }
 
 // exportWorkbook completes the workbook before it answers, so that it can still say what does not fit.

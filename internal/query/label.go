@@ -3,6 +3,7 @@ package query
 import (
 	"context"
 
+	"github.com/syncline/syncline/internal/golden"
 	"github.com/syncline/syncline/internal/model"
 )
 
@@ -26,10 +27,14 @@ func (r *Reader) Labels(ctx context.Context, ids ...string) (map[string]Label, e
 	found, err := r.store.Skim(ctx, wanted)
 	for id, rec := range found {
 		if d := r.view.Model.DomainByID(rec.Domain); d != nil && r.viewer.Reaches(d.Name) {
-			labels[id.String()] = Label{Domain: d.Name, ID: id.String(), Title: r.title(d, rec), Ended: rec.Ended}
+			labels[id.String()] = r.label(d, rec)
 		}
 	}
 	return labels, err
+}
+
+func (r *Reader) label(d *model.Domain, rec *golden.Record) Label {
+	return Label{Domain: d.Name, ID: rec.ID.String(), Title: r.title(d, rec), Ended: rec.Ended}
 }
 
 // Entitle completes the [Value.Target] of every reference in some values and their items, with one read.
@@ -45,6 +50,9 @@ func (r *Reader) Entitle(ctx context.Context, values ...Value) error {
 	}
 	return err
 }
+
+// Targets returns those of all references in a value and its items.
+func (v Value) Targets() []*Label { return v.appendTargets(nil) }
 
 func (v Value) appendTargets(targets []*Label) []*Label {
 	if v.target != nil {

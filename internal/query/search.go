@@ -83,6 +83,11 @@ func (r *Reader) linkedRecords(ctx context.Context, records []*golden.Record) ([
 	return shown, err
 }
 
+// Offers returns what the viewer may filter and sort the records of a domain by.
+func (r *Reader) Offers(d *model.Domain) []search.Offer {
+	return search.Offers(search.Scope{Model: r.view.Model, Domain: d, Sees: r.Sees})
+}
+
 func (r *Reader) compile(ctx context.Context, domain string, q search.Query) (*search.Search, error) {
 	d, err := r.Domain(domain)
 	if err != nil {

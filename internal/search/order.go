@@ -34,7 +34,7 @@ func (c *compiler) order(sorts []Sort) (order, *Error) {
 		if err != nil {
 			return nil, err
 		}
-		if col.collection != nil || col.typ == "" || col.typ == model.TypeRef || col.typ == model.TypeCollection {
+		if !col.isSortable() {
 			return nil, &Error{What: "records cannot be sorted by " + col.name, Remedy: "name a field with a single value that is no reference, or @created or @updated"}
 		}
 		o = append(o, term{col, s.Descending})
