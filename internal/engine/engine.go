@@ -5,6 +5,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -149,7 +150,7 @@ func (t *txn) decide(ctx context.Context, run *Run, do func(*golden.Set) error) 
 		if refusal != nil {
 			return d, refusal
 		}
-		if len(d.Log) > 0 {
+		if len(d.Log) > 0 || slices.ContainsFunc(d.Cases, func(c *golden.Case) bool { return c.Run == now.Run }) {
 			run.id = now.Run
 		}
 		if err := t.addToRuns(ctx, run, d.Log); err != nil {

@@ -17,6 +17,8 @@ type Case struct {
 	Cause  Cause
 	Reason string
 	Opened time.Time
+	// Run has opened it. It is zero if a stream has.
+	Run model.RunID
 
 	Domain  model.DomainID
 	Mapping model.MappingID

@@ -84,7 +84,7 @@ func (s *Set) raise(open, c *Case) {
 	if open != nil {
 		s.closeCase(open, Superseded, "")
 	}
-	c.ID, c.Opened = model.CaseID(s.newID()), s.now.Time
+	c.ID, c.Opened, c.Run = model.CaseID(s.newID()), s.now.Time, s.now.Run
 	s.cases.add(c)
 	s.cases.note(c)
 	s.touchCandidates(c)

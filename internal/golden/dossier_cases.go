@@ -91,7 +91,7 @@ func (d *Dossier) Undecided() (cases []*Case) {
 func (d *Dossier) ScrubCase(c *Case) *Case {
 	if d.owns(c) {
 		return &Case{
-			ID: c.ID, Cause: c.Cause, Reason: "its row or record has been erased", Opened: c.Opened, Domain: c.Domain, Mapping: c.Mapping,
+			ID: c.ID, Cause: c.Cause, Reason: "its row or record has been erased", Opened: c.Opened, Run: c.Run, Domain: c.Domain, Mapping: c.Mapping,
 			Record: c.Record, Link: c.Link, Field: c.Field, Candidates: c.Candidates, Outcome: c.Outcome, Closed: c.Closed, By: c.By,
 		}
 	}

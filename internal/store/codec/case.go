@@ -37,9 +37,12 @@ func caseParts(w *wire, c *golden.Case) {
 	integer(w, &c.Step)
 	list(w, &c.Matches, integer)
 	hasWaiver, hasEvidence, hasQuestions := c.Waiver != nil, len(c.Evidence) > 0, len(c.Questions) > 0
-	isUnsent := c.Unsent != 0
-	if w.flags(&hasWaiver, &hasEvidence, &hasQuestions, &isUnsent); isUnsent {
+	isUnsent, hasRun := c.Unsent != 0, c.Run != 0
+	if w.flags(&hasWaiver, &hasEvidence, &hasQuestions, &isUnsent, &hasRun); isUnsent {
 		integer(w, &c.Unsent)
+	}
+	if hasRun {
+		integer(w, &c.Run)
 	}
 	if hasEvidence {
 		list(w, &c.Evidence, evidence)
