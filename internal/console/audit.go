@@ -16,8 +16,7 @@ const (
 type auditPage struct {
 	Actor, Action, Since string
 	Deeds                []hub.Deed
-	// Newest and Older are the addresses of other pages, if there are any.
-	Newest, Older string
+	Pager                olderPager
 }
 
 func showAudit(v *visit) error {
@@ -31,15 +30,12 @@ func showAudit(v *visit) error {
 	if filter.Before, err = api.ParseCursor[int64]("audit", q.Get("cursor")); err != nil {
 		return api.Invalid("cursor", "it is no place in the audit trail", "open Audit above, and go on from there")
 	}
-	var next string
-	if page.Deeds, next, err = api.Page("audit", auditPageSize, v.Hub.Audit(v.ctx, filter), func(d hub.Deed) int64 { return d.ID }); err != nil {
+	var next int64
+	if page.Deeds, next, err = v.Hub.AuditPage(v.ctx, filter, auditPageSize); err != nil {
 		return err
 	}
-	if q.Del("cursor"); filter.Before != 0 {
-		page.Newest = auditPath + "?" + q.Encode()
-	}
-	if q.Set("cursor", next); next != "" {
-		page.Older = auditPath + "?" + q.Encode()
+	if page.Pager, err = pageOlder(v, "audit", next, len(page.Deeds) < auditPageSize); err != nil {
+		return err
 	}
 	return v.render("audit", "Audit", page)
 }

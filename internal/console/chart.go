@@ -1,6 +1,7 @@
 package console
 
 import (
+	"strings"
 	"time"
 
 	"github.com/syncline/syncline/internal/query"
@@ -24,8 +25,15 @@ type bar struct {
 }
 
 func changesChart(periods []query.Period) chart {
-	return plot("Changes", periods, func(p query.Period) (int, int) { return p.Changed, p.Changed },
+	c := plot("Changes", periods, func(p query.Period) (int, int) { return p.Changed, p.Changed },
 		func(changes, _ int) string { return count(changes, "change") })
+	const about = "about "
+	for i, p := range periods {
+		if p.Estimated {
+			c.Bars[i].Label, c.Summary = about+c.Bars[i].Label, about+strings.TrimPrefix(c.Summary, about)
+		}
+	}
+	return c
 }
 
 func casesChart(periods []query.Period) chart {

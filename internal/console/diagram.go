@@ -10,7 +10,8 @@ import (
 type diagram struct {
 	Left, Right []wired
 	// Owed and Cases are those of the whole hub.
-	Owed, Cases int
+	Owed  amount
+	Cases int
 }
 
 type wired struct {
@@ -23,7 +24,7 @@ func arrange(sources, consumers []node) diagram {
 	left := min(len(sources), (len(sources)+len(consumers)+1)/2)
 	d := diagram{Left: wire(sources[:left], 0), Right: wire(slices.Concat(sources[left:], consumers), 100)}
 	for _, n := range sources {
-		d.Owed, d.Cases = d.Owed+n.Backlog, d.Cases+n.Cases
+		d.Owed, d.Cases = d.Owed.plus(n.Backlog), d.Cases+n.Cases
 	}
 	for _, n := range consumers {
 		d.Cases += n.Cases

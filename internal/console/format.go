@@ -14,7 +14,7 @@ import (
 func formats() template.FuncMap {
 	return template.FuncMap{
 		"number": number, "count": count, "span": span, "sentence": sentence, "prose": prose, "join": strings.Join,
-		"recordPath": recordPath, "rule": ruleWords, "fold": foldItems,
+		"recordPath": recordPath, "runTitle": runTitle, "rule": ruleWords, "fold": foldItems,
 	}
 }
 

@@ -20,9 +20,25 @@ type node struct {
 	// Lag is nil before the first read.
 	Lag *time.Duration
 	// Backlog counts the records that a source is owed, or the events that a stream or flow has yet to take.
-	Backlog, Parked, Cases int
+	Backlog       amount
+	Parked, Cases int
 	// Parts are the mappings of a source that has several.
 	Parts []node
+}
+
+// An amount is a count that may have stopped short.
+type amount struct {
+	n      int
+	orMore bool
+}
+
+func (a amount) plus(b amount) amount { return amount{a.n + b.n, a.orMore || b.orMore} }
+
+func (a amount) String() string {
+	if a.orMore {
+		return number(a.n) + "+"
+	}
+	return number(a.n)
 }
 
 func sourceNodes(m *model.Model, mappings []query.MappingVitals) []node {
@@ -44,7 +60,7 @@ func sourceNodes(m *model.Model, mappings []query.MappingVitals) []node {
 func mappingNode(m *model.Mapping, s query.Status) node {
 	n := node{
 		Name: m.String(), Kind: "mapping", Domains: []string{s.Domain}, Reads: m.Direction.Reads(), Writes: m.Direction.Writes(),
-		State: s.State, Backlog: s.Owed, Parked: s.Parked, Cases: s.Cases,
+		State: s.State, Backlog: amount{s.Owed, s.Owed >= query.Reach}, Parked: s.Parked, Cases: s.Cases,
 	}
 	if s.LagSeconds != nil {
 		n.Lag = seconds(*s.LagSeconds)
@@ -57,7 +73,7 @@ func sourceNode(name string, parts []node) node {
 	n := node{Name: name, Kind: "source", State: slices.MaxFunc(parts, func(a, b node) int { return a.Tone().gravity() - b.Tone().gravity() }).State}
 	for _, p := range parts {
 		n.Reads, n.Writes = n.Reads || p.Reads, n.Writes || p.Writes
-		n.Backlog, n.Parked, n.Cases = n.Backlog+p.Backlog, n.Parked+p.Parked, n.Cases+p.Cases
+		n.Backlog, n.Parked, n.Cases = n.Backlog.plus(p.Backlog), n.Parked+p.Parked, n.Cases+p.Cases
 		if n.Lag == nil || p.Lag != nil && *p.Lag > *n.Lag {
 			n.Lag = p.Lag
 		}
@@ -81,7 +97,7 @@ func consumerNodes(consumers []query.ConsumerStatus) []node {
 	for _, c := range consumers {
 		n := node{Name: c.Name(), Kind: string(c.Kind()), Writes: true, State: c.State, Lag: seconds(c.LagSeconds), Cases: c.Cases}
 		for _, d := range c.Domains {
-			n.Domains, n.Backlog = append(n.Domains, d.Domain), n.Backlog+int(d.Behind)
+			n.Domains, n.Backlog = append(n.Domains, d.Domain), n.Backlog.plus(amount{n: int(d.Behind)})
 		}
 		nodes = append(nodes, n)
 	}

@@ -32,16 +32,19 @@ type window struct {
 
 func windows() []window { return []window{{"day", time.Hour, 24}, {"hour", 2 * time.Minute, 30}} }
 
-// showOverview takes the hub's vitals and not its status, which counts every linked row.
+// showOverview takes the quick vitals and not the status, which counts every linked row and all that is owed.
 func showOverview(v *visit) error {
 	all := windows()
 	chosen := all[max(0, slices.IndexFunc(all, func(w window) bool { return w.name == v.Request.URL.Query().Get("last") }))]
-	vitals, err := v.Hub.Vitals(v.ctx)
+	q, err := v.Hub.Query(v.ctx)
 	if err != nil {
 		return err
 	}
-	q, err := v.Hub.Query(v.ctx)
+	vitals, err := q.QuickVitals(v.ctx, time.Now())
 	if err != nil {
+		return err
+	}
+	if vitals.Consumers, err = v.Hub.Consumers(v.ctx); err != nil {
 		return err
 	}
 	periods, err := q.Activity(v.ctx, time.Now(), chosen.period, chosen.periods)

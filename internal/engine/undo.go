@@ -78,6 +78,12 @@ func (e *Engine) ForeseeUndo(ctx context.Context, v View, u *golden.Undo, each f
 	return nil
 }
 
+// ForeseeUndoOf is ForeseeUndo for only some of the entries that an undo covers, which are given newest first.
+func (e *Engine) ForeseeUndoOf(ctx context.Context, v View, u *golden.Undo, entries []store.Footprint) ([]golden.Entry, error) {
+	d, err := e.foresee(ctx, v.Model, undoing(u, entries))
+	return d.Log, err
+}
+
 // nextToUndo returns the work of an undo for the next entries before a position. It also returns the position
 // before which to go on, or zero if those were the last.
 func nextToUndo(ctx context.Context, r store.Reader, u *golden.Undo, before golden.Position) (func(*golden.Set), golden.Position, error) {
@@ -86,10 +92,13 @@ func nextToUndo(ctx context.Context, r store.Reader, u *golden.Undo, before gold
 	if len(page) == BatchSize {
 		next = page[len(page)-1].Position
 	}
-	page = slices.DeleteFunc(page, func(f store.Footprint) bool { return !u.Names(f.Run) })
+	return undoing(u, slices.DeleteFunc(page, func(f store.Footprint) bool { return !u.Names(f.Run) })), next, err
+}
+
+func undoing(u *golden.Undo, entries []store.Footprint) func(*golden.Set) {
 	return func(s *golden.Set) {
-		for _, f := range page {
+		for _, f := range entries {
 			s.Undo(u, f.Record, f.Position)
 		}
-	}, next, err
+	}
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/syncline/syncline/internal/engine"
+	"github.com/syncline/syncline/internal/query"
 	"github.com/syncline/syncline/internal/store"
 )
 
@@ -121,11 +122,25 @@ type DeedFilter struct {
 func (h *Hub) Audit(ctx context.Context, f DeedFilter) iter.Seq2[Deed, error] {
 	return func(yield func(Deed, error) bool) {
 		for d, err := range h.store.Trail(ctx, store.DeedID(f.Before)) {
-			if (err != nil || f.picks(d)) && !yield(Deed{int64(d.ID), d.At.Truncate(time.Second), d.Actor, d.Via, d.Action, d.Subject}, err) {
+			if (err != nil || f.picks(d)) && !yield(showDeed(d), err) {
 				return
 			}
 		}
 	}
+}
+
+// AuditPage is the start of Audit, as far as [query.Reach] goes. It also returns the Before of the next page, or zero at the end.
+func (h *Hub) AuditPage(ctx context.Context, f DeedFilter, limit int) (page []Deed, next int64, _ error) {
+	filter := store.DeedFilter{Actor: f.Actor, Action: f.Action, Since: f.Since, Before: store.DeedID(f.Before)}
+	deeds, before, err := h.store.FindDeeds(ctx, filter, limit, query.Reach)
+	for _, d := range deeds {
+		page = append(page, showDeed(d))
+	}
+	return page, int64(before), err
+}
+
+func showDeed(d store.Deed) Deed {
+	return Deed{int64(d.ID), d.At.Truncate(time.Second), d.Actor, d.Via, d.Action, d.Subject}
 }
 
 func (f DeedFilter) picks(d store.Deed) bool {

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/syncline/syncline/internal/engine"
-	"github.com/syncline/syncline/internal/model"
 	"github.com/syncline/syncline/internal/store"
 )
 
@@ -18,17 +17,11 @@ type Period struct {
 // Activity returns n periods of one length, oldest first, of which the last has now in it.
 // As with Runs, a viewer who is limited to some domains gets only what belongs to their mappings.
 func (r *Reader) Activity(ctx context.Context, now time.Time, length time.Duration, n int) ([]Period, error) {
-	var mappings []model.MappingID
-	if len(r.viewer.Domains) > 0 {
-		mappings = []model.MappingID{}
-		for _, m := range withImplied(r.mappings()...) {
-			mappings = append(mappings, m.ID)
-		}
-	}
+	mappings := r.mappingsInReach()
 	periods := make([]Period, n)
 	for i := range periods {
 		from := now.UTC().Truncate(length).Add(time.Duration(i+1-n) * length)
-		activity, err := r.store.Activity(ctx, engine.FirstID(from), engine.FirstID(from.Add(length)), mappings)
+		activity, err := r.store.Activity(ctx, engine.FirstID(from), engine.FirstID(from.Add(length)), mappings, Reach/n)
 		if err != nil {
 			return nil, err
 		}

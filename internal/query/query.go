@@ -15,6 +15,10 @@ import (
 
 const pageSize = 500
 
+// Reach is how many runs, entries, deeds or marks are looked at for an answer that must be quick however many there are.
+// Such an answer says where it has stopped.
+const Reach = 100_000
+
 // A Reader answers questions about one store. It is made for one request, since the state of the
 // mappings is that of its view.
 type Reader struct {

@@ -65,7 +65,11 @@ const (
 
 // Status returns the status of every mapping, in config order.
 func (r *Reader) Status(ctx context.Context, now time.Time) ([]Status, error) {
-	all, err := r.standing(ctx, now)
+	marks, err := r.store.CountMarks(ctx)
+	if err != nil {
+		return nil, err
+	}
+	all, err := r.standing(ctx, now, marks)
 	if err != nil {
 		return nil, err
 	}
@@ -78,11 +82,7 @@ func (r *Reader) Status(ctx context.Context, now time.Time) ([]Status, error) {
 }
 
 // standing is Status without Linked, which takes a look at every row.
-func (r *Reader) standing(ctx context.Context, now time.Time) ([]Status, error) {
-	marks, err := r.store.CountMarks(ctx)
-	if err != nil {
-		return nil, err
-	}
+func (r *Reader) standing(ctx context.Context, now time.Time, marks map[golden.Mark]int) ([]Status, error) {
 	cases, err := r.store.CountCases(ctx)
 	if err != nil {
 		return nil, err
@@ -99,7 +99,7 @@ func (r *Reader) standing(ctx context.Context, now time.Time) ([]Status, error) 
 		for _, part := range withImplied(m) {
 			s.Cases += cases[part.ID]
 		}
-		for _, state := range []golden.MarkState{golden.Trailing, golden.Due, golden.Disputed, golden.InDoubt, golden.Writing, golden.Creating} {
+		for _, state := range owedStates() {
 			s.Owed += marks[golden.Mark{Mapping: m.ID, State: state}]
 		}
 		if at := r.view.Mappings[m.ID].ReadAt; !at.IsZero() {
@@ -111,6 +111,10 @@ func (r *Reader) standing(ctx context.Context, now time.Time) ([]Status, error) 
 		all = append(all, s)
 	}
 	return all, nil
+}
+
+func owedStates() []golden.MarkState {
+	return []golden.MarkState{golden.Trailing, golden.Due, golden.Disputed, golden.InDoubt, golden.Writing, golden.Creating}
 }
 
 func (r *Reader) state(m *model.Mapping) State {

@@ -11,8 +11,8 @@ import (
 	"github.com/syncline/syncline/internal/store"
 )
 
-// maxUndoSamples is how many of the values that go back are shown.
-const maxUndoSamples = 5
+// UndoSamples is how many of the values that go back are shown in the report of an undo.
+const UndoSamples = 5
 
 // Undone sums up what an undo does.
 type Undone struct {
@@ -75,11 +75,7 @@ func (r *Reader) RunsOf(ctx context.Context, source string, since, until time.Ti
 	if err != nil {
 		return nil, err
 	}
-	ids := make([]model.MappingID, len(mappings))
-	for i, m := range mappings {
-		ids[i] = m.ID
-	}
-	runs, err := r.store.RunsOf(ctx, ids, since, until)
+	runs, err := r.store.RunsOf(ctx, idsOf(mappings), since, until)
 	if err == nil && len(runs) == 0 {
 		err = &Error{
 			What:   fmt.Sprintf("%s has no run in that span, which starts at %s", source, since.UTC().Format(time.RFC3339)),
@@ -99,7 +95,7 @@ func (r *Reader) Undone(ctx context.Context, id model.RunID) (*Undone, error) {
 		if page, err = r.store.RunEntries(ctx, run, after, pageSize); err != nil || len(page) == 0 {
 			break
 		}
-		after, err = page[len(page)-1].Position, r.AddUndone(ctx, u, page)
+		after, err = page[len(page)-1].Position, r.AddUndone(ctx, u, page, UndoSamples)
 	}
 	return u, err
 }
@@ -107,8 +103,8 @@ func (r *Reader) Undone(ctx context.Context, id model.RunID) (*Undone, error) {
 // NewUndone returns an Undone to add to.
 func NewUndone() *Undone { return &Undone{Samples: []UndoneChange{}, Kept: []Kept{}} }
 
-// AddUndone adds some entries of an undo to its sum. They need not have been saved.
-func (r *Reader) AddUndone(ctx context.Context, u *Undone, entries []golden.Entry) error {
+// AddUndone adds some entries of an undo to its sum, which keeps up to so many samples. They need not have been saved.
+func (r *Reader) AddUndone(ctx context.Context, u *Undone, entries []golden.Entry, samples int) error {
 	ids := make([]model.RecordID, len(entries))
 	for i := range entries {
 		ids[i] = entries[i].Record
@@ -117,7 +113,7 @@ func (r *Reader) AddUndone(ctx context.Context, u *Undone, entries []golden.Entr
 	for i := range entries {
 		if e, rec := &entries[i], records[entries[i].Record]; e.Undo && rec != nil && !rec.Erased {
 			u.count(e)
-			r.addValues(u, rec, e)
+			r.addValues(u, rec, e, samples)
 		}
 	}
 	return err
@@ -145,7 +141,7 @@ func (u *Undone) count(e *golden.Entry) {
 	}
 }
 
-func (r *Reader) addValues(u *Undone, rec *golden.Record, e *golden.Entry) {
+func (r *Reader) addValues(u *Undone, rec *golden.Record, e *golden.Entry, samples int) {
 	subject := r.subject(rec)
 	keep := func(id model.FieldID, reason string) {
 		k := Kept{Record: subject, Reason: reason}
@@ -166,7 +162,7 @@ func (r *Reader) addValues(u *Undone, rec *golden.Record, e *golden.Entry) {
 		case now.Version > e.Version && now.Edited && !now.Steward && !now.Value.Equal(c.New):
 			keep(c.Field, "it was changed later, in "+r.mappingName(now.Mapping).Source)
 		default:
-			if u.Values++; len(u.Samples) < maxUndoSamples {
+			if u.Values++; len(u.Samples) < samples {
 				u.Samples = append(u.Samples, UndoneChange{subject, r.change(r.field(rec.Domain, c.Field), c.Old, c.New, c.Rule)})
 			}
 		}

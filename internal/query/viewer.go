@@ -66,6 +66,23 @@ func (r *Reader) mappings() []*model.Mapping {
 	return slices.DeleteFunc(r.view.Model.Mappings(), func(m *model.Mapping) bool { return !r.viewer.Reaches(m.Domain.Name) })
 }
 
+// mappingsInReach returns the ids of those that the viewer reaches, implied ones too, or nil if there is no limit.
+func (r *Reader) mappingsInReach() []model.MappingID {
+	if len(r.viewer.Domains) == 0 {
+		return nil
+	}
+	return idsOf(withImplied(r.mappings()...))
+}
+
+// idsOf never returns nil.
+func idsOf(mappings []*model.Mapping) []model.MappingID {
+	ids := make([]model.MappingID, len(mappings))
+	for i, m := range mappings {
+		ids[i] = m.ID
+	}
+	return ids
+}
+
 // domains returns those that the viewer reaches, in config order.
 func (r *Reader) domains() []*model.Domain {
 	return slices.DeleteFunc(slices.Clone(r.view.Model.Domains), func(d *model.Domain) bool { return !r.viewer.Reaches(d.Name) })

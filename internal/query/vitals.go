@@ -2,8 +2,10 @@ package query
 
 import (
 	"context"
+	"math"
 	"time"
 
+	"github.com/syncline/syncline/internal/golden"
 	"github.com/syncline/syncline/internal/model"
 	"github.com/syncline/syncline/internal/store"
 )
@@ -35,8 +37,38 @@ func States() []State {
 
 // Vitals returns those of the store, with its mappings in config order.
 func (r *Reader) Vitals(ctx context.Context, now time.Time) (Vitals, error) {
+	marks, err := r.store.CountMarks(ctx)
+	if err != nil {
+		return Vitals{}, err
+	}
+	return r.vitals(ctx, now, marks)
+}
+
+// QuickVitals is Vitals at a cost that does not grow with a backlog. An Owed of [Reach] stands for that many or more,
+// and Unapproved and Waiting are left at zero.
+func (r *Reader) QuickVitals(ctx context.Context, now time.Time) (_ Vitals, err error) {
+	marks := map[golden.Mark]int{}
+	for _, m := range r.mappings() {
+		// Each refused write has an open case, and those are all counted anyway.
+		parked := golden.Mark{Mapping: m.ID, State: golden.Parked}
+		if marks[parked], err = r.store.CountMarked(ctx, parked, math.MaxInt); err != nil {
+			return Vitals{}, err
+		}
+		left := Reach
+		for _, state := range owedStates() {
+			mark := golden.Mark{Mapping: m.ID, State: state}
+			if marks[mark], err = r.store.CountMarked(ctx, mark, left); err != nil {
+				return Vitals{}, err
+			}
+			left -= marks[mark]
+		}
+	}
+	return r.vitals(ctx, now, marks)
+}
+
+func (r *Reader) vitals(ctx context.Context, now time.Time, marks map[golden.Mark]int) (Vitals, error) {
 	v := Vitals{Adopted: r.view.Adopted, Events: int64(r.view.Head.NextPosition) - 1}
-	statuses, err := r.standing(ctx, now)
+	statuses, err := r.standing(ctx, now, marks)
 	if err != nil {
 		return v, err
 	}

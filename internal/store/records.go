@@ -64,6 +64,11 @@ func (r Reader) Marked(ctx context.Context, m golden.Mark, after model.RecordID,
 		int64(m.Mapping), int64(m.State), int64(after), limit)
 }
 
+// CountMarked returns how many records have a mark, but no more than most.
+func (r Reader) CountMarked(ctx context.Context, m golden.Mark, most int) (int, error) {
+	return r.count(ctx, "SELECT count(*) FROM (SELECT 1 FROM marks WHERE mapping = ? AND state = ? LIMIT ?) AS some_marks", int64(m.Mapping), int64(m.State), most)
+}
+
 // CountMarks returns how many records have each mark.
 func (r Reader) CountMarks(ctx context.Context) (map[golden.Mark]int, error) {
 	counts := map[golden.Mark]int{}

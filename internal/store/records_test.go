@@ -53,6 +53,8 @@ func TestLookupsFollowARecordsIndex(t *testing.T) {
 		got(f.Marked(ctx, writing, 0, 9)).want(t, ids{2})
 		got(f.Marked(ctx, parked, 1, 1)).want(t, ids{2})
 		got(f.CountMarks(ctx)).want(t, map[golden.Mark]int{due: 2, writing: 1, parked: 3})
+		got(f.CountMarked(ctx, due, 9)).want(t, 2)
+		got(f.CountMarked(ctx, parked, 2)).want(t, 2)
 		got(f.Referrers(ctx, -5, 0, 9)).want(t, ids{1, 3})
 		got(f.Referrers(ctx, 6, 1, 1)).want(t, ids{2})
 		got(f.Referrers(ctx, 7, 0, 9)).want(t, ids{2})

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"math"
+	"strconv"
 	"strings"
 	"time"
 
@@ -52,6 +53,35 @@ func (tx *Tx) AddToRun(ctx context.Context, runs ...Run) error {
 // Runs returns the next runs before an id that changed something, newest first.
 func (r Reader) Runs(ctx context.Context, before model.RunID, limit int) ([]Run, error) {
 	return r.runsWhere(ctx, "id < ? AND changed > 0 ORDER BY id DESC LIMIT ?", int64(before), limit)
+}
+
+// FindRuns is Runs for some mappings, or with nil for all. It looks at no more runs than reach, so it may return
+// fewer than there are. It also returns the id before which to go on, or zero at the end.
+func (r Reader) FindRuns(ctx context.Context, mappings []model.MappingID, before model.RunID, limit, reach int) (_ []Run, next model.RunID, _ error) {
+	farthest, err := integers[model.RunID](ctx, r, "SELECT id FROM runs WHERE id < ? ORDER BY id DESC LIMIT 1 OFFSET ?", int64(before), reach-1)
+	if err != nil {
+		return nil, 0, err
+	}
+	if len(farthest) > 0 {
+		next = farthest[0]
+	}
+	runs, err := r.runsWhere(ctx, "id >= ? AND id < ? AND changed > 0 AND "+inMappings(mappings)+" ORDER BY id DESC LIMIT ?", int64(next), int64(before), limit+1)
+	if len(runs) > limit {
+		return runs[:limit], runs[limit-1].ID, err
+	}
+	return runs, next, err
+}
+
+// inMappings is the condition that a row is of one of some mappings. With nil, all rows meet it.
+func inMappings(mappings []model.MappingID) string {
+	if mappings == nil {
+		return "TRUE"
+	}
+	list := "-1"
+	for _, m := range mappings {
+		list += ", " + strconv.Itoa(int(m))
+	}
+	return "mapping IN (" + list + ")"
 }
 
 // Run returns a run, if it has logged anything.
@@ -124,13 +154,21 @@ type Footprint struct {
 
 // Footprints returns those of the next entries before a position, as far back as another, newest first.
 func (r Reader) Footprints(ctx context.Context, from, before golden.Position, limit int) ([]Footprint, error) {
+	return r.footprintsWhere(ctx, "position >= ? AND position < ?", int64(from), int64(before), limit)
+}
+
+// LastOfRun returns the footprints of a run's newest entries, as far back as a position, newest first.
+func (r Reader) LastOfRun(ctx context.Context, run Run, from golden.Position, limit int) ([]Footprint, error) {
+	return r.footprintsWhere(ctx, "position >= ? AND position <= ? AND run = ?", int64(from), int64(run.Last), int64(run.ID), limit)
+}
+
+func (r Reader) footprintsWhere(ctx context.Context, condition string, args ...any) ([]Footprint, error) {
 	var all []Footprint
-	err := r.query(ctx, "SELECT position, record, run FROM log WHERE position >= ? AND position < ? ORDER BY position DESC LIMIT ?",
-		[]any{int64(from), int64(before), limit}, func(scan Scan) error {
-			var position, record, run int64
-			err := scan(&position, &record, &run)
-			all = append(all, Footprint{golden.Position(position), model.RecordID(record), model.RunID(run)})
-			return err
-		})
+	err := r.query(ctx, "SELECT position, record, run FROM log WHERE "+condition+" ORDER BY position DESC LIMIT ?", args, func(scan Scan) error {
+		var position, record, run int64
+		err := scan(&position, &record, &run)
+		all = append(all, Footprint{golden.Position(position), model.RecordID(record), model.RunID(run)})
+		return err
+	})
 	return all, err
 }

@@ -5,8 +5,10 @@ import (
 	"context"
 	"iter"
 	"math"
+	"strings"
 	"sync/atomic"
 	"time"
+	"unicode/utf8"
 )
 
 // A Deed is an entry of the audit trail: who did what. It holds no value of a field and no key of a row.
@@ -26,7 +28,7 @@ func (r Reader) Trail(ctx context.Context, before DeedID) iter.Seq2[Deed, error]
 	const limit = 500
 	return func(yield func(Deed, error) bool) {
 		for before := cmp.Or(before, math.MaxInt64); ; {
-			page, err := r.deeds(ctx, before, limit)
+			page, err := r.deedsWhere(ctx, "id < ?", int64(before), limit)
 			if err != nil {
 				yield(Deed{}, err)
 				return
@@ -43,10 +45,43 @@ func (r Reader) Trail(ctx context.Context, before DeedID) iter.Seq2[Deed, error]
 	}
 }
 
-func (r Reader) deeds(ctx context.Context, before DeedID, limit int) ([]Deed, error) {
+// A DeedFilter picks deeds. Its zero value picks all.
+type DeedFilter struct {
+	Actor, Action string
+	Since         time.Time
+	Before        DeedID
+}
+
+// FindDeeds returns the next deeds that a filter picks, newest first. It looks at no more deeds than reach, so it may
+// return fewer than there are. It also returns the id before which to go on, or zero at the end.
+func (r Reader) FindDeeds(ctx context.Context, f DeedFilter, limit, reach int) (_ []Deed, next DeedID, _ error) {
+	if text := f.Actor + " " + f.Action; !utf8.ValidString(text) || strings.Contains(text, "\x00") {
+		return nil, 0, nil // No column holds that, and PostgreSQL would refuse the question.
+	}
+	newest, err := r.count(ctx, "SELECT coalesce(max(id), 0) FROM trail WHERE id < ?", int64(cmp.Or(f.Before, math.MaxInt64)))
+	if err != nil {
+		return nil, 0, err
+	}
+	farthest, since := int64(newest-reach+1), f.Since.UnixMicro()
+	deeds, err := r.deedsWhere(ctx, "id >= ? AND id <= ? AND at >= ? AND CAST(? AS text) IN ('', actor) AND CAST(? AS text) IN ('', action)",
+		farthest, newest, since, f.Actor, f.Action, limit+1)
+	if err != nil {
+		return nil, 0, err
+	}
+	if len(deeds) > limit {
+		return deeds[:limit], deeds[limit-1].ID, nil
+	}
+	beyond, err := r.deedsWhere(ctx, "id < ?", farthest, 1)
+	if len(beyond) > 0 && !beyond[0].At.Before(f.Since) {
+		next = DeedID(farthest)
+	}
+	return deeds, next, err
+}
+
+func (r Reader) deedsWhere(ctx context.Context, condition string, args ...any) ([]Deed, error) {
 	var deeds []Deed
-	err := r.query(ctx, "SELECT id, at, actor, via, action, subject FROM trail WHERE id < ? ORDER BY id DESC LIMIT ?",
-		[]any{int64(before), limit}, func(scan Scan) error {
+	err := r.query(ctx, "SELECT id, at, actor, via, action, subject FROM trail WHERE "+condition+" ORDER BY id DESC LIMIT ?",
+		args, func(scan Scan) error {
 			var d Deed
 			var id, at int64
 			err := scan(&id, &at, &d.Actor, &d.Via, &d.Action, &d.Subject)
