@@ -11,7 +11,11 @@ import (
 	"github.com/syncline/syncline/internal/search"
 )
 
-const recordsPageSize = 50
+const (
+	recordsPageSize = 50
+	// quickRead is how many records are read for a page, and again for its count, unless the caller chooses to wait.
+	quickRead = 4000
+)
 
 func (c *console) recordRoutes() {
 	c.page(recordsPath, readers(), openFirstDomain)
@@ -31,6 +35,9 @@ type recordsPage struct {
 	Exports []link
 	// First and Next are the addresses of other pages, if there are any.
 	First, Next string
+	// Wait is that of the same page with no bound on reading, if the bound has cut its count or made it Short.
+	Wait  string
+	Short bool
 }
 
 func openFirstDomain(v *visit) error {
@@ -69,17 +76,17 @@ func showRecords(v *visit) error {
 		return err
 	}
 	params := v.Request.URL.Query()
-	asked, offers := readListing(d.Name, params), q.Offers(d)
-	page := recordsPage{Domain: d.Name, Path: listPath(d.Name), Domains: domainTabs(v, d.Name)}
-	found, err := q.Search(v.ctx, d.Name, asked.query(), search.Paging{After: params.Get("cursor"), Limit: recordsPageSize, Count: true})
+	asked := readListing(d.Name, params)
+	page := recordsPage{Domain: d.Name, Path: listPath(d.Name), Domains: domainTabs(v, d.Name), Form: newSearchForm(asked, q.Offers(d))}
+	paging := search.Paging{After: params.Get("cursor"), Limit: recordsPageSize, Count: true, Budget: quickRead, Patient: params.Has("wait")}
+	found, err := q.Search(v.ctx, d.Name, asked.query(), paging)
 	if mistake, ok := errors.AsType[*search.Error](err); ok {
-		page.Mistake, page.Form = mistake, newSearchForm(asked, offers, false)
+		page.Mistake = mistake
 		return v.renderStatus(statusOfMistake(mistake), "records", d.Name+" records", page)
 	} else if err != nil {
 		return err
 	}
 	page.Total = *found.Total
-	page.Form = newSearchForm(asked, offers, page.Total.Exact && page.Total.Records <= sortedByReading)
 	page.Table = newRecordTable(d, asked, page.Form.Sorts, found.Records)
 	if err := q.Entitle(v.ctx, page.Table.values()...); err != nil {
 		return err
@@ -87,13 +94,31 @@ func showRecords(v *visit) error {
 	for _, format := range [][2]string{{"xlsx", "Excel"}, {"csv", "CSV"}, {"jsonl", "JSON Lines"}} {
 		page.Exports = append(page.Exports, link{Name: format[1], Path: asked.at("/export", url.Values{"format": {format[0]}})})
 	}
-	if params.Get("cursor") != "" {
-		page.First = asked.address()
-	}
-	if found.Next != "" {
-		page.Next = asked.at("", url.Values{"cursor": {found.Next}})
-	}
+	page.turn(asked, paging, found)
 	return v.render("records", d.Name+" records", page)
+}
+
+// turn fills in the ways to other pages.
+func (p *recordsPage) turn(asked listing, paging search.Paging, found query.RecordPage) {
+	address := func(cursor string, patient bool) string {
+		params := url.Values{}
+		if cursor != "" {
+			params.Set("cursor", cursor)
+		}
+		if patient {
+			params.Set("wait", "1")
+		}
+		return asked.at("", params)
+	}
+	if paging.After != "" {
+		p.First = address("", paging.Patient)
+	}
+	if p.Short = found.Next != "" && len(found.Records) < paging.Limit; found.Next != "" && !p.Short {
+		p.Next = address(found.Next, paging.Patient)
+	}
+	if p.Short || !found.Total.Exact {
+		p.Wait = address(paging.After, true)
+	}
 }
 
 func statusOfMistake(mistake *search.Error) int {

@@ -8,9 +8,6 @@ import (
 	"github.com/syncline/syncline/internal/search"
 )
 
-// sortedByReading is the most records for which a sort is offered that must read them all for each page.
-const sortedByReading = 5000
-
 // A searchForm is the form over a list of records. It offers only what the caller may ask.
 type searchForm struct {
 	listing
@@ -37,13 +34,12 @@ type filterLine struct {
 	Without string
 }
 
-// newSearchForm offers a sort by a field that is not indexed only if the records are few.
-func newSearchForm(asked listing, offers []search.Offer, few bool) searchForm {
+func newSearchForm(asked listing, offers []search.Offer) searchForm {
 	form := searchForm{listing: asked}
 	for _, o := range offers {
 		option := searchOption{Value: o.Name, Label: offerLabel(o.Name)}
 		form.Fields = append(form.Fields, option)
-		if o.Sortable && (o.Indexed || few || asked.Sort == o.Name || asked.Sort == "-"+o.Name) {
+		if o.Sortable {
 			form.Sorts = append(form.Sorts, option)
 		}
 		if o.Searched {

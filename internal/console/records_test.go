@@ -65,3 +65,20 @@ func testExportsOfRecords(t *testing.T, s *apitest.Site) {
 	v.get(list.linkNamed("Excel")).want(200, "xl/workbook.xml")
 	v.get(companiesPath+"/export?format=pdf").want(422, "csv, xlsx or jsonl")
 }
+
+func TestASearchThatMustReadManyRecordsAsksFirst(t *testing.T) {
+	t.Parallel()
+	s := startSite(t, `
+version: 1
+domains:
+  part: {title: [name], fields: {name: text, weight: integer}}
+sources:
+  erp: {connector: sqlite, dsn: rows.db, poll: 1h, mappings: {part: {table: parts, key: id, direction: read, fields: {name: name, weight: grams}}}}
+`, `CREATE TABLE parts (id INTEGER PRIMARY KEY, name TEXT, grams INTEGER);
+WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 4100) INSERT INTO parts SELECT i, 'Part ' || i, i FROM n`)
+	v := signedIn(t, s, s.Reader.Token)
+
+	quick := v.get("/console/records/part?sort=-weight").reads("stopped early").lacks("No record matches")
+	whole := v.get(quick.linkNamed("read them all")).reads("4,100 records", "Part 4100", "Part 4051").lacks("stopped early")
+	v.get(whole.linkNamed("Next")).reads("Part 4050", "Part 4001")
+}

@@ -15,8 +15,6 @@ type Stance struct {
 	Verdict Verdict
 	// Holds is in the source's own form, as last seen.
 	Holds Value
-	// Supplies says that the golden value came from this row.
-	Supplies bool
 	// Reason says more than the verdict does, where the hub knows more. Case is the open one that must be decided.
 	Reason, Case string
 	// Lost is what the row has said, if that has lost to the golden value by a rule.
@@ -50,7 +48,7 @@ const (
 func (s surveyor) stance(f *model.Field, v golden.Voice, since golden.Position) Stance {
 	e, voice := v.Mapping.Entry(f.ID), s.voice(f, v, since)
 	content := v.Link.Content(e)
-	shown := Stance{Holds: s.content(v.Mapping.ID, f, content), Supplies: voice.Standing == Supplies}
+	shown := Stance{Holds: s.content(v.Mapping.ID, f, content)}
 	if voice.Standing == Lost {
 		shown.Lost = &Refusal{Field: f.Name, Value: voice.Said, Rule: voice.Rule, Reason: voice.Reason}
 	}

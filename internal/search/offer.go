@@ -14,8 +14,8 @@ type Offer struct {
 	Ops  []Op
 	// Choices are all the values that make sense, where those are known.
 	Choices []string
-	// Searched says that free text looks there, and Indexed that a filter or a sort by it need not read every record.
-	Sortable, Searched, Indexed bool
+	// Searched says that free text looks there.
+	Searched, Sortable bool
 }
 
 // Offers returns all that whoever asks may filter or sort by: the fields in their order, and then the names with an @.
@@ -25,7 +25,7 @@ func Offers(scope Scope) []Offer {
 	for _, col := range c.schema.named {
 		o := Offer{
 			Name: col.name, Type: col.typ, Ops: operators(col), Choices: c.choices(col),
-			Sortable: col.isSortable(), Searched: col.searched, Indexed: col.list != 0,
+			Sortable: col.isSortable(), Searched: col.searched,
 		}
 		if !c.masks(col) && (o.Type != "" || o.Name == ID || len(o.Choices) > 0) {
 			offers = append(offers, o)

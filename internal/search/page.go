@@ -31,7 +31,7 @@ func (s *Search) Page(ctx context.Context, r store.Reader, p Paging) (Page, erro
 		return Page{}, err
 	}
 	var page Page
-	err = s.run(ctx, r, p.Patient, func(run *run) error {
+	err = s.run(ctx, r, p, func(run *run) error {
 		found, next, err := run.find(ctx, from, p.Limit)
 		if err != nil {
 			return err
@@ -54,7 +54,7 @@ func (s *Search) All(ctx context.Context, r store.Reader) iter.Seq2[[]*golden.Re
 			from := *next
 			var found []rank
 			if err := r.AtOneMoment(ctx, func(ctx context.Context, r store.Reader) error {
-				return s.run(ctx, r, true, func(run *run) (err error) {
+				return s.run(ctx, r, Paging{Patient: true}, func(run *run) (err error) {
 					found, next, err = run.find(ctx, from, streamSize)
 					return err
 				})

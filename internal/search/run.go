@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -24,9 +25,9 @@ type run struct {
 }
 
 // run calls do with a run, and if the index proves damaged, again with one that does without.
-func (s *Search) run(ctx context.Context, r store.Reader, patient bool, do func(*run) error) error {
-	run := &run{Search: s, store: r, allowed: s.budget}
-	if patient {
+func (s *Search) run(ctx context.Context, r store.Reader, p Paging, do func(*run) error) error {
+	run := &run{Search: s, store: r, allowed: cmp.Or(p.Budget, s.budget)}
+	if p.Patient {
 		run.allowed = math.MaxInt
 	}
 	var err error

@@ -56,6 +56,8 @@ type Paging struct {
 	// Patient lifts the bound on how many records are read for one page. Every page but the last is then
 	// full, and a count is complete, however long that takes.
 	Patient bool
+	// Budget, unless it is zero, is that bound in place of the usual one.
+	Budget int
 }
 
 // A Page is a part of an answer.

@@ -29,6 +29,8 @@ func TestHistoryIsARecordsOwnEntries(t *testing.T) {
 		f.save(d)
 
 		got(f.History(ctx, a)).want(t, want[a.ID])
+		got(f.RecentEntries(ctx, a.LastEntry, 1000)).want(t, want[a.ID])
+		got(f.RecentEntries(ctx, a.LastEntry, 2)).want(t, want[a.ID][len(want[a.ID])-2:])
 		got(f.History(ctx, b)).want(t, want[b.ID])
 		got(f.History(ctx, record(3, golden.Index{}))).want(t, nil)
 		got(f.ReadHead(ctx)).want(t, store.Head{Tick: 1, NextID: 8, NextPosition: 6})

@@ -79,6 +79,7 @@ func workOn(ctx context.Context, tx *store.Tx, n int) error {
 		errorOf(tx.Rereads(ctx, 1, n)),
 		errorOf(tx.Losses(ctx, 1, store.Waiting, 0, n)),
 		errorOf(tx.History(ctx, &golden.Record{})),
+		errorOf(tx.RecentEntries(ctx, 1, 20)),
 		errorOf(tx.Refusals(ctx, store.RefusalFilter{Run: 1, Mappings: []model.MappingID{1, 2}}, 50, n)),
 		errorOf(tx.Entries(ctx, positions)),
 		errorOf(tx.Alerts(ctx, 0, n)),
