@@ -18,10 +18,10 @@ var (
 )
 
 // A SeenCase is a case as a steward saw it. Reason, if set, must still be the case's: the brake catches
-// more without opening another.
+// more without opening another. So must Stamp.
 type SeenCase struct {
-	ID     model.CaseID
-	Reason string
+	ID            model.CaseID
+	Reason, Stamp string
 }
 
 // A Resolution is what became of a verdict on one case.
@@ -58,7 +58,7 @@ func (e *Engine) ResolveAll(ctx context.Context, run *Run, seen []SeenCase, v go
 				done[i].Err = ErrNoCase
 			case c.Outcome != "":
 				done[i].Err = fmt.Errorf("%w (%s)", golden.ErrDecided, c.Outcome)
-			case s.Reason != "" && s.Reason != c.Reason:
+			case s.Reason != "" && s.Reason != c.Reason, s.Stamp != "" && s.Stamp != c.Stamp():
 				done[i].Err = ErrCaseChanged
 			case c.Cause == golden.OversizeEvent:
 				if err := t.resolveUnsent(ctx, &done[i], v); err != nil {

@@ -1,6 +1,8 @@
 package golden
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"slices"
 	"time"
 
@@ -204,6 +206,11 @@ func (c *Case) Records() []model.RecordID {
 		return []model.RecordID{c.Record}
 	}
 	return c.Candidates
+}
+
+// Stamp stands for what can change in a case without superseding it.
+func (c *Case) Stamp() string {
+	return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, c.Candidates, c.Reason)))
 }
 
 func (c *Case) rowKey() RowKey { return RowKey{c.Mapping, c.Key} }

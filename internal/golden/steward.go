@@ -14,7 +14,12 @@ type Verdict struct {
 	// Record is the candidate that LinkTo picks, and Values are those that EditAndRetry gives.
 	Record model.RecordID
 	Values []Statement
-	By     string
+	// Version, unless it is zero, is the one that Record must still have.
+	Version Version
+	// Take names the fields in which the row's value is to stand after LinkTo, whatever the rules say,
+	// and Keep those in which the record's is.
+	Take, Keep []model.FieldID
+	By         string
 }
 
 // ErrDecided is returned for a case that is no longer open.
@@ -22,6 +27,9 @@ var ErrDecided = errors.New("it is already decided")
 
 // ErrOutdated is returned for a verdict that names a record which has ended since the case was opened.
 var ErrOutdated = errors.New("its record has been deleted meanwhile; retry the case")
+
+// ErrCandidateChanged is returned for a verdict on another version of a candidate than the present one.
+var ErrCandidateChanged = errors.New("its candidate has changed meanwhile")
 
 // Resolve carries out a verdict. What the brake holds is too much for one decision, so the caller
 // must Release it. After an error the decision must be thrown away.
@@ -117,6 +125,10 @@ func (s *Set) linkCandidate(m *model.Mapping, c *Case, v Verdict, obs Observatio
 	if rec == nil {
 		return ErrDecided
 	}
+	if v.Version != 0 && (rec.ID != v.Record || rec.Version != v.Version) {
+		return ErrCandidateChanged
+	}
+	picked := v.picked(m.Domain, s.CaseValues(m, c), rec.value)
 	if v.Action == Restore && rec.Ended {
 		if err := s.Restore(rec.ID, v.By); err != nil {
 			return err
@@ -132,7 +144,34 @@ func (s *Set) linkCandidate(m *model.Mapping, c *Case, v Verdict, obs Observatio
 	default:
 		s.linkRow(m, rec, arrival{Observation: obs, waiver: c.waiver()})
 	}
-	return nil
+	if len(picked) == 0 {
+		return nil
+	}
+	return s.Correct(rec.ID, Correction{Values: picked, By: v.By})
+}
+
+// CaseValues returns those that the data of a case stands for, with what stewards have put in their place.
+func (s *Set) CaseValues(m *model.Mapping, c *Case) model.Lookup {
+	read, given := s.rowValues(m, c.row(m).Values), c.waiver().Values
+	return func(f *model.Field) model.Value {
+		if i := slices.IndexFunc(given, func(v Statement) bool { return v.Field == f.ID }); i >= 0 {
+			return given[i].Value
+		}
+		return read(f)
+	}
+}
+
+// picked returns the values that Take and Keep name.
+func (v Verdict) picked(d *model.Domain, row, record model.Lookup) (values []Statement) {
+	for _, f := range d.Fields {
+		switch {
+		case slices.Contains(v.Take, f.ID):
+			values = append(values, Statement{Field: f.ID, Value: row(f).OrEmpty()})
+		case slices.Contains(v.Keep, f.ID):
+			values = append(values, Statement{Field: f.ID, Value: record(f).OrEmpty()})
+		}
+	}
+	return values
 }
 
 func states(values []Statement, id model.FieldID) bool {

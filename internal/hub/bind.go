@@ -27,9 +27,29 @@ func (p *planner) bind(ctx context.Context, c query.Case) error {
 	case p.order.Action != golden.LinkTo:
 		return p.bindValues(ctx, d, c, first)
 	case first:
-		p.verdict.Record, err = p.q.RecordID(ctx, domain, p.order.Record)
+		return p.bindCandidate(ctx, d)
 	}
-	return err
+	return nil
+}
+
+func (p *planner) bindCandidate(ctx context.Context, d *model.Domain) (err error) {
+	if p.verdict.Record, err = p.q.RecordID(ctx, d.Name, p.order.Record); err != nil {
+		return err
+	}
+	for _, pick := range p.order.Picks {
+		fields, err := reading{q: p.q}.editable(d, pick.Field)
+		if err != nil {
+			return err
+		}
+		side := &p.verdict.Keep
+		if pick.FromOther {
+			side = &p.verdict.Take
+		}
+		for _, f := range fields {
+			*side = append(*side, f.ID)
+		}
+	}
+	return nil
 }
 
 // bindValues reads a collection anew for each case, since it is made from the items that the record has.

@@ -22,6 +22,12 @@ type Order struct {
 	// Record names the candidate of a link, and Values are those of an edit.
 	Record string
 	Values []Assignment
+	// Picks are those of a link, in which the other is the row.
+	Picks []Pick
+	// Version is that of Record, and Stamps are those of the cases by their ids, as the steward saw them.
+	// What has changed since is not decided. Either may be left out.
+	Version golden.Version
+	Stamps  map[string]string
 }
 
 // A Decision is an action on some cases that has been checked, but not carried out.
@@ -31,7 +37,7 @@ type Decision struct {
 	Sample []query.Case
 	// Harms are what the decision destroys or rewrites. The steward should see them first.
 	Harms []Harm
-	// Unfit are the cases that a filter picked, but that the order does not fit.
+	// Unfit are the cases that were picked, but that the order does not fit.
 	Unfit []Outcome
 
 	cases   []engine.SeenCase
@@ -64,14 +70,29 @@ func (h *Hub) PlanDecision(ctx context.Context, ids []string, order Order) (Deci
 		if err != nil {
 			return Decision{}, err
 		}
-		if c.Outcome != "" {
-			return Decision{}, alreadyDecided(c)
-		}
 		if unfit, err := p.fit(ctx, c); err != nil || unfit.Err != nil {
 			return Decision{}, cmp.Or(err, unfit.Err)
 		}
 		p.add(c, "the row "+c.Row(c.Key))
 		p.Sample = append(p.Sample, c)
+	}
+	return p.Decision, nil
+}
+
+// PlanDecisionForEach gives an order to those of some cases that are still open, and that it fits.
+func (h *Hub) PlanDecisionForEach(ctx context.Context, ids []string, order Order) (Decision, error) {
+	p, err := h.newPlanner(ctx, order)
+	if err != nil {
+		return Decision{}, err
+	}
+	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
+		c, err := p.q.Case(ctx, id)
+		if err != nil {
+			return Decision{}, err
+		}
+		if err := p.consider(ctx, c); err != nil {
+			return Decision{}, err
+		}
 	}
 	return p.Decision, nil
 }
@@ -87,15 +108,8 @@ func (h *Hub) PlanDecisionByFilter(ctx context.Context, filter query.CaseFilter,
 		if err != nil {
 			return Decision{}, err
 		}
-		switch unfit, err := p.fit(ctx, c); {
-		case err != nil:
+		if err := p.consider(ctx, c); err != nil {
 			return Decision{}, err
-		case unfit.Err != nil:
-			p.Unfit = append(p.Unfit, unfit)
-		default:
-			if p.add(c, "the row"); len(p.Sample) < sampleSize {
-				p.Sample = append(p.Sample, c)
-			}
 		}
 	}
 	return p.Decision, nil
@@ -113,12 +127,33 @@ func (h *Hub) newPlanner(ctx context.Context, order Order) (*planner, error) {
 		return nil, &query.Error{What: "an edit needs a value", Remedy: "give FIELD=VALUE, or FIELD= to clear one"}
 	}
 	q, err := h.Query(ctx)
-	return &planner{Decision: Decision{verdict: golden.Verdict{Action: order.Action}}, q: q, order: order}, err
+	return &planner{Decision: Decision{verdict: golden.Verdict{Action: order.Action, Version: order.Version}}, q: q, order: order}, err
+}
+
+// consider adds a case to the decision, or to those that it does not fit.
+func (p *planner) consider(ctx context.Context, c query.Case) error {
+	switch unfit, err := p.fit(ctx, c); {
+	case err != nil:
+		return err
+	case unfit.Err != nil:
+		p.Unfit = append(p.Unfit, unfit)
+	default:
+		if p.add(c, "the row"); len(p.Sample) < sampleSize {
+			p.Sample = append(p.Sample, c)
+		}
+	}
+	return nil
 }
 
 // fit returns an outcome with an error if the order does not fit a case. Its own error is one of the order.
 func (p *planner) fit(ctx context.Context, c query.Case) (Outcome, error) {
 	action := p.order.Action
+	if c.Outcome != "" {
+		return outcome(c, golden.ErrDecided), nil
+	}
+	if seen := p.order.Stamps[c.ID]; seen != "" && seen != c.Stamp {
+		return outcome(c, engine.ErrCaseChanged), nil
+	}
 	if !slices.Contains(c.Actions, action) {
 		return Outcome{c, fmt.Sprintf("%s does not fit (%s)", action, c.Cause), &query.Error{
 			What:   fmt.Sprintf("%s does not fit case %s, whose cause is %s", action, c.ID, c.Cause),
@@ -155,7 +190,7 @@ func (p *planner) add(c query.Case, row string) {
 	if c.InRowsOf != "" {
 		row = "the rows of " + c.InRowsOf
 	}
-	var seen engine.SeenCase
+	seen := engine.SeenCase{Stamp: p.order.Stamps[c.ID]}
 	seen.ID, _ = model.ParseCaseID(c.ID)
 	if text := harm(m, c, p.order.Action, row); text != "" {
 		i := slices.IndexFunc(p.Harms, func(h Harm) bool { return h.Text == text && c.Cause != golden.Brake })

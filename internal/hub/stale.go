@@ -22,6 +22,7 @@ func IsConflict(err error) bool {
 	return slices.ContainsFunc([]error{
 		ErrChanged, errRowDeleted, engine.ErrCaseChanged, golden.ErrDecided, golden.ErrOutdated, golden.ErrErased, golden.ErrEnded,
 		golden.ErrLive, golden.ErrNoLink, golden.ErrBusy, golden.ErrSameRecord, golden.ErrSeveralRecords, golden.ErrWholeRecord,
+		golden.ErrCandidateChanged,
 	}, func(target error) bool { return errors.Is(err, target) })
 }
 

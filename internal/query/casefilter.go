@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/syncline/syncline/connector"
 	"github.com/syncline/syncline/internal/golden"
 	"github.com/syncline/syncline/internal/model"
 	"github.com/syncline/syncline/internal/store"
@@ -19,6 +18,8 @@ type CaseFilter struct {
 	Source, Field string
 	// Record is the golden id of a record that the cases name, as theirs or as a candidate.
 	Record string
+	// Newest, unless it is zero, leaves out the cases that were opened after that one.
+	Newest model.CaseID
 	State  CaseState
 }
 
@@ -79,6 +80,7 @@ func (r *Reader) picker(f CaseFilter) (casePicker, error) {
 	return casePicker{record, kind, func(c *golden.Case) bool {
 		m := r.view.Model.MappingByID(c.Mapping)
 		return kind(store.KindOf(c)) &&
+			(f.Newest == 0 || c.ID <= f.Newest) &&
 			(f.Record == "" || slices.Contains(c.Records(), record)) &&
 			(f.Key == "" || !r.hidesKeys(c.Mapping) && hasKey(m, c, f.Key)) &&
 			(f.Field == "" || slices.ContainsFunc(fieldsAtStake(m, c), func(x *model.Field) bool { return slices.Contains(fields, x) }))
@@ -101,12 +103,7 @@ func fieldsAtStake(m *model.Mapping, c *golden.Case) []*model.Field {
 	}
 	var fields []*model.Field
 	for _, e := range m.Entries {
-		content := e.Content(func(col *model.Column) connector.Value {
-			if i := slices.IndexFunc(c.Data, func(cell golden.Cell) bool { return cell.Column == col.Name }); i >= 0 {
-				return c.Data[i].Value
-			}
-			return connector.Value{}
-		})
+		content, _ := contentIn(c, e)
 		var atStake bool
 		switch {
 		case c.Field != 0:

@@ -37,6 +37,8 @@ type Case struct {
 	Data     Fields    `json:"data,omitempty"`
 	Was      Fields    `json:"was,omitempty"`
 	OpenedAt time.Time `json:"opened_at"`
+	// Stamp is the [golden.Case.Stamp], for a viewer from whom its reason is not hidden.
+	Stamp string `json:"-"`
 
 	// An open case has Actions, and a closed one an Outcome.
 	Actions  []golden.Action `json:"actions,omitempty"`
@@ -103,7 +105,7 @@ type CaseCount struct {
 	Cases int
 }
 
-// CountOpenCases counts those that a filter picks. It reads no case, and so does not heed Key and Field.
+// CountOpenCases counts those that a filter picks. It reads no case, and so does not heed Key, Field and Newest.
 func (r *Reader) CountOpenCases(ctx context.Context, f CaseFilter) ([]CaseCount, error) {
 	f.State = OpenCases
 	p, err := r.picker(f)
@@ -146,29 +148,37 @@ func (r *Reader) FullCase(ctx context.Context, name string) (FullCase, error) {
 
 // Case returns the case of an id, open or closed.
 func (r *Reader) Case(ctx context.Context, name string) (Case, error) {
+	c, err := r.storedCase(ctx, name)
+	if err != nil {
+		return Case{}, err
+	}
+	return r.ShowCase(c), nil
+}
+
+func (r *Reader) storedCase(ctx context.Context, name string) (*golden.Case, error) {
 	id, wellFormed := model.ParseCaseID(name)
 	if wellFormed {
 		c, err := r.store.Case(ctx, id)
 		if err != nil {
-			return Case{}, err
+			return nil, err
 		}
 		if c != nil && !r.viewer.Reaches(r.knownDomain(c.Domain).Name) {
-			return Case{}, r.viewer.outOfReach("case " + name)
+			return nil, r.viewer.outOfReach("case " + name)
 		}
 		if c != nil {
-			return r.ShowCase(c), nil
+			return c, nil
 		}
 	}
 	open, err := r.store.CasePage(ctx, false, 0, neighbours)
 	if err != nil {
-		return Case{}, err
+		return nil, err
 	}
 	open = slices.DeleteFunc(open, func(c *golden.Case) bool { return !r.viewer.Reaches(r.knownDomain(c.Domain).Name) })
 	absent := &Error{What: fmt.Sprintf("there is no case %q", name), Remedy: "no case is open", NotFound: wellFormed}
 	if len(open) > 0 {
 		absent.Remedy = suggest.Remedy(name, namesOf(open, func(c *golden.Case) string { return c.ID.String() }))
 	}
-	return Case{}, absent
+	return nil, absent
 }
 
 // ShowCase returns the view of a stored case.
@@ -177,6 +187,9 @@ func (r *Reader) ShowCase(c *golden.Case) Case {
 		ID: c.ID.String(), Cause: c.Cause, Reason: r.caseReason(c), Domain: r.knownDomain(c.Domain).Name,
 		MappingName: r.mappingName(c.Mapping), Key: r.key(c.Mapping, c.Key), Record: optionalID(c.Record), Field: r.field(c.Domain, c.Field).Name,
 		Candidates: namesOf(c.Candidates, model.RecordID.String), OpenedAt: c.Opened.UTC(),
+	}
+	if shown.Reason == c.Reason {
+		shown.Stamp = c.Stamp()
 	}
 	if c.Cause == golden.OversizeEvent {
 		shown.Stream, shown.Key, shown.Record = string(c.Key), "", c.Unsent.String()

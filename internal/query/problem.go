@@ -11,6 +11,8 @@ type Problem struct {
 	Place  string `json:"place"`
 	What   string `json:"what"`
 	Remedy string `json:"remedy,omitempty"`
+	// Case is the one whose decision ends the problem, if there is one.
+	Case string `json:"-"`
 	// Warning says that syncing works all the same.
 	Warning bool `json:"warning,omitempty"`
 }

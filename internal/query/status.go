@@ -186,6 +186,7 @@ func (r *Reader) problems(ctx context.Context, m *model.Mapping) ([]Problem, err
 				Place:  r.config.Locate(m, "brake").String(),
 				What:   fmt.Sprintf("in %s, %s", m, c.Reason),
 				Remedy: fmt.Sprintf("run `syncline cases approve %s` or `syncline cases reject %[1]s`", c.ID),
+				Case:   c.ID.String(),
 			})
 		}
 	}
