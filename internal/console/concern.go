@@ -12,6 +12,8 @@ import (
 type concern struct {
 	Tone                tone
 	What, Remedy, Place string
+	// Link, if it has a path, leads to where the remedy is.
+	Link link
 }
 
 // concerns returns the gravest first. What many mappings share is told once.
@@ -36,7 +38,10 @@ func concerns(v query.Vitals) []concern {
 		cases.add(c.Name(), c.Cases)
 	}
 	for _, p := range problems {
-		c := concern{bad, p.What, p.Remedy, p.Place}
+		c := concern{Tone: bad, What: p.What, Remedy: p.Remedy, Place: p.Place}
+		if p.Case != "" {
+			c.Remedy, c.Link = "", link{Name: "See what it would do, and decide", Path: tray{}.CasePath(p.Case)}
+		}
 		if p.Warning {
 			c.Tone = warning
 		}
@@ -48,7 +53,7 @@ func concerns(v query.Vitals) []concern {
 		all = append(all, concern{Tone: warning, What: parked.describe("refused write"), Remedy: "`syncline status --owed` shows each with its reason"})
 	}
 	if cases.total > 0 {
-		all = append(all, concern{Tone: warning, What: cases.describe("open case"), Remedy: "`syncline cases` shows what a steward has to decide"})
+		all = append(all, concern{Tone: warning, What: cases.describe("open case"), Link: link{Name: "Go through the cases", Path: casesPath}})
 	}
 	for _, domain := range untrained {
 		all = append(all, concern{
