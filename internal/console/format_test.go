@@ -42,3 +42,11 @@ func TestAChartScalesToARoundNumber(t *testing.T) {
 		t.Errorf("got the top %d, the heights %v and %q; want 200 and %v", c.Top, heights, c.Summary, want)
 	}
 }
+
+func TestAFigureThatIsNotExactSaysSo(t *testing.T) {
+	c := changesChart([]query.Period{{Activity: store.Activity{Changed: 5}}, {Activity: store.Activity{Changed: 9000, Estimated: true}}})
+	got := []string{c.Bars[0].Label, c.Bars[1].Label, c.Summary, amount{n: 7}.String(), amount{n: 7}.plus(amount{query.Reach, true}).String()}
+	if want := []string{"5 changes", "about 9,000 changes", "about 9,005 changes", "7", "100,007+"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

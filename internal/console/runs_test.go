@@ -163,7 +163,7 @@ func TestALargeRunSaysWhatItLeavesOut(t *testing.T) {
 	if events != 510 {
 		t.Errorf("the pages have %d events, want 510", events)
 	}
-	steward.get(run+"/undo").want(200, "last 500 events", "all of its 510 changes", "500 records")
+	steward.get(run+"/undo").want(200, "covers only", "all of its 510 changes", "0 records</strong> ended")
 	steward.post(run+"/undo", url.Values{"changed": {"510"}}).want(200, "The run is undone.")
 	s.Admin.Get("/v1/domains/customer/records?count=true").Want(200, `"records":0`)
 }

@@ -67,44 +67,6 @@ func (h *Hub) PlanUndo(ctx context.Context, span Span) (Undo, error) {
 	})
 }
 
-// An UndoPreview is what the undo of a run would do to the run's newest entries.
-type UndoPreview struct {
-	Run query.Run
-	*query.Undone
-	// Looked counts those entries, and Whole says that the run has no others.
-	Looked int
-	Whole  bool
-	// Queued says that another undo is under way, which is finished first and may change the outcome.
-	Queued bool
-}
-
-// PreviewUndo is PlanUndo for a page: it takes no longer for a huge run, and it changes nothing at all.
-func (h *Hub) PreviewUndo(ctx context.Context, name string, samples int) (UndoPreview, error) {
-	q, v, err := h.query(ctx)
-	if err != nil {
-		return UndoPreview{}, err
-	}
-	run, err := q.NamedRun(ctx, name)
-	if err != nil {
-		return UndoPreview{}, err
-	}
-	other, err := h.store.Undo(ctx)
-	if err != nil {
-		return UndoPreview{}, err
-	}
-	newest, err := h.store.LastOfRun(ctx, run, max(run.First, run.Last-query.Reach), engine.BatchSize)
-	if err != nil {
-		return UndoPreview{}, err
-	}
-	entries, err := h.engine.ForeseeUndoOf(ctx, v, engine.UndoOf([]store.Run{run}), newest)
-	if err != nil {
-		return UndoPreview{}, err
-	}
-	whole := slices.ContainsFunc(newest, func(f store.Footprint) bool { return f.Position == run.First })
-	p := UndoPreview{Run: q.ShowRun(run), Undone: query.NewUndone(), Looked: len(newest), Whole: whole, Queued: other != nil}
-	return p, q.AddUndone(ctx, p.Undone, entries, samples)
-}
-
 // Undo takes runs back in the hub, and then syncs as a quick Sync does. Once it has begun, any process
 // that syncs will finish it. Progress may be nil.
 func (h *Hub) Undo(ctx context.Context, u Undo, by string, progress func(Progress)) (UndoReport, error) {

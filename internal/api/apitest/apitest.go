@@ -2,6 +2,7 @@
 package apitest
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -28,6 +29,8 @@ type Options struct {
 	Config string
 	// SQL is run in rows.db beside it, before the hub starts.
 	SQL string
+	// Dir is a folder that outlasts the test, and may hold an earlier site's files. By default the site has a new one.
+	Dir string
 	// Connectors are offered besides sqlite.
 	Connectors map[string]connector.Connector
 	// Routes are added to those that serve has.
@@ -55,7 +58,7 @@ type Site struct {
 // Start starts a site. Its workers run, but it does not wait for them: Sync does.
 func Start(t testing.TB, opts Options) *Site {
 	t.Helper()
-	s := &Site{t: t, Dir: t.TempDir(), reloads: make(chan struct{}), sources: map[string]Client{}}
+	s := &Site{t: t, Dir: cmp.Or(opts.Dir, t.TempDir()), reloads: make(chan struct{}), sources: map[string]Client{}}
 	s.check(os.WriteFile(s.ConfigPath(), []byte(opts.Config), 0o600))
 	var err error
 	s.Rows, err = sql.Open("sqlite", filepath.Join(s.Dir, "rows.db")+"?_pragma=busy_timeout(60000)")
@@ -74,6 +77,9 @@ func Start(t testing.TB, opts Options) *Site {
 	s.check(err)
 	s.run()
 
+	if opts.Dir != "" {
+		s.revokeAll()
+	}
 	s.Admin = s.Grant(auth.Identity{Name: "admin", Role: auth.Admin}, 0)
 	s.Steward = s.Grant(auth.Identity{Name: "steward", Role: auth.Steward}, 0)
 	s.Reader = s.Grant(auth.Identity{Name: "reader", Role: auth.Reader}, 0)
@@ -95,6 +101,18 @@ func (s *Site) run() {
 		}
 	})
 	s.t.Cleanup(s.Stop)
+}
+
+// revokeAll frees the names of an earlier site's tokens.
+func (s *Site) revokeAll() {
+	s.Use(func(h *hub.Hub) error {
+		tokens, err := h.Tokens(s.t.Context())
+		for _, token := range tokens {
+			_, errRevoke := h.RevokeToken(s.t.Context(), token.Name)
+			err = errors.Join(err, errRevoke)
+		}
+		return err
+	})
 }
 
 // ConfigPath returns the path of the config.
