@@ -162,7 +162,7 @@ func consentBriefing(c query.Case) (briefing, bool) {
 			either("Lets the delete through.", "Keeps the record, and creates the row in SOURCE again where the hub may.")}, true
 	case c.Cause == golden.Approval:
 		return briefing{in, "An edit in SOURCE needs approval to change the record.",
-			either("Takes the new values into the record, unless a rule puts another source first, and sends them on.", setsBack)}, true
+			either("Takes the new values into the record, and sends them on. A rule that puts another source first still holds.", setsBack)}, true
 	case c.Cause == golden.SendApproval && len(c.Data) == 0:
 		return briefing{out, "The hub needs approval to delete this record's row in SOURCE.", either("Sends the delete to SOURCE.", "Leaves the row in SOURCE.")}, true
 	case c.Cause == golden.SendApproval:

@@ -50,6 +50,13 @@ func editCase(v *visit) error {
 	if err != nil {
 		return err
 	}
+	superseded := p.Outcome == golden.Superseded && p.Sequel != ""
+	if superseded {
+		// What was typed is laid over the newer data, for the steward to look at again.
+		if p, err = openCaseByID(v, p.Sequel); err != nil {
+			return err
+		}
+	}
 	e, err := newCaseEditor(p)
 	if err != nil {
 		return err
@@ -57,8 +64,10 @@ func editCase(v *visit) error {
 	e.Editor.read(v.form)
 	edit, order := choiceOf(golden.EditAndRetry), hub.Order{Action: golden.EditAndRetry, Values: e.Editor.assignments()}
 	switch {
-	case p.Outcome != "":
+	case !slices.Contains(p.Actions, edit.Action):
 		return refuseDecision(v, edit, golden.ErrDecided)
+	case superseded:
+		return e.showChanged(v)
 	case e.Editor.Mistakes() > 0:
 		return e.show(v, http.StatusUnprocessableEntity)
 	case !e.Editor.isReady():
@@ -77,11 +86,15 @@ func editCase(v *visit) error {
 		}
 		return e.show(v, http.StatusUnprocessableEntity)
 	case errors.Is(err, engine.ErrCaseChanged), errors.Is(err, hub.ErrChanged):
-		e.Refusal = "The case has changed since you saw it. Look at it again; what you typed is still here."
-		return e.show(v, http.StatusConflict)
+		return e.showChanged(v)
 	default:
 		return refuseDecision(v, edit, err)
 	}
+}
+
+func (e caseEditor) showChanged(v *visit) error {
+	e.Refusal = "The case has changed since you saw it. Look at it again; what you typed is still here."
+	return e.show(v, http.StatusConflict)
 }
 
 func (e caseEditor) show(v *visit, status int) error {

@@ -87,6 +87,11 @@ func (t tray) cases(ctx context.Context, q *query.Reader, start query.Place) ite
 	return q.CasesAfter(ctx, t.filter(), start)
 }
 
+// HasMatches reports whether a case on the page asks which record a row belongs to.
+func (p inboxPage) HasMatches() bool {
+	return slices.ContainsFunc(p.Cases, func(c inboxRow) bool { return slices.Contains(c.Actions, golden.LinkTo) })
+}
+
 func inboxRows(ctx context.Context, q *query.Reader, cases []query.Case) ([]inboxRow, error) {
 	ids := make([]string, len(cases))
 	for i, c := range cases {

@@ -48,7 +48,9 @@ func showCase(v *visit) error {
 }
 
 // openCase reads the case of a visit's path, with its record.
-func openCase(v *visit) (*casePage, error) {
+func openCase(v *visit) (*casePage, error) { return openCaseByID(v, v.Request.PathValue("case")) }
+
+func openCaseByID(v *visit, caseID string) (*casePage, error) {
 	t, err := trayOf(v)
 	if err != nil {
 		return nil, err
@@ -57,7 +59,7 @@ func openCase(v *visit) (*casePage, error) {
 	if err != nil {
 		return nil, err
 	}
-	sheet, err := q.CaseSheet(v.ctx, v.Request.PathValue("case"))
+	sheet, err := q.CaseSheet(v.ctx, caseID)
 	if err != nil {
 		return nil, err
 	}

@@ -78,11 +78,18 @@ func TestAQuarantinedRowIsEditedAndRetried(t *testing.T) {
 	s, steward := startWithCases(t, addInvalid)
 	at := casePath(t, s, "invalid") + "/edit"
 	page := steward.get(at).want(200, `value="cy at example"`)
-	typed := func(name, email string) url.Values { return page.hiddenInputs("f.name", name, "f.email", email) }
+	typed := func(name, email string) url.Values {
+		return page.hiddenInputs("f.name", name, "f.email", email, "f.phone", page.hiddenInputs().Get("was.phone"))
+	}
 
 	steward.post(at, typed("Cy Dahl", "cy at example")).want(422, "Change a value first")
 	steward.post(at, typed("Cy Dahl", "still none")).want(422, `value="still none"`, `aria-invalid="true"`)
 	steward.post(at, typed("", "cy@example.test")).want(422, "required", `value="cy@example.test"`)
+	// What was typed outlasts its case.
+	s.Exec("UPDATE people SET phone = '555' WHERE id = 5")
+	s.Sync()
+	page = steward.post(at, typed("Cy Dahl-Ek", "cy at example")).want(409, `value="Cy Dahl-Ek"`, `value="555"`)
+	at = page.captured(`action="([^"]*/edit)"`)[0]
 	// With one value mended, the other is still in the way.
 	page = steward.post(at, typed("Cy Dahl-Ek", "cy at example")).want(200, "needs another decision", "A steward has put in its place")
 	at = casePath(t, s, "invalid") + "/edit"
@@ -100,7 +107,13 @@ func TestAHeldDeleteShowsWhatItWouldDo(t *testing.T) {
 	rest := steward.get(page.captured(`href="([^"]*after=[^"]*)"`)[0]).want(200, "Bolt M26", "Bolt M28").lacks("Bolt M25").lacks("Bolt M29")
 	wantInSource(t, s, "SELECT count(*) FROM stock", "30")
 
-	steward.post(at, rest.hiddenInputs("action", "approve")).at("/console/cases")
+	// As many rows are held as before, but not the same.
+	s.Exec("INSERT INTO parts VALUES (1, 'Bolt M1'); DELETE FROM parts WHERE id = 29")
+	s.Sync()
+	steward.post(at, rest.hiddenInputs("action", "approve")).want(409, "a newer case has taken its place")
+
+	at = casePath(t, s, "brake")
+	steward.post(at, steward.get(at).want(200, "28 deleted").hiddenInputs("action", "approve")).at("/console/cases")
 	wantInSource(t, s, "SELECT count(*) FROM stock", "2")
 	steward.get(at).want(200, "Approved by steward")
 }

@@ -18,7 +18,11 @@ func (p *Port) CaughtUp(ctx context.Context, run *Run, note func(*store.MappingS
 
 func (t *txn) caughtUp(ctx context.Context, run *Run, note func(*store.MappingState)) error {
 	m := t.model.MappingByID(run.Mapping)
-	if err := t.weighWaiting(ctx, run, m); err != nil {
+	waiting, err := t.TallyLosses(ctx, m.ID, store.Waiting)
+	if err != nil {
+		return err
+	}
+	if err := t.weighWaiting(ctx, run, m, waiting); err != nil {
 		return err
 	}
 	held, err := t.TallyLosses(ctx, m.ID, store.Held)
@@ -26,7 +30,7 @@ func (t *txn) caughtUp(ctx context.Context, run *Run, note func(*store.MappingSt
 		return err
 	}
 	if _, err := t.decide(ctx, run, func(s *golden.Set) error {
-		s.HoldLosses(m, held)
+		s.HoldLosses(m, held, len(waiting) > 0) // While anything is held, nothing passes.
 		return nil
 	}); err != nil {
 		return err
@@ -42,10 +46,9 @@ func (t *txn) caughtUp(ctx context.Context, run *Run, note func(*store.MappingSt
 	})
 }
 
-func (t *txn) weighWaiting(ctx context.Context, run *Run, m *model.Mapping) error {
-	waiting, err := t.TallyLosses(ctx, m.ID, store.Waiting)
-	if err != nil || len(waiting) == 0 {
-		return err
+func (t *txn) weighWaiting(ctx context.Context, run *Run, m *model.Mapping, waiting []golden.Tally) error {
+	if len(waiting) == 0 {
+		return nil
 	}
 	held, err := t.TallyLosses(ctx, m.ID, store.Held)
 	if err != nil {

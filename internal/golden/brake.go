@@ -111,9 +111,9 @@ func Weigh(b model.Brake, waiting []Tally, recent []Passage, size int, now time.
 }
 
 // HoldLosses keeps the one case of a mapping's brake true to what the brake holds.
-// Other numbers supersede it, so that the id of a small delete cannot approve a large one.
-// With nothing held, it closes the case.
-func (s *Set) HoldLosses(m *model.Mapping, held []Tally) {
+// Other numbers supersede it, so that the id of a small delete cannot approve a large one. So do rows that have
+// just joined, even if as many have come back. With nothing held, it closes the case.
+func (s *Set) HoldLosses(m *model.Mapping, held []Tally, joined bool) {
 	key := RowKey{Mapping: m.ID}
 	if _, loaded := s.key(key); !loaded {
 		return
@@ -124,6 +124,10 @@ func (s *Set) HoldLosses(m *model.Mapping, held []Tally) {
 			s.closeCase(open, CauseGone, "")
 		}
 		return
+	}
+	if open != nil && joined {
+		s.closeCase(open, Superseded, "")
+		open = nil
 	}
 	parts := make([]string, len(held))
 	data := make([]Cell, len(held))

@@ -23,13 +23,13 @@ import (
 var backends = []struct {
 	name string
 	// create makes room for an empty store.
-	create func(*testing.T) opener
+	create func(testing.TB) opener
 }{
-	{"sqlite", func(t *testing.T) opener {
+	{"sqlite", func(t testing.TB) opener {
 		path := filepath.Join(t.TempDir(), "hub.db")
 		return func() (store.Backend, error) { return sqlite.Open(t.Context(), path) }
 	}},
-	{"postgres", func(t *testing.T) opener {
+	{"postgres", func(t testing.TB) opener {
 		url := servers.Postgres(t).NewDatabase(t).DSN
 		return func() (store.Backend, error) { return postgres.Open(t.Context(), url) }
 	}},
@@ -50,7 +50,7 @@ type opener func() (store.Backend, error)
 // A fixture is an open store, and the test that uses it.
 type fixture struct {
 	*store.Store
-	t    *testing.T
+	t    testing.TB
 	open opener
 }
 
@@ -89,7 +89,7 @@ func (f *fixture) save(d golden.Decision) {
 	f.update(func(ctx context.Context, tx *store.Tx) error { return tx.Save(ctx, d) })
 }
 
-func check(t *testing.T, err error) {
+func check(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -104,18 +104,18 @@ type result[T any] struct {
 
 func got[T any](value T, err error) result[T] { return result[T]{value, err} }
 
-func (r result[T]) must(t *testing.T) T {
+func (r result[T]) must(t testing.TB) T {
 	t.Helper()
 	check(t, r.err)
 	return r.value
 }
 
-func (r result[T]) want(t *testing.T, want T) {
+func (r result[T]) want(t testing.TB, want T) {
 	t.Helper()
 	equal(t, r.must(t), want)
 }
 
-func equal[T any](t *testing.T, got, want T) {
+func equal[T any](t testing.TB, got, want T) {
 	t.Helper()
 	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty(), cmp.Comparer(model.Value.Identical)); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)

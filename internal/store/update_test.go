@@ -27,7 +27,7 @@ func (f *fixture) wantRecords(want ...model.RecordID) {
 	got(f.Marked(f.t.Context(), golden.Mark{Mapping: 1, State: golden.Due}, 0, 99)).want(f.t, want)
 }
 
-func wantError(t *testing.T, got, want error) {
+func wantError(t testing.TB, got, want error) {
 	t.Helper()
 	if !errors.Is(got, want) {
 		t.Errorf("got error %v, want %v", got, want)
