@@ -101,7 +101,7 @@ func (h *Hub) Erase(ctx context.Context, p ErasePlan, by string, progress func(P
 	ctx = h.recording(ctx, "erase", p.Record.Domain+" "+p.Record.ID)
 	var salt [8]byte
 	_, _ = rand.Read(salt[:]) // It never fails.
-	if err := h.engine.Erase(ctx, p.inquest, golden.Salt(binary.BigEndian.Uint64(salt[:])), by, &witness{premises: p.premises}); err != nil {
+	if err := h.engine.Erase(ctx, p.inquest, golden.Salt(binary.BigEndian.Uint64(salt[:])), by, &witness{premises: p.premises, id: p.inquest.Person[0].ID}); err != nil {
 		return Erasure{}, explainRegrouping(err, p.Record.ID)
 	}
 	d := p.inquest.Person[0].Domain
