@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math"
 	"slices"
 
@@ -37,24 +38,28 @@ func (r Reader) FindCases(ctx context.Context, s CaseSearch, limit int) ([]*gold
 	if err != nil {
 		return nil, err
 	}
-	beyond, direction, order := " > ?", "", cmp.Compare[model.CaseID]
+	low, high := s.Past, model.CaseID(math.MaxInt64)
+	far, direction, order := &high, "", cmp.Compare[model.CaseID]
 	if s.Backward {
-		beyond, direction, order = " < ?", " DESC", func(a, b model.CaseID) int { return cmp.Compare(b, a) }
-		s.Past = cmp.Or(s.Past, math.MaxInt64)
+		low, high = 0, cmp.Or(s.Past, high)
+		far, direction, order = &low, " DESC", func(a, b model.CaseID) int { return cmp.Compare(b, a) }
 	}
 	var ids []model.CaseID
 	for _, k := range kinds {
 		id, from, args := k.rows(s.Record)
-		some, err := integers[model.CaseID](ctx, r, "SELECT "+id+from+" AND "+id+beyond+" ORDER BY "+id+direction+" LIMIT ?", append(args, int64(s.Past), limit)...)
+		sql := fmt.Sprintf("SELECT %[1]s%[2]s AND %[1]s > ? AND %[1]s < ? ORDER BY %[1]s%[3]s LIMIT ?", id, from, direction)
+		some, err := integers[model.CaseID](ctx, r, sql, append(args, int64(low), int64(high), limit)...)
 		if err != nil {
 			return nil, err
 		}
-		ids = append(ids, some...)
+		// Once the page is full, the other kinds can only add what comes before its end.
+		if ids = slices.Compact(slices.SortedFunc(slices.Values(append(ids, some...)), order)); len(ids) >= limit {
+			ids, *far = ids[:limit], ids[limit-1]
+		}
 	}
-	ids = slices.Compact(slices.SortedFunc(slices.Values(ids), order))
 
 	var page []*golden.Case
-	err = r.queryBatch(ctx, "SELECT id, body FROM cases WHERE id IN ({rows})", nil, batchOf(ids[:min(limit, len(ids))]),
+	err = r.queryBatch(ctx, "SELECT id, body FROM cases WHERE id IN ({rows})", nil, batchOf(ids),
 		scanCase(func(c *golden.Case) { page = append(page, c) }))
 	slices.SortFunc(page, func(a, b *golden.Case) int { return order(a.ID, b.ID) })
 	return page, err
@@ -93,8 +98,9 @@ func (k CaseKind) rows(record model.RecordID) (id, from string, args []any) {
 	if record == 0 {
 		return "id", " FROM cases WHERE " + ofKind, args
 	}
-	// To SQLite, a cross join says which table to start from.
-	return "case_id", " FROM " + recordsOfCases(k.Open).String() + " CROSS JOIN cases WHERE id = case_id AND " + ofKind + " AND record = ?", append(args, int64(record))
+	// Given a join, PostgreSQL may start from all the cases of the kind.
+	from = " FROM " + recordsOfCases(k.Open).String() + " WHERE (SELECT 1 FROM cases WHERE id = case_id AND " + ofKind + ") = 1 AND record = ?"
+	return "case_id", from, append(args, int64(record))
 }
 
 // caseKinds returns some of those that the store has cases of. It leaps through the index from each to the next.
