@@ -79,7 +79,7 @@ func (d tryout) linkDuplicate() {
 	d.FollowKeys("l")
 	d.Want("[role=status]", "linked")
 	d.holds("crm", "SELECT id, full_name, credit FROM contacts WHERE id IN (4, 142) ORDER BY id", "4|Dagny Moreau|2000", "142|Dagny Moreau|2000")
-	d.holds("erp", "SELECT name1, mail FROM debtor WHERE name1 LIKE 'Dagn_ Moreau'", "Dagny Moreau|dagny.moreau@example.test")
+	d.holds("erp", "SELECT name1, mail FROM debtor WHERE name1 LIKE 'Dagn_ Moreau'", "Dagny Moreau|dagny.m@example.test")
 }
 
 // approve takes the newest of the four cases that are left.
@@ -105,9 +105,9 @@ func (d tryout) split() {
 	d.Follow("main .primary")
 	d.Follow("button[value=confirm]")
 	d.holds("crm", "SELECT id, full_name, email, credit FROM contacts WHERE id IN (4, 142) ORDER BY id",
-		"4|Dagny Moreau|dagny.moreau@example.test|2000", "142|Dagni Moreau|dagni@example.test|")
+		"4|Dagny Moreau|dagny.m@example.test|2000", "142|Dagni Moreau|dagni@example.test|")
 	d.holds("erp", "SELECT name1, mail FROM debtor WHERE name1 LIKE 'Dagn_ Moreau' ORDER BY debtor_no",
-		"Dagny Moreau|dagny.moreau@example.test", "Dagni Moreau|dagni@example.test")
+		"Dagny Moreau|dagny.m@example.test", "Dagni Moreau|dagni@example.test")
 }
 
 // undo takes back the edit, which is the newest event of its record, and nothing that came later.
@@ -126,5 +126,5 @@ func (d tryout) holdsIgnacio(city, credit string) {
 	rest := "|" + city + "|" + credit
 	d.holds("crm", "SELECT full_name, city, credit FROM contacts WHERE id = 9", "Ignacio Vandenberghe"+rest)
 	d.holds("erp", "SELECT name1, town, credit_limit FROM debtor WHERE debtor_no = 10009", "Ignacio Vandenbe"+rest)
-	d.holds("warehouse", "SELECT name, city, credit_limit FROM customer WHERE email LIKE 'ignacio.vandenberghe@%'", "Ignacio Vandenberghe"+rest)
+	d.holds("warehouse", "SELECT name, city, credit_limit FROM customer WHERE email = 'ignacio.v@example.test'", "Ignacio Vandenberghe"+rest)
 }

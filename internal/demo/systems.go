@@ -90,7 +90,7 @@ type customer struct {
 }
 
 // customerNo makes up a customer. The lists of names have lengths without a common factor, so a pair
-// comes round again only after 17 * 13 customers.
+// comes round again only after 17 * 13 customers. No two family names have the same initial.
 func customerNo(n int) customer {
 	given := [17]string{
 		"Bob", "Amara", "Chen", "Dagny", "Emeka", "Fatima", "Gustav", "Hana", "Ignacio",
@@ -104,7 +104,7 @@ func customerNo(n int) customer {
 	first, last := given[n%len(given)], family[n%len(family)]
 	return customer{
 		name:  first + " " + last,
-		email: strings.ToLower(first+"."+last) + "@example.test",
+		email: strings.ToLower(first+"."+last[:1]) + "@example.test",
 		// These numbers are set aside for fiction.
 		phone:       fmt.Sprintf("+44 20 7946 0%03d", n),
 		city:        cities[n%len(cities)],

@@ -26,7 +26,8 @@ func (s screen) apply() chromedp.Action[chromedp.Void] {
 }
 
 // Look fails the test if the page is wider than a narrow or a wide screen.
-// If SYNCLINE_SCREENSHOTS names a folder, it saves the page there as NAME-SCREEN-SCHEME.png.
+// If SYNCLINE_SCREENSHOTS names a folder, it saves the page there as NAME-SCREEN-SCHEME.png,
+// and what is in sight without scrolling as NAME-SCREEN-top.png.
 func (b *Browser) Look(name string) {
 	b.t.Helper()
 	for _, s := range []screen{narrow, wide} {
@@ -45,13 +46,16 @@ func (b *Browser) photograph(stem string) {
 	if err := os.MkdirAll(filepath.Dir(stem), 0o755); err != nil {
 		b.t.Fatal(err)
 	}
-	for _, scheme := range []string{"dark", "light"} {
-		b.Do(prefer(scheme))
-		// A quality of 100 asks for PNG.
-		if err := os.WriteFile(stem+"-"+scheme+".png", Get(b, chromedp.FullScreenshot(100)), 0o644); err != nil {
+	save := func(kind string, shot chromedp.Action[[]byte]) {
+		if err := os.WriteFile(stem+"-"+kind+".png", Get(b, shot), 0o644); err != nil {
 			b.t.Fatal(err)
 		}
 	}
+	for _, scheme := range []string{"dark", "light"} {
+		b.Do(prefer(scheme))
+		save(scheme, chromedp.FullScreenshot(100)) // A quality of 100 asks for PNG.
+	}
+	save("top", chromedp.CaptureScreenshot())
 }
 
 func prefer(scheme string) chromedp.Action[chromedp.Void] {
