@@ -27,8 +27,8 @@ type recordPage struct {
 	Timeline  recordTimeline
 	// Targets are the records that this one refers to.
 	Targets, Referrers referenceList
-	// Related says that records of the domain may refer to others, or be referred to.
-	Related bool
+	// Refers and Referenced say which of those the domain can have.
+	Refers, Referenced bool
 }
 
 func showRecord(v *visit) error {
@@ -65,7 +65,7 @@ func showSurvey(v *visit, q *query.Reader, d *model.Domain, id string) error {
 	}
 	page := recordPage{
 		Survey: s, Path: recordPath(d.Name, id), List: listPath(d.Name), Table: newSurveyTable(s),
-		Acts: api.Stewards().Narrowing().Admits(v.Caller), Related: d.Refers || d.Referenced,
+		Acts: api.Stewards().Narrowing().Admits(v.Caller), Refers: d.Refers, Referenced: d.Referenced,
 	}
 	if len(s.Cases) > casesOfRecord {
 		page.Cases, page.MoreCases = s.Cases[:casesOfRecord], len(s.Cases)-casesOfRecord
