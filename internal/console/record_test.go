@@ -21,6 +21,7 @@ domains:
     fields:
       name: {type: text, survive: longest}
       email: email
+      billing: email
       tax_id: {type: text, masked: true}
       credit: decimal
       tier: {type: enum, values: [gold, silver]}
@@ -47,6 +48,7 @@ sources:
         fields:
           name: name
           email: email
+          billing: billing
           tax_id: tax_id
           credit: credit
           tier: tier
@@ -68,6 +70,8 @@ sources:
           email: email
           tax_id: {column: tax_id, max_length: 4}
           credit: credit
+          billing: {column: billing, max_length: 6}
+          address.city: city
           address.street: {column: street, follow: if_equal}
           phones: {column: phones, fields: {kind: kind, number: {column: number, max_length: 5}}}
   sheet:
@@ -85,16 +89,16 @@ sources:
 `
 
 const surveySQL = `
-CREATE TABLE accounts (id INTEGER PRIMARY KEY, name TEXT, email TEXT, tax_id TEXT, credit NUMERIC, tier TEXT, street TEXT, city TEXT, phones TEXT, editor TEXT);
+CREATE TABLE accounts (id INTEGER PRIMARY KEY, name TEXT, email TEXT, tax_id TEXT, credit NUMERIC, tier TEXT, street TEXT, city TEXT, phones TEXT, editor TEXT, billing TEXT);
 CREATE TABLE people (id INTEGER PRIMARY KEY, name TEXT, employer INTEGER, creditor INTEGER);
-CREATE TABLE debtors (id INTEGER PRIMARY KEY, name TEXT, email TEXT, tax_id TEXT, credit NUMERIC CHECK (credit < 1000), street TEXT, phones TEXT);
-CREATE TRIGGER shout AFTER UPDATE OF street ON debtors BEGIN UPDATE debtors SET street = upper(new.street) WHERE id = new.id; END;
+CREATE TABLE debtors (id INTEGER PRIMARY KEY, name TEXT, email TEXT, tax_id TEXT, credit NUMERIC CHECK (credit < 1000), street TEXT, city TEXT, billing TEXT, phones TEXT);
+CREATE TRIGGER shout AFTER UPDATE OF city ON debtors BEGIN UPDATE debtors SET city = upper(new.city) WHERE id = new.id; END;
 CREATE TABLE sheet (id INTEGER PRIMARY KEY, email TEXT, city TEXT, tier TEXT);
 CREATE TABLE buyers (id INTEGER PRIMARY KEY, name TEXT, email TEXT, city TEXT);
 INSERT INTO accounts VALUES
-  (1, 'Northwind Traders', 'nw@example.com', 'SECRET-1', 500, 'gold', '1 Quay', 'Oslo', '[{"kind":"work","number":"555 0100"}]', 'clerk'),
-  (2, '<b>Contoso</b>', 'co@example.com', 'SECRET-2', 20, 'silver', NULL, '=1+1', NULL, NULL),
-  (3, 'Contoso Ltd', 'ltd@example.com', NULL, 30, 'silver', NULL, NULL, NULL, NULL);
+  (1, 'Northwind Traders', 'nw@example.com', 'SECRET-1', 500, 'gold', '1 Quay', 'Oslo', '[{"kind":"work","number":"555 0100"}]', 'clerk', 'invoices@example.com'),
+  (2, '<b>Contoso</b>', 'co@example.com', 'SECRET-2', 20, 'silver', NULL, '=1+1', NULL, NULL, NULL),
+  (3, 'Contoso Ltd', 'ltd@example.com', NULL, 30, 'silver', NULL, NULL, NULL, NULL, NULL);
 INSERT INTO debtors (id, email, name) VALUES (7, 'nw@example.com', 'NW');
 INSERT INTO sheet VALUES (4, 'nw@example.com', 'Oslo', 'gold');
 INSERT INTO buyers (id, email) VALUES (9, 'nw@example.com');
@@ -149,9 +153,10 @@ func TestTheRecordPages(t *testing.T) {
 		page.surveyOf("name").reads("Northwind Traders from crm · longest value wins", "Northwind Tr cut", "Said NW , which lost", "not mapped", "Northwind AS waiting", "Open the case")
 		page.surveyOf("email").lacks("differs")
 		page.surveyOf("credit").reads("500 refused", "CHECK")
+		page.surveyOf("billing").reads("invoic cut")
 		page.surveyOf("tier").reads("platinum bad value")
-		page.surveyOf("address.street").reads("2 DOCK loose")
-		page.surveyOf("address.city").reads("Oslo deaf", "agrees: Bergen")
+		page.surveyOf("address.street").reads("2 Dock loose")
+		page.surveyOf("address.city").reads("BERGEN altered", "Oslo deaf", "agrees: Bergen")
 		page.surveyOf("phones").reads("number 555 0 ", " cut ")
 		page.surveyOf("tax_id").reads("SECR cut")
 	})
@@ -210,7 +215,6 @@ func TestARecordsPageFollowsItsLife(t *testing.T) {
 	}
 	newest := v.get(northwind).reads("was 120 → is 121", "was 101 → is 102").lacks("Created")
 	newest.surveyOf("credit").reads("121 pinned", "500 owed Writes to the mapping are paused.")
-	newest.surveyOf("address.street").reads("1 QUAY altered")
 	older := newest.linkNamed("Older")
 	v.get(older).reads("was 100 → is 101", "Pinned credit.", "Created").lacks("version 4<")
 	v.get(strings.Replace(older, northwind, contoso, 1)).want(422, "no place in the history")

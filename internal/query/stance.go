@@ -105,9 +105,17 @@ func (s surveyor) caseOf(l *golden.Link, f *model.Field) string {
 
 // fidelity says how well some content spells the golden value that it stands for.
 func fidelity(e *model.Entry, content connector.Value, want model.Value) Verdict {
+	if !isReadable(e) {
+		return Agreeing
+	}
 	held, err := e.In(content)
-	if err != nil || held.IsNone() || held.Equal(want.OrEmpty()) {
-		return Agreeing // What cannot be read back gives no cause for doubt.
+	switch {
+	case err != nil && !e.Computed() && e.Blurs(content, want, nil):
+		return Cut // What is left of an address, say, is no address.
+	case err != nil:
+		return Altered
+	case held.IsNone(), held.Equal(want.OrEmpty()):
+		return Agreeing
 	}
 	got, wanted := spelling(e, held), spelling(e, want)
 	switch {
@@ -130,10 +138,14 @@ func (part spelled) begins(whole spelled) bool {
 	return part == whole || whole.isText && part.text != "" && strings.HasPrefix(whole.text, strings.TrimRight(part.text, " "))
 }
 
-// spelling returns the parts of a value that an entry maps. It leaves out references, which a source spells
-// with keys of its own, and the order of items, which it need not keep.
+// isReadable reports whether an entry's columns tell its value. Those of a reference have a source's own key.
+func isReadable(e *model.Entry) bool {
+	return e.Field.Type != model.TypeRef && (!e.Computed() || e.From != nil)
+}
+
+// spelling returns the parts of a value that an entry can read, without the order of items, which a source need not keep.
 func spelling(e *model.Entry, v model.Value) []spelled {
-	if e.Field.Type == model.TypeRef {
+	if !isReadable(e) {
 		return nil
 	}
 	if e.Items == nil {
