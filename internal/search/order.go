@@ -118,6 +118,13 @@ func (l *shortlist) offer(r rank) {
 
 func (l *shortlist) isPast(r rank) bool { return l.bar != "" && r > l.bar }
 
+// tighten lowers the bar, if enough has been offered since the last time to be worth a sort.
+func (l *shortlist) tighten() {
+	if len(l.ranks) >= l.size && (l.bar == "" || len(l.ranks) > l.size+l.size/2) {
+		l.settle()
+	}
+}
+
 // settle returns the list, in order.
 func (l *shortlist) settle() []rank {
 	slices.Sort(l.ranks)

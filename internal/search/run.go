@@ -75,7 +75,7 @@ func (r *run) byID(ctx context.Context, after rank, n int) ([]rank, error) {
 // walk checks candidates that come in the order of the answer. It looks for one more than a page, to know whether that is the last.
 func (r *run) walk(ctx context.Context, pull puller, after rank, limit int) ([]rank, *cursor, error) {
 	var found []rank
-	for left, n := r.allowed, limit+1; left > 0; n = max(n, min(4*n, maxPull)) {
+	for left, n := r.allowed, limit+1; left > 0; {
 		asked := min(n, left)
 		candidates, err := pull(ctx, after, asked)
 		if err != nil {
@@ -93,6 +93,9 @@ func (r *run) walk(ctx context.Context, pull puller, after rank, limit int) ([]r
 			return found, nil, nil
 		}
 		after, left = candidates[asked-1], left-asked
+		// Each pull goes through every part of the index, so the next asks for what a page would take at the yield so far.
+		likely := (limit + 1) * (r.allowed - left) / (len(found) + 1)
+		n = max(n, min(max(4*n, likely), maxPull))
 	}
 	return found, &cursor{after: after}, nil
 }

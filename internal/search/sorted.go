@@ -45,7 +45,7 @@ func (x *index) inOrder(ctx context.Context, r store.Reader, allowed int) (pulle
 			first.offer(r)
 		}
 		for _, p := range parts {
-			first.settle()
+			first.tighten()
 			if err := x.offerInOrder(ctx, p, first); err != nil {
 				return nil, err
 			}
