@@ -16,7 +16,7 @@ import (
 	"github.com/syncline/syncline/internal/hub"
 )
 
-var keptStore = flag.String("store", "", "a `folder` in which BenchmarkPages keeps its store for the next time") //nolint:gochecknoglobals // A flag.
+var keptStore = flag.String("store", "", "a `folder` in which BenchmarkPages keeps its store for the next time")
 
 const largeConfig = `
 version: 1

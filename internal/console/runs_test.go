@@ -148,7 +148,8 @@ func wantRows(t *testing.T, s *apitest.Site, query, want string) {
 func TestALargeRunSaysWhatItLeavesOut(t *testing.T) {
 	t.Parallel()
 	// The first 500 rows are bad, so the run opens cases before it has logged anything.
-	s := startSite(t, runsConfig[:strings.Index(runsConfig, "  erp:")], runsSQL+`DELETE FROM contacts;
+	crmOnly, _, _ := strings.Cut(runsConfig, "  erp:")
+	s := startSite(t, crmOnly, runsSQL+`DELETE FROM contacts;
 		WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 1010)
 		INSERT INTO contacts SELECT i, 'Name ' || i, 'Oslo', iif(i <= 500, 'none', NULL) FROM n`)
 	steward := signedIn(t, s, s.Steward.Token)
