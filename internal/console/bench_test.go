@@ -91,7 +91,7 @@ func recordPages(b *testing.B, s *apitest.Site) []measuredPage {
 		measured("records/sort-changed", list+"?sort=-@updated", "1,000,000 records", "@example.com"),
 		measured("records/filter-equal", filter("email", "=", "c500001@example.com"), "1 record", "Town"),
 		measured("records/filter-unindexed", filter("credit", ">=", "99000"), "records Export these", "@example.com"),
-		measured("records/filter-contains", filter("email", "contains", "99999"), "has stopped early"),
+		measured("records/filter-contains", filter("email", "contains", "99999"), "c99999@example.com", "c999999@example.com"),
 		measured("records/search-filter-sort", filter("city", "=", "Town 17")+"&q=given1&sort=name", "Export these", "Town 17 "),
 		measured("records/ended", list+"?life=ended", "No record matches"),
 		measured("record/plain", contact, "c500001@example.com", "Timeline"),
