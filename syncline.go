@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 
 	"github.com/syncline/syncline/connector"
@@ -37,7 +38,19 @@ func Main(opts ...Option) {
 	context.AfterFunc(ctx, stop)
 	// A closed pipe then fails a write, and does not end the process in the middle of its work.
 	signal.Ignore(syscall.SIGPIPE)
-	os.Exit(Run(ctx, os.Args[1:], opts...))
+	ballast := newBallast()
+	status := Run(ctx, os.Args[1:], opts...)
+	runtime.KeepAlive(ballast)
+	os.Exit(status)
+}
+
+// newBallast returns memory that is never touched, and so never resident. A sync keeps little and discards much, so without
+// it the garbage collector would run for each batch. A higher GOGC would multiply a large heap too.
+func newBallast() []byte {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return nil
+	}
+	return make([]byte, 64<<20)
 }
 
 // Run carries out one command line, given without the program's name, and returns its exit status.

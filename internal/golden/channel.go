@@ -1,7 +1,6 @@
 package golden
 
 import (
-	"slices"
 	"strings"
 	"time"
 
@@ -139,7 +138,7 @@ func (c *ChannelState) settle(m *model.Mapping, rec *Record, l *Link) {
 		c.SyncKey = strings.TrimPrefix(string(l.Key), standInPrefix)
 	}
 	c.Proposed = l.isOwn() && m.KeyEntry == nil && !m.Issues() && (rec.Provisional || c.Proposed && issuedKey(m.Domain, rec) != l.Key)
-	if !slices.ContainsFunc(l.Fields, func(mem Memory) bool { return mem.Sent != nil && mem.Sent.Stage == Acknowledged }) {
+	if !l.remembers(func(mem *Memory) bool { return mem.Sent != nil && mem.Sent.Stage == Acknowledged }) {
 		c.EchoUntil, c.EchoAssumed = time.Time{}, false
 	}
 }

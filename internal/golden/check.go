@@ -47,7 +47,7 @@ func (ev *event) check(e *model.Entry, held, raw connector.Value) {
 			sent.Aside = append(slices.Clone(sent.Aside), Aside{Raw: raw, User: ev.entry.User, Follows: sent.Landed, Version: mem.AsOf})
 		}
 		sent.Stage = Again
-		mem.Sent = &sent
+		mem.Sent = new(sent)
 	}
 }
 

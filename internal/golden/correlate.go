@@ -28,7 +28,7 @@ type lostCreate struct {
 func (s *Set) correlate(m *model.Mapping, link *Link, obs Observation) bool {
 	// A linked row can be the hub's too, where the source reuses the key of a row just deleted.
 	linked := link != nil && link.State == Linked
-	if !m.Direction.Writes() || obs.Presence != Present && link != nil || linked && sketchOf(m, link.heldRow(m)).sameAs(sketchOf(m, obs.Values)) {
+	if !m.Direction.Writes() || obs.Presence != Present && link != nil || linked && link.isStill(m, obs.Values) {
 		return false
 	}
 	open := s.openCreates(m)

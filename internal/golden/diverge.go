@@ -49,7 +49,7 @@ func (ev *event) awaitsReconciling() bool {
 				ev.diverge(e)
 			}
 		}
-		if !slices.ContainsFunc(l.Fields, func(mem Memory) bool { return mem.Sent != nil }) {
+		if !l.remembers(func(mem *Memory) bool { return mem.Sent != nil }) {
 			l.Trouble = nil
 		}
 	}
@@ -71,10 +71,10 @@ func (ev *event) claimBlanks() {
 // A rival also ends where a split has given the field its value, which takes no newer version.
 func (s *Set) endDisputes(m *model.Mapping, rec *Record, l *Link) {
 	for _, e := range m.Entries {
-		mem, field := l.recall(e), rec.Field(e.Field.ID)
-		if !mem.Trouble.is(Diverged) {
+		if !l.recall(e).Trouble.is(Diverged) {
 			continue
 		}
+		mem, field := *l.recall(e), rec.Field(e.Field.ID)
 		open := rec.findLink(func(other *Link) bool {
 			t := at(other.Fields, int(e.Field.ID)).Trouble
 			return t.is(Diverged) && !t.Dismissed

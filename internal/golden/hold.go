@@ -137,7 +137,7 @@ func (s *Set) onItsWay(m *model.Mapping, rec *Record, l *Link, e *model.Entry) b
 
 // keepsBadValue reports whether a bad first value stays in its column. It gives way only to an edit,
 // since nobody has decided against it yet.
-func keepsBadValue(rec *Record, e *model.Entry, mem Memory) bool {
+func keepsBadValue(rec *Record, e *model.Entry, mem *Memory) bool {
 	field := rec.Field(e.Field.ID)
 	return mem.Trouble.is(BadValue) && (!field.Edited || field.Version <= mem.Trouble.Version)
 }

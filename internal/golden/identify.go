@@ -237,7 +237,7 @@ func (s *Set) linkRow(m *model.Mapping, rec *Record, a arrival) {
 	ev := s.begin(rec, link)
 	switch {
 	case rec.Version == 0:
-		ev.entry.Op = Created
+		ev.entry.Op, ev.entry.Changes = Created, make([]Change, 0, len(m.Entries))
 	case rec.Ended:
 		ev.restore()
 		defer s.judgeAllEdits(rec)

@@ -141,7 +141,7 @@ func (s *Set) markState(m *model.Mapping, rec *Record, l *Link) MarkState {
 		return Due
 	case l.mayBeTold(m):
 		return Telling
-	case l.Trouble.is(WriteRefused), slices.ContainsFunc(l.Fields, func(mem Memory) bool { return mem.Trouble.is(WriteRefused) }):
+	case l.Trouble.is(WriteRefused), l.remembers(func(mem *Memory) bool { return mem.Trouble.is(WriteRefused) }):
 		return Parked
 	default:
 		return 0

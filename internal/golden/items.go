@@ -30,7 +30,7 @@ type badCell struct {
 // readItems compares the children of an edit with those held before, column by column, so that what the
 // source has made of the others stays there. The error is for items that cannot be taken at all.
 func (ev *event) readItems(e *model.Entry) (itemReading, error) {
-	mem := ev.link.recall(e)
+	mem := *ev.link.recall(e)
 	children, err := e.Children(mem.Edit.Raw)
 	if err != nil {
 		return itemReading{}, err

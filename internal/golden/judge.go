@@ -118,7 +118,7 @@ func (ev *event) together(f *model.Field) []*model.Field {
 // back those that only make sense with it.
 func (ev *event) readyEntries() []*model.Entry {
 	m := ev.mapping
-	var ready, braked []*model.Entry
+	ready, braked := make([]*model.Entry, 0, len(m.Entries)), []*model.Entry(nil)
 	for _, e := range m.Entries {
 		mem := ev.link.recall(e)
 		if mem.Edit == nil || mem.Trouble.freezes() || ev.rec.Ended && e.Editable() && !mem.Edit.First || ev.link.awaits(m, e) {

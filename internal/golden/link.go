@@ -180,12 +180,13 @@ func (l *Link) heldRow(m *model.Mapping) []connector.Value {
 	return values
 }
 
-// recall returns the memory of an entry, which is zero if it is about another column.
-func (l *Link) recall(e *model.Entry) Memory {
-	if mem := at(l.Fields, int(e.Field.ID)); mem.Column == e.Bound().ID {
-		return mem
+// recall returns the memory of an entry, which is zero if it is about another column. The caller must not modify it,
+// and must copy it to keep it past a change of the link.
+func (l *Link) recall(e *model.Entry) *Memory {
+	if i := int(e.Field.ID) - 1; i < len(l.Fields) && l.Fields[i].Column == e.Bound().ID {
+		return &l.Fields[i]
 	}
-	return Memory{}
+	return &Memory{}
 }
 
 // memory is like recall, for a caller that changes it.
@@ -195,6 +196,16 @@ func (l *Link) memory(e *model.Entry) *Memory {
 		*mem = Memory{Column: e.Bound().ID}
 	}
 	return mem
+}
+
+// remembers reports whether any memory of the link is of some kind.
+func (l *Link) remembers(is func(*Memory) bool) bool {
+	for i := range l.Fields {
+		if is(&l.Fields[i]) {
+			return true
+		}
+	}
+	return false
 }
 
 // hasRow reports whether the link has a row, or may be about to.
@@ -244,8 +255,8 @@ func (s *Set) noteStanding(rec *Record) {
 		rememberParents(m, rec, l)
 		l.Qualified = m.DeletesLeavers && (l.Qualified || s.meets(m.Domain, m.SendWhen, rec))
 		for _, e := range m.Entries {
-			if mem, field := l.recall(e), rec.Field(e.Field.ID); mem.Local && !mem.Void && mem.StandsFor.Equal(field.Value) {
-				l.memory(e).Local, l.memory(e).Base = false, field.Version
+			if mem := l.recall(e); mem.Local && !mem.Void && mem.StandsFor.Equal(rec.value(e.Field)) {
+				l.memory(e).Local, l.memory(e).Base = false, rec.Field(e.Field.ID).Version
 			}
 		}
 	}

@@ -13,11 +13,6 @@ type Memory struct {
 	Column model.ColumnID
 	// StandsFor is the golden value that the held value represents.
 	StandsFor model.Value
-	// Void says that it only did so before, and that the column must be written whatever the golden value is.
-	Void bool
-	// Altered is a digest of what the source made of the last write, if that is something else, or of an edit that a
-	// steward left there. It is the only proof that a column rightly stands for a value which it does not spell.
-	Altered uint32
 	// Base is the version of the golden field that the link last caught up with.
 	Base Version
 	// Context is the version of the record from whose other fields the column was last computed.
@@ -34,6 +29,11 @@ type Memory struct {
 	Maybe connector.Value
 	// Renamed leads from the keys of the items that it stands for to those that a back end has given them since.
 	Renamed map[string]string
+	// Altered is a digest of what the source made of the last write, if that is something else, or of an edit that a
+	// steward left there. It is the only proof that a column rightly stands for a value which it does not spell.
+	Altered uint32
+	// Void says that the held value only stood for StandsFor before, and that the column must be written whatever the golden value is.
+	Void bool
 	// Local says that a loose column has a value of its own.
 	Local bool
 	// Refused says that the held value is a bad one, by the config of which RefusedBy is a digest.

@@ -21,7 +21,7 @@ func (s *Set) dropOvertaken(k RowKey, p Push) (rest Push, left bool) {
 	isOld := func(version uint64) bool { return version != 0 && version < l.SourceVersion }
 	// A receipt may have told of a row that is back before its push does.
 	isBehind := func(row connector.Row) bool {
-		return isOld(row.Version) || row.Version != 0 && slices.ContainsFunc(l.Fields, func(mem Memory) bool { return row.Version < mem.AsOf })
+		return isOld(row.Version) || row.Version != 0 && l.remembers(func(mem *Memory) bool { return row.Version < mem.AsOf })
 	}
 	if !isOld(p.Version) && !slices.ContainsFunc(p.Rows, isBehind) {
 		return p, true

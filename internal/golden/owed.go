@@ -54,6 +54,9 @@ func (s *Set) lacks(rec *Record, l *Link, e *model.Entry) bool {
 		return false
 	}
 	mem := l.recall(e)
+	if e.IsPlain() && mem.Column != 0 && !mem.Void && mem.StandsFor.Identical(rec.value(e.Field)) {
+		return false // Most fields are so, and each is asked about at each step.
+	}
 	switch want, ready := s.wanted(rec, l, e); {
 	case !ready:
 		return false

@@ -28,7 +28,7 @@ func (t *tieEdit) tellParent(parent *Record, key connector.Key) {
 // admit takes the edit of a mirror, and reports whether it is for the parent to judge. All the rows of one
 // parent are one voice to it, so conflicts are decided here, by whether the row had the parent's value.
 func (t *tieEdit) admit(e *model.Entry, parent *Record, unheard bool) bool {
-	mem, target := t.link.recall(e), e.Field.Target()
+	mem, target := *t.link.recall(e), e.Field.Target()
 	theirs := parent.Field(target.ID)
 	if !theirs.Value.IsNone() && e.Blurs(mem.Edit.Raw, theirs.Value, func(f *model.Field) model.Value {
 		if f.IsMirror() && f.Follows.Ref == t.Ref.Name {

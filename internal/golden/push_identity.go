@@ -56,7 +56,7 @@ func (s *Set) inheritWrites(m *model.Mapping, former *Link, p Push) {
 		return
 	}
 	for _, e := range m.Entries {
-		was := former.recall(e)
+		was := *former.recall(e)
 		landed := was.AsOf > former.SourceVersion
 		switch {
 		case l.recall(e).Sent != nil:

@@ -12,6 +12,8 @@ func (ev *event) read(obs Observation) {
 	l := ev.link
 	if l.Fields == nil {
 		l.Fields = make([]Memory, 0, len(ev.mapping.Domain.Fields))
+	}
+	if len(l.Held) == 0 {
 		l.Held = slices.Grow(l.Held, len(ev.mapping.Columns))
 	}
 	ev.reads, ev.replaces = true, len(l.Held) > 0 && ev.isReplaced(obs)

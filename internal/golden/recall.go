@@ -161,7 +161,7 @@ func (s *Set) freeReusedKeys(rec *Record) {
 // to the issued one since, and then another to this.
 func (s *Set) freeBorrowedKeys(rec *Record) {
 	for _, ev := range s.unreconciledLinks(rec) {
-		if !ev.link.Missing && borrowsKey(ev.mapping, rec, ev.link) && slices.ContainsFunc(ev.link.Fields, func(mem Memory) bool { return mem.Edit != nil && !mem.Edit.First }) {
+		if !ev.link.Missing && borrowsKey(ev.mapping, rec, ev.link) && ev.link.remembers(func(mem *Memory) bool { return mem.Edit != nil && !mem.Edit.First }) {
 			ev.disownRow()
 		}
 	}

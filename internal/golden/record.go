@@ -2,6 +2,7 @@ package golden
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 	"time"
 
@@ -62,14 +63,15 @@ type Origin struct {
 	Version Version
 	Mapping model.MappingID
 	Link    LinkNo
-	// Edited tells an edit from a value that a row already had when it was linked.
-	Edited bool
-	// Steward says that the value is from no link. User is who made the edit, if known.
-	Steward bool
-	User    string
+	// User is who made the edit, if known.
+	User string
 	// Chain counts the writes of the hub that led to the value, each setting off a trigger that made
 	// the next. It is zero for a value that was simply read.
 	Chain int
+	// Edited tells an edit from a value that a row already had when it was linked.
+	Edited bool
+	// Steward says that the value is from no link.
+	Steward bool
 	// Undone says that an undo has put the value back, here or in the field that this one follows.
 	Undone bool
 }
@@ -80,7 +82,15 @@ func (o Origin) isCarried() bool { return o.Version != 0 && o.Link == 0 && !o.St
 // Field returns a field of the record. One that nobody has filled is the zero Field.
 func (r *Record) Field(id model.FieldID) Field { return at(r.Fields, int(id)) }
 
-func (r *Record) value(f *model.Field) model.Value { return r.Field(f.ID).Value }
+// Value is like Field for a caller that needs only the value.
+func (r *Record) Value(id model.FieldID) model.Value {
+	if int(id) > len(r.Fields) {
+		return model.Value{}
+	}
+	return r.Fields[id-1].Value
+}
+
+func (r *Record) value(f *model.Field) model.Value { return r.Value(f.ID) }
 
 func (r *Record) link(no LinkNo) *Link {
 	return r.findLink(func(l *Link) bool { return l.No == no })
@@ -125,12 +135,20 @@ func (r *Record) clone() *Record {
 	c.Erasure = r.Erasure.clone()
 	c.Fields, c.Links, c.Consents = slices.Clone(r.Fields), slices.Clone(r.Links), slices.Clone(r.Consents)
 	for i := range c.Fields {
-		c.Fields[i].Items = maps.Clone(c.Fields[i].Items)
+		if f := &c.Fields[i]; f.Items != nil {
+			f.Items = maps.Clone(f.Items)
+		}
 	}
 	for i, l := range c.Links {
 		c.Links[i] = l.clone()
 	}
 	return &c
+}
+
+// differsFrom looks first at what nearly every change moves, since comparing all is slow.
+func (r *Record) differsFrom(before *Record) bool {
+	return before == nil || r.LastEntry != before.LastEntry || !slices.Equal(r.Index.Marks, before.Index.Marks) ||
+		!slices.EqualFunc(r.Links, before.Links, func(a, b *Link) bool { return a.Touched == b.Touched }) || !reflect.DeepEqual(r, before)
 }
 
 // at returns the element of a list that is indexed by an id less one, or zero past its end.

@@ -117,7 +117,7 @@ func byID(target *Record) model.Value {
 
 // preferSaid returns the reference whose row a link is to keep, of several that a target has: the one that its
 // source has named, or else the one that it holds.
-func (s *Set) preferSaid(e *model.Entry, v model.Value, mem Memory) model.Value {
+func (s *Set) preferSaid(e *model.Entry, v model.Value, mem *Memory) model.Value {
 	if v.Kind() == model.KindRef && mem.Said.Equal(v) && e.Targets() != nil {
 		if target := s.referent(v); target != nil && target.rowNamed(e.Targets().ID, mem.Said.Ref().Key) != nil {
 			return mem.Said

@@ -114,13 +114,13 @@ func (ev *event) fillCreate(req *Request) error {
 			continue
 		}
 		writes, err := ev.outgoing(m, ev.rec, l, e)
-		sent := writes[slices.Index(e.Bundle, e)]
+		sent := &writes[slices.Index(e.Bundle, e)]
 		// A JSON column that takes no null gets its empty array.
 		if err != nil || e.Blank.IsAbsent() && e.IsNull(sent.Raw) && (e.Items == nil || !e.NeedsValue()) {
-			sent = Sent{Value: model.Empty()}
+			*sent = Sent{Value: model.Empty()}
 		}
 		sent.Stage, sent.Proposed, sent.Raw = InFlight, ev.rec.Provisional, e.Stamp(sent.Raw, req.Token)
-		l.memory(e).Sent = &sent
+		l.memory(e).Sent = sent
 		e.Write(req.Values, sent.Raw)
 	}
 	err := m.CompleteCreate(req.Values, ev.writeInputs(), req.Token)

@@ -64,6 +64,9 @@ func (s *Set) hasDyingHeir(m *model.Mapping, rec *Record, l *Link, obs Observati
 // isReplaced reports whether a linked row has become one that neither matches nor resembles what it
 // was. Many of those at once are another database under the old keys, so they wait for the brake.
 func (ev *event) isReplaced(obs Observation) bool {
+	if ev.link.changedColumns(ev.mapping, obs.Values) <= 1 {
+		return false // One edit explains it, and portraits are dear.
+	}
 	k := ev.kinship(ev.mapping, ev.rec, ev.link, obs.Values)
 	return k.comparable && k.foreign
 }

@@ -1,7 +1,6 @@
 package golden
 
 import (
-	"reflect"
 	"slices"
 
 	"github.com/syncline/syncline/internal/model"
@@ -175,7 +174,7 @@ func (s *Set) decision() Decision {
 	d := Decision{Cases: s.cases.changed, Log: s.log, Rereads: s.rereads.keys, Targets: s.targets.keys, Released: s.released.keys, NextID: s.now.NextID}
 	for _, id := range s.records.keys {
 		before := s.facts.Records[id]
-		if after, _ := s.records.get(id); before == nil || !reflect.DeepEqual(before, after) {
+		if after, _ := s.records.get(id); after.differsFrom(before) {
 			d.Records = append(d.Records, Revision{before, after})
 		}
 	}

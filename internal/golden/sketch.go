@@ -1,6 +1,7 @@
 package golden
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/syncline/syncline/connector"
@@ -42,4 +43,26 @@ func (sk sketch) compare(other sketch) (kept, lost int) {
 		}
 	}
 	return kept, lost
+}
+
+// changedColumns counts the places of a sketch in which a row is not spelled as the link holds it. No more can be lost.
+func (l *Link) changedColumns(m *model.Mapping, values []connector.Value) (n int) {
+	for _, e := range m.Entries {
+		for _, c := range e.Columns {
+			if e == e.Bundle[0] && l.held(c).Text() != values[c.Index].Text() {
+				n++
+			}
+		}
+	}
+	return n
+}
+
+// isStill reports whether a row has at least half of the values that the link holds.
+func (l *Link) isStill(m *model.Mapping, values []connector.Value) bool {
+	isKept := func(e *model.Entry) bool {
+		text := l.held(e.Bound()).Text()
+		return e == e.Bundle[0] && text == values[e.Bound().Index].Text() && match.Fold(text) != ""
+	}
+	// After one edit, one value that is kept will do, and the others need no folding.
+	return l.changedColumns(m, values) <= 1 && slices.ContainsFunc(m.Entries, isKept) || sketchOf(m, l.heldRow(m)).sameAs(sketchOf(m, values))
 }

@@ -106,7 +106,8 @@ func (s *Set) reviewLinkTrouble(m *model.Mapping, rec *Record, l *Link) {
 }
 
 func (s *Set) reviewFieldTroubles(m *model.Mapping, rec *Record, l *Link) {
-	for i, mem := range l.Fields {
+	for i := range l.Fields {
+		mem := &l.Fields[i]
 		if mem.Trouble == nil {
 			continue
 		}
@@ -119,7 +120,7 @@ func (s *Set) reviewFieldTroubles(m *model.Mapping, rec *Record, l *Link) {
 			solved = !s.owed(rec, l, e) || s.withheld(m, rec, l, e) != NoHold
 		}
 		if solved {
-			l.Fields[i].Trouble = nil
+			mem.Trouble = nil
 		}
 	}
 }

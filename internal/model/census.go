@@ -39,11 +39,11 @@ func (c *Census) Count(value Lookup) {
 			continue
 		}
 		var values, blocks []match.Key
-		for p, key := range r.patterns(value, nil) {
-			if values = append(values, key); !r.IsExact() {
+		r.eachPattern(value, nil, func(p *match.Pattern, texts []string) {
+			if values = append(values, r.censusKey(p, texts)); !r.IsExact() {
 				blocks = append(blocks, r.salted(r.fixed.Keys(p))...)
 			}
-		}
+		})
 		// An address is meant to be one person's, so it is a placeholder whatever stands beside it.
 		for _, t := range r.Terms {
 			if len(r.Terms) > 1 && t.field.Type == TypeEmail && !value(t.field).IsEmpty() {

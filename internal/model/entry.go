@@ -115,6 +115,9 @@ func (e *Entry) Targets() *Mapping { return e.targets }
 // Computed reports whether expressions stand between the field and its columns.
 func (e *Entry) Computed() bool { return e.Column == "" }
 
+// IsPlain reports whether what the source is to hold depends on no other record.
+func (e *Entry) IsPlain() bool { return e.Items == nil && e.Field.Type != TypeRef && !e.Renumbered }
+
 // Editable reports whether the hub takes edits of the field from the source.
 func (e *Entry) Editable() bool { return e.Direction.Reads() && e.mapping.Accepts(Updates) }
 

@@ -25,11 +25,12 @@ func (r *MatchRule) Portray(in MappingID, value Lookup) Portrait {
 		}
 		return p
 	}
-	for pattern, key := range r.patterns(value, r.domain.common) {
-		if !r.domain.common[key] {
+	common := r.domain.common
+	r.eachPattern(value, common, func(pattern *match.Pattern, texts []string) {
+		if len(common) == 0 || !common[r.censusKey(pattern, texts)] {
 			p.patterns = append(p.patterns, pattern)
 		}
-	}
+	})
 	return p
 }
 
@@ -48,29 +49,28 @@ func (r *MatchRule) Texts(value Lookup) match.Values {
 	return texts
 }
 
-// patterns yields each with the key of its values in a census. The terms on a collection all hold in one item.
-func (r *MatchRule) patterns(value Lookup, common map[match.Key]bool) iter.Seq2[*match.Pattern, match.Key] {
+// eachPattern calls do for each, with the texts that it was made from. The terms on a collection all hold in one item.
+func (r *MatchRule) eachPattern(value Lookup, common map[match.Key]bool, do func(*match.Pattern, []string)) {
 	items := []Item{{}}
 	if i := slices.IndexFunc(r.Terms, func(t MatchTerm) bool { return t.item != nil }); i >= 0 {
 		items = value(r.Terms[i].field).Items()
 	}
-	return func(yield func(*match.Pattern, match.Key) bool) {
-		for _, it := range items {
-			texts := make([]string, len(r.Terms))
-			for i, t := range r.Terms {
-				if t.item != nil {
-					texts[i] = termText(it.Value(t.item))
-				} else if texts[i] = termText(value(t.field)); len(common) > 0 && t.field.Type == TypeEmail && common[r.valueKey(texts[i])] {
-					texts[i] = ""
-				}
+	texts := make([]string, len(r.Terms))
+	for _, it := range items {
+		for i, t := range r.Terms {
+			if t.item != nil {
+				texts[i] = termText(it.Value(t.item))
+			} else if texts[i] = termText(value(t.field)); len(common) > 0 && t.field.Type == TypeEmail && common[r.valueKey(texts[i])] {
+				texts[i] = ""
 			}
-			if p := r.fixed.Prepare(texts); p != nil && !yield(p, r.censusKey(p, texts)) {
-				return
-			}
+		}
+		if p := r.fixed.Prepare(texts); p != nil {
+			do(p, texts)
 		}
 	}
 }
 
+// censusKey is what a census counts the values of a pattern under.
 func (r *MatchRule) censusKey(p *match.Pattern, texts []string) match.Key {
 	if r.IsExact() {
 		return r.fixed.Keys(p)[0] ^ r.salt

@@ -130,7 +130,11 @@ func (v Value) Equal(w Value) bool {
 
 // Identical reports whether v and w are spelled alike, so that one can be stored for the other.
 func (v Value) Identical(w Value) bool {
-	return v.kind == w.kind && v.text == w.text && v.Ref() == w.Ref() &&
+	return v.kind == w.kind && v.text == w.text && (v.more == w.more || v.hasPartsOf(w))
+}
+
+func (v Value) hasPartsOf(w Value) bool {
+	return v.Ref() == w.Ref() &&
 		slices.EqualFunc(v.Items(), w.Items(), func(a, b Item) bool {
 			return a.Key == b.Key && slices.EqualFunc(a.Values, b.Values, Value.Identical)
 		})

@@ -46,7 +46,7 @@ func link(w *wire, l *golden.Link, r *golden.Record) {
 	var id model.FieldID
 	unlessSkimmed(w, &l.Fields, func(w *wire, mem *golden.Memory) {
 		id++
-		memory(w, mem, r.Field(id).Value)
+		memory(w, mem, r.Value(id))
 	})
 	var column model.ColumnID
 	unlessSkimmed(w, &l.Held, func(w *wire, held *connector.Value) {
@@ -59,7 +59,7 @@ func link(w *wire, l *golden.Link, r *golden.Record) {
 func goldenText(r *golden.Record, l *golden.Link, column model.ColumnID) string {
 	for i := range l.Fields {
 		if l.Fields[i].Column == column {
-			return r.Field(model.FieldID(i + 1)).Value.Text()
+			return r.Value(model.FieldID(i + 1)).Text()
 		}
 	}
 	return ""

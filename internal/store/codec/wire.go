@@ -63,6 +63,10 @@ func integer[T ~int | ~int64 | ~uint8 | ~uint32 | ~uint64](w *wire, n *T) {
 		w.out = binary.AppendUvarint(w.out, uint64(*n))
 		return
 	}
+	if w.in != "" && w.in[0] < 0x80 {
+		*n, w.in = T(w.in[0]), w.in[1:]
+		return
+	}
 	v, size := binary.Uvarint([]byte(w.in[:min(len(w.in), binary.MaxVarintLen64)]))
 	if size <= 0 || uint64(T(v)) != v {
 		w.fail()
@@ -91,16 +95,19 @@ func text[T ~string](w *wire, s *T) {
 // flags handles booleans as the bits of one number. A new one goes last.
 func (w *wire) flags(bools ...*bool) {
 	var bits uint64
+	if w.reading {
+		integer(w, &bits)
+		for _, b := range bools {
+			*b, bits = bits&1 != 0, bits>>1
+		}
+		return
+	}
 	for i, b := range bools {
 		if *b {
-			bits |= 1 << i
+			bits |= 1 << (i & 63)
 		}
 	}
-	if integer(w, &bits); w.reading {
-		for i, b := range bools {
-			*b = bits&(1<<i) != 0
-		}
-	}
+	w.out = binary.AppendUvarint(w.out, bits)
 }
 
 // time handles a time to the microsecond.
