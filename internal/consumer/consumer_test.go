@@ -43,7 +43,7 @@ func newRig(t *testing.T) *rig {
 	return r
 }
 
-func (r *rig) Check(context.Context, store.Runner) error { return r.leaseErr }
+func (r *rig) Check(context.Context, store.Runner, store.Fence) error { return r.leaseErr }
 
 type worker struct{ *rig }
 

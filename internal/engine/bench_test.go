@@ -117,4 +117,4 @@ func (r relay) must(err error) {
 
 type endless struct{}
 
-func (endless) Check(context.Context, store.Runner) error { return nil }
+func (endless) Check(context.Context, store.Runner, store.Fence) error { return nil }

@@ -151,7 +151,7 @@ func (w *world) model() *model.Model {
 // A leaseFunc is a lease that is held for as long as it returns nil.
 type leaseFunc func() error
 
-func (f leaseFunc) Check(context.Context, store.Runner) error { return f() }
+func (f leaseFunc) Check(context.Context, store.Runner, store.Fence) error { return f() }
 
 func (w *world) feed(segmentSize int) {
 	f := search.NewFeeder(w.store, leaseFunc(func() error { return nil }), w.model())

@@ -127,7 +127,7 @@ func (w *world) open(m *model.Mapping) connector.Table {
 // soleLease is the lease of the only hub there is. The engine only ever checks it.
 type soleLease struct{ store.Lease }
 
-func (soleLease) Check(context.Context, store.Runner) error { return nil }
+func (soleLease) Check(context.Context, store.Runner, store.Fence) error { return nil }
 
 // ask calls for a read of every mapping, or of those of one source.
 func (w *world) ask(ctx context.Context, source string, depth engine.Depth) error {

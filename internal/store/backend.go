@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"errors"
 	"fmt"
 )
 
@@ -104,28 +103,3 @@ func batchOf[T ~int64](ids []T) *Batch {
 	}
 	return &Batch{Ints: [][]int64{column}, Len: len(ids)}
 }
-
-// A Lease is the right to do something that only one process may, such as to sync a source.
-// It ends with its process.
-type Lease interface {
-	// Check fails with ErrLeaseLost if the lease has ended. It is called in each transaction that
-	// relies on the lease.
-	Check(ctx context.Context, tx Runner) error
-}
-
-// A HeldLease is a lease in the hands of whoever took it.
-type HeldLease interface {
-	Lease
-	// Watch returns ErrLeaseLost soon after the lease has ended, or else the error of ctx.
-	// It must have returned before Release is called.
-	Watch(ctx context.Context) error
-	// Holders returns how many share the lease. A back end that cannot count them returns 1.
-	Holders(ctx context.Context) (int, error)
-	Release()
-}
-
-// The errors of leases.
-var (
-	ErrLeaseTaken = errors.New("another process holds the lease")
-	ErrLeaseLost  = errors.New("the lease was lost")
-)

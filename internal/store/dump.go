@@ -138,7 +138,10 @@ func (t Table) insert() string {
 	}
 	var sets []string
 	for _, name := range t.columns() {
-		sets = append(sets, quoted(name)+" = excluded."+quoted(name))
+		// An old fence would bring the leases of its time back to life.
+		if name != "fence" {
+			sets = append(sets, quoted(name)+" = excluded."+quoted(name))
+		}
 	}
 	return sql + " ON CONFLICT (one) DO UPDATE SET " + strings.Join(sets, ", ")
 }

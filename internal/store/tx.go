@@ -34,15 +34,17 @@ type Head struct {
 	Config uint64
 	// Catalog changes with the catalog.
 	Catalog uint64
+	// Fence is the back end's to change. No update saves it.
+	Fence Fence
 }
 
-const headColumns = "tick, next_id, next_position, config, catalog"
+const headColumns = "tick, next_id, next_position, config, catalog, fence"
 
 // ReadHead returns the head. It fails if a newer program has migrated the store since it was opened,
 // and so keeps every update from writing to a format that it does not know.
 func (r Reader) ReadHead(ctx context.Context) (Head, error) {
 	// The outer join yields a row even without a head, so that the back end gets to explain that error.
-	const sql = `SELECT coalesce(tick, 0), coalesce(next_id, 0), coalesce(next_position, 0), coalesce(config, 0), coalesce(catalog, 0), format
+	const sql = `SELECT coalesce(tick, 0), coalesce(next_id, 0), coalesce(next_position, 0), coalesce(config, 0), coalesce(catalog, 0), coalesce(fence, 0), format
 		FROM (SELECT max(version_id) AS format FROM ` + MigrationsTable + `) AS migrated LEFT JOIN head ON 1 = 1`
 	var h headRow
 	err := r.query(ctx, sql, nil, func(scan Scan) error {
@@ -59,12 +61,12 @@ func (r Reader) ReadHead(ctx context.Context) (Head, error) {
 }
 
 // headRow is a Head as it is scanned.
-type headRow [5]int64
+type headRow [6]int64
 
-func (h *headRow) targets() []any { return []any{&h[0], &h[1], &h[2], &h[3], &h[4]} }
+func (h *headRow) targets() []any { return []any{&h[0], &h[1], &h[2], &h[3], &h[4], &h[5]} }
 
 func (h *headRow) head() Head {
-	return Head{Tick: golden.Tick(h[0]), NextID: h[1], NextPosition: golden.Position(h[2]), Config: uint64(h[3]), Catalog: uint64(h[4])}
+	return Head{Tick: golden.Tick(h[0]), NextID: h[1], NextPosition: golden.Position(h[2]), Config: uint64(h[3]), Catalog: uint64(h[4]), Fence: Fence(h[5])}
 }
 
 func (tx *Tx) saveHead(ctx context.Context) error {
@@ -74,7 +76,7 @@ func (tx *Tx) saveHead(ctx context.Context) error {
 }
 
 // CheckLease fails if a lease has ended.
-func (tx *Tx) CheckLease(ctx context.Context, l Lease) error { return l.Check(ctx, tx.run) }
+func (tx *Tx) CheckLease(ctx context.Context, l Lease) error { return l.Check(ctx, tx.run, tx.Head.Fence) }
 
 // Catalog returns the catalog, and the number that Head.Catalog has while it stands.
 func (r Reader) Catalog(ctx context.Context) (c model.Catalog, revision uint64, err error) {

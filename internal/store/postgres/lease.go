@@ -64,7 +64,7 @@ func (db *DB) lockKey(name string) int64 { return int64(xxhash.Sum64String(db.sc
 // Check asks the server, since this process may not have heard yet that its connection is gone.
 // The lease may still end before the commit. But the next holder starts with a transaction, which waits
 // for this one and so sees all that it did.
-func (l *lease) Check(ctx context.Context, tx store.Runner) error {
+func (l *lease) Check(ctx context.Context, tx store.Runner, _ store.Fence) error {
 	held := false
 	err := tx.Run(ctx, store.Statement{
 		SQL:  "SELECT pid FROM " + heldLocks + " WHERE key IN (?, ?) GROUP BY pid HAVING count(*) = 2",

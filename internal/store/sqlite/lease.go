@@ -61,7 +61,7 @@ type fileLease struct {
 }
 
 // Check notices a lock file that was removed, since another process could lock a new one.
-func (l *fileLease) Check(context.Context, store.Runner) error {
+func (l *fileLease) Check(context.Context, store.Runner, store.Fence) error {
 	now, err := os.Stat(l.lock.Path())
 	if err != nil || !os.SameFile(l.file, now) || !l.lock.Locked() && !l.lock.RLocked() {
 		return store.ErrLeaseLost
@@ -73,7 +73,7 @@ func (l *fileLease) Watch(ctx context.Context) error {
 	ticker := time.NewTicker(watchLeaseEvery)
 	defer ticker.Stop()
 	for {
-		if err := l.Check(ctx, nil); err != nil {
+		if err := l.Check(ctx, nil, 0); err != nil {
 			return err
 		}
 		select {
@@ -92,7 +92,7 @@ func (l *fileLease) Release() { _ = l.lock.Close() } // The process's end frees 
 // freeLease is a lease on a store that no other process can see.
 type freeLease struct{}
 
-func (freeLease) Check(context.Context, store.Runner) error { return nil }
+func (freeLease) Check(context.Context, store.Runner, store.Fence) error { return nil }
 func (freeLease) Holders(context.Context) (int, error)      { return 1, nil }
 func (freeLease) Release()                                  {}
 

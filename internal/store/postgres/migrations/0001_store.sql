@@ -10,10 +10,12 @@ CREATE TABLE head (
     next_id       bigint NOT NULL,
     next_position bigint NOT NULL,
     config        bigint NOT NULL,
-    catalog       bigint NOT NULL
+    catalog       bigint NOT NULL,
+    -- Drawn anew whenever a lease is taken that its last holder may still believe in.
+    fence         bigint NOT NULL DEFAULT 0
 );
 INSERT INTO head VALUES (1, ('x' || md5(gen_random_uuid()::text))::bit(64)::bigint,
-    ('x' || md5(gen_random_uuid()::text))::bit(64)::bigint, 0, 1, 1, 0, 0);
+    ('x' || md5(gen_random_uuid()::text))::bit(64)::bigint, 0, 1, 1, 0, 0, 0);
 
 CREATE TABLE catalog (one bigint PRIMARY KEY CHECK (one = 1), body bytea NOT NULL);
 

@@ -13,9 +13,11 @@ CREATE TABLE head (
     next_id       INTEGER NOT NULL,
     next_position INTEGER NOT NULL,
     config        INTEGER NOT NULL,
-    catalog       INTEGER NOT NULL
+    catalog       INTEGER NOT NULL,
+    -- Drawn anew whenever a lease is taken that its last holder may still believe in.
+    fence         INTEGER NOT NULL DEFAULT 0
 ) STRICT;
-INSERT INTO head VALUES (1, random(), random(), 0, 1, 1, 0, 0);
+INSERT INTO head VALUES (1, random(), random(), 0, 1, 1, 0, 0, 0);
 
 CREATE TABLE catalog (one INTEGER PRIMARY KEY CHECK (one = 1), body BLOB NOT NULL) STRICT;
 
