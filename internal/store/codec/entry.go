@@ -1,6 +1,9 @@
 package codec
 
-import "github.com/syncline/syncline/internal/golden"
+import (
+	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/model"
+)
 
 // EncodeEntry returns the blob of a log entry, without its position, record, run and previous entry.
 func EncodeEntry(e *golden.Entry) []byte {
@@ -25,17 +28,10 @@ func entry(w *wire, e *golden.Entry) {
 	integer(w, &e.LinkIs)
 	text(w, &e.KeyWas)
 	integer(w, &e.Other)
+	last := &golden.Change{}
 	list(w, &e.Changes, func(w *wire, c *golden.Change) {
-		integer(w, &c.Field)
-		value(w, &c.Old)
-		value(w, &c.New)
-		integer(w, &c.Rule)
-		integer(w, &c.From)
-		displaces := c.Displaced != golden.Origin{} || c.Ruled != 0
-		if w.flags(&displaces); displaces {
-			origin(w, &c.Displaced)
-			integer(w, &c.Ruled)
-		}
+		change(w, c, last)
+		last = c
 	})
 	list(w, &e.Refusals, func(w *wire, r *golden.Refusal) {
 		integer(w, &r.Field)
@@ -65,6 +61,35 @@ func entry(w *wire, e *golden.Entry) {
 			integer(w, &k.Mapping)
 			text(w, &k.Key)
 		})
+	}
+}
+
+// The form of a change.
+const (
+	ofNextField form = 1 << iota
+	byLastRule
+	fromLastSource
+	hasOld
+	displaces
+)
+
+func change(w *wire, c, last *golden.Change) {
+	var f form
+	if !w.reading {
+		f = ofNextField.when(c.Field == last.Field+1) | byLastRule.when(c.Rule == last.Rule) | fromLastSource.when(c.From == last.From) |
+			hasOld.when(c.Old.Kind() != model.KindNone) | displaces.when(c.Displaced != golden.Origin{} || c.Ruled != 0)
+	}
+	integer(w, &f)
+	integerOr(w, &c.Field, f.has(ofNextField), last.Field+1)
+	integerOr(w, &c.Rule, f.has(byLastRule), last.Rule)
+	integerOr(w, &c.From, f.has(fromLastSource), last.From)
+	if f.has(hasOld) {
+		value(w, &c.Old)
+	}
+	value(w, &c.New)
+	if f.has(displaces) {
+		origin(w, &c.Displaced)
+		integer(w, &c.Ruled)
 	}
 }
 

@@ -34,11 +34,11 @@ func TestFormat1StaysReadable(t *testing.T) {
 		Index: golden.Index{Marks: []golden.Mark{{Mapping: 3, State: golden.Due}}, Matches: []golden.MatchKey{6}},
 	},
 		"\x01\x01\x02\xac\x02\x00\x00\x00\x01\x09", // The format, and the record's own numbers.
-		"\x01\x02\x03Bob\x02\x03\x01\x01\x00",      // Its field.
+		"\x01\x00\x02\x03Bob\x02\x03\x01\x01",      // Its field.
 		"\x01\x01\x03\x01k\x02\x00\x05\x00\x11",    // Its link,
 		"\x04\x01\x02\x02\x01",                     // with a flight,
-		"\x01\x01\x01\x09\x03\x017",                // a memory,
-		"\x01\x03\x02Bo\x02\x04\x01\x00",           // an open write,
+		"\x01\x25\x01\x03\x017",                    // a memory,
+		"\x0b\x03\x02Bo\x04\x01\x00",               // an open write,
 		"\x02\x13\x01",                             // and two held values.
 		"\x01\x03\x06\x01\x06\x00\x00",             // Its index,
 		"\x00",                                     // and no consents.
@@ -51,7 +51,7 @@ func TestFormat1StaysReadable(t *testing.T) {
 		Unsaid:   []golden.Retraction{{Link: 7, Field: 1, At: 9, Value: model.Items([]model.Item{{Key: "i", Values: []model.Value{model.Bool(true)}}})}},
 	},
 		"\x01\xac\x02\x02\x02\x03\x01k\x03ada\x00\x07\x00\x02\x00\x00",
-		"\x01\x01\x01\x05\x04\x00\x00\x02\x00\x01\x01\x03\x07\x00\x08",
+		"\x01\x1d\x02\x01\x05\x04\x00\x00\x01\x03\x07\x00\x08",
 		"\x01\x02\x04\x017\x06\x02no\x00\x00",
 		"\x01\x07\x01\x06\x01\x01i\x01\x04\x01\x09\x00\x20",
 	)

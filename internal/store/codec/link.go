@@ -43,99 +43,32 @@ func link(w *wire, l *golden.Link, r *golden.Record) {
 		list(w, &l.Notices, notice)
 	}
 
-	var id model.FieldID
-	unlessSkimmed(w, &l.Fields, func(w *wire, mem *golden.Memory) {
-		id++
-		memory(w, mem, r.Value(id))
-	})
-	var column model.ColumnID
-	unlessSkimmed(w, &l.Held, func(w *wire, held *connector.Value) {
-		column++
-		rawLike(w, held, goldenText(r, l, column))
-	})
+	memories(w, l, r)
+	held(w, l, r)
 }
 
-// goldenText returns the golden value of the field that a link's column holds.
+func held(w *wire, l *golden.Link, r *golden.Record) {
+	var passed connector.Value
+	for i := range sizeUnlessSkimmed(w, &l.Held) {
+		if w.skims {
+			raw(w, &passed)
+		} else {
+			rawLike(w, &l.Held[i], goldenText(r, l, model.ColumnID(i+1)))
+		}
+	}
+}
+
+// goldenText returns the golden value of the field that a link's column holds. That is often the one of the same number.
 func goldenText(r *golden.Record, l *golden.Link, column model.ColumnID) string {
+	if int(column) <= len(l.Fields) && l.Fields[column-1].Column == column {
+		return r.Value(model.FieldID(column)).Text()
+	}
 	for i := range l.Fields {
 		if l.Fields[i].Column == column {
 			return r.Value(model.FieldID(i + 1)).Text()
 		}
 	}
 	return ""
-}
-
-func memory(w *wire, m *golden.Memory, gold model.Value) {
-	integer(w, &m.Column)
-	integer(w, &m.Base)
-	standsForGold, saidGold := m.StandsFor.Identical(gold), m.Said.Identical(gold)
-	hasSent, hasEdit, hasBounce, hasTrouble := m.Sent != nil, m.Edit != nil, m.Bounce != nil, m.Trouble != nil
-	rare := m.SaidAt != 0 || m.Context != 0 || m.RefusedBy != 0 || m.Altered != 0
-	renamed, pushed, hasGaps := len(m.Renamed) > 0, m.AsOf != 0 || !m.Maybe.IsAbsent(), len(m.Gaps) > 0
-	if w.flags(&standsForGold, &saidGold, &m.Refused, &hasSent, &hasEdit, &hasBounce, &hasTrouble, &m.Local, &rare, &m.Void, &renamed, &pushed, &hasGaps); rare {
-		integer(w, &m.RefusedBy)
-		integer(w, &m.SaidAt)
-		integer(w, &m.Context)
-		integer(w, &m.Altered)
-	}
-	if pushed {
-		raw(w, &m.Maybe)
-		integer(w, &m.AsOf)
-	}
-	if hasGaps {
-		list(w, &m.Gaps, gap)
-	}
-	if renamed {
-		byText(w, &m.Renamed, text)
-	}
-	valueOr(w, &m.StandsFor, standsForGold, gold)
-	valueOr(w, &m.Said, saidGold, gold)
-	optional(w, hasSent, &m.Sent, func(w *wire, s *golden.Sent) { sent(w, s, gold) })
-	optional(w, hasEdit, &m.Edit, edit)
-	optional(w, hasBounce, &m.Bounce, bounce)
-	optional(w, hasTrouble, &m.Trouble, trouble)
-}
-
-// valueOr handles a value, unless a flag has said that it is the golden one.
-func valueOr(w *wire, v *model.Value, isGold bool, gold model.Value) {
-	if !isGold {
-		value(w, v)
-	} else if w.reading {
-		*v = gold
-	}
-}
-
-func sent(w *wire, s *golden.Sent, gold model.Value) {
-	isGold := s.Value.Identical(gold)
-	computed := s.Context != 0 || !s.Before.IsAbsent()
-	heard, filled, hasGap := s.Heard != 0, !s.First.IsAbsent() || s.FirstAt != 0, s.Gap != golden.Gap{}
-	if w.flags(&isGold, &s.Landed, &computed, &s.Proposed, &s.Moved, &heard, &s.Stated, &s.LeftOut, &filled, &hasGap); computed {
-		integer(w, &s.Context)
-		raw(w, &s.Before)
-	}
-	if filled {
-		raw(w, &s.First)
-		integer(w, &s.FirstAt)
-	}
-	if hasGap {
-		gap(w, &s.Gap)
-	}
-	if heard {
-		integer(w, &s.Heard)
-	}
-	valueOr(w, &s.Value, isGold, gold)
-	rawLike(w, &s.Raw, s.Value.Text())
-	integer(w, &s.Version)
-	integer(w, &s.Stage)
-	integer(w, &s.Tries)
-	list(w, &s.Aside, func(w *wire, a *golden.Aside) {
-		raw(w, &a.Raw)
-		text(w, &a.User)
-		numbered := a.Version != 0
-		if w.flags(&a.Follows, &numbered); numbered {
-			integer(w, &a.Version)
-		}
-	})
 }
 
 func edit(w *wire, e *golden.Edit) {

@@ -11,7 +11,7 @@ import (
 // EncodeRecord returns the blob of a record with its links, but without its id.
 // A remembered value that equals the golden one costs a flag.
 func EncodeRecord(rec *golden.Record) []byte {
-	return encode(512, func(w *wire) { record(w, rec) })
+	return encode(384, func(w *wire) { record(w, rec) })
 }
 
 // DecodeRecord undoes EncodeRecord.
@@ -43,7 +43,7 @@ func record(w *wire, r *golden.Record) {
 	integer(w, &r.MergedInto)
 	integer(w, &r.LastLink)
 	integer(w, &r.LastEntry)
-	list(w, &r.Fields, field)
+	fields(w, &r.Fields)
 	list(w, &r.Links, func(w *wire, l **golden.Link) {
 		optional(w, true, l, func(w *wire, l *golden.Link) { link(w, l, r) })
 	})
@@ -57,22 +57,53 @@ func record(w *wire, r *golden.Record) {
 	})
 }
 
-func field(w *wire, f *golden.Field) {
-	value(w, &f.Value)
-	origin(w, &f.Origin)
-	ruled, hasItems, follows, pinMerged := f.Ruled != 0, len(f.Items) > 0, f.Followed != nil, f.PinnedIn != 0
-	if w.flags(&f.Pinned, &ruled, &hasItems, &follows, &pinMerged); ruled {
-		integer(w, &f.Ruled)
-	}
-	if pinMerged {
-		integer(w, &f.PinnedIn)
-	}
-	optional(w, follows, &f.Followed, func(w *wire, seen *golden.Followed) {
-		integer(w, &seen.Record)
-		value(w, &seen.Value)
+// The form of a field.
+const (
+	ofLastOrigin form = 1 << iota
+	isPinned
+	isRuled
+	pinWasMerged
+	follows
+	hasItems
+)
+
+func fields(w *wire, all *[]golden.Field) {
+	last := &golden.Origin{}
+	list(w, all, func(w *wire, f *golden.Field) {
+		field(w, f, last)
+		last = &f.Origin
 	})
-	if hasItems {
-		byText(w, &f.Items, origin)
+}
+
+func field(w *wire, g *golden.Field, last *golden.Origin) {
+	var f form
+	if !w.reading {
+		f = ofLastOrigin.when(g.Origin == *last) | isPinned.when(g.Pinned) | isRuled.when(g.Ruled != 0) |
+			pinWasMerged.when(g.PinnedIn != 0) | follows.when(g.Followed != nil) | hasItems.when(len(g.Items) > 0)
+	}
+	if integer(w, &f); w.reading {
+		g.Pinned = f.has(isPinned)
+	}
+	value(w, &g.Value)
+	if !f.has(ofLastOrigin) {
+		origin(w, &g.Origin)
+	} else if w.reading {
+		g.Origin = *last
+	}
+	if f.has(isRuled) {
+		integer(w, &g.Ruled)
+	}
+	if f.has(pinWasMerged) {
+		integer(w, &g.PinnedIn)
+	}
+	if f.has(follows) {
+		optional(w, true, &g.Followed, func(w *wire, seen *golden.Followed) {
+			integer(w, &seen.Record)
+			value(w, &seen.Value)
+		})
+	}
+	if f.has(hasItems) {
+		byText(w, &g.Items, origin)
 	}
 }
 

@@ -110,6 +110,29 @@ func (w *wire) flags(bools ...*bool) {
 	w.out = binary.AppendUvarint(w.out, bits)
 }
 
+// A form is like flags, for what a blob has many of: its bits say which parts follow, and stand for the usual ones.
+// Those that are often set come first, so that most forms take one byte.
+type form uint64
+
+// when returns the bit if a condition holds.
+func (bit form) when(holds bool) form {
+	if holds {
+		return bit
+	}
+	return 0
+}
+
+func (f form) has(bit form) bool { return f&bit != 0 }
+
+// integerOr handles a number, unless a form has said that it is the usual one.
+func integerOr[T ~int | ~int64 | ~uint8](w *wire, n *T, isUsual bool, usual T) {
+	if !isUsual {
+		integer(w, n)
+	} else if w.reading {
+		*n = usual
+	}
+}
+
 // time handles a time to the microsecond.
 func (w *wire) time(t *time.Time) {
 	var micros int64
@@ -130,17 +153,13 @@ func list[T any](w *wire, l *[]T, element func(*wire, *T)) {
 	}
 }
 
-// unlessSkimmed is like list, but a wire that skims reads past the elements.
-func unlessSkimmed[T any](w *wire, l *[]T, element func(*wire, *T)) {
-	if !w.skims {
-		list(w, l, element)
-		return
+// sizeUnlessSkimmed handles the length of a list, and returns it. A wire that skims makes no list.
+func sizeUnlessSkimmed[T any](w *wire, l *[]T) int {
+	n := w.length(len(*l))
+	if w.reading && !w.skims && n > 0 {
+		*l = make([]T, n)
 	}
-	var passed, zero T
-	for range w.length(0) {
-		passed = zero
-		element(w, &passed)
-	}
+	return n
 }
 
 // optional handles what a pointer points at, if a flag has said that it is there.
