@@ -56,8 +56,13 @@ type ReadTransaction interface {
 }
 
 // A Transaction is the one open write transaction of a store.
+//
+// It may hold back a statement that is run with a nil each, and send it along with a later one. Until then the
+// statement's values must not be modified, and it is the later call that returns its error.
 type Transaction interface {
 	ReadTransaction
+	// Flush runs the statements that have been held back.
+	Flush(ctx context.Context) error
 	// Commit returns once the transaction is durable. After an error it may or may not be.
 	Commit(ctx context.Context) error
 }

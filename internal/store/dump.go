@@ -107,6 +107,7 @@ func (t Table) lastKey(b *Batch) []any {
 func (s *Store) Refill(ctx context.Context, fill func(put Sink) error) error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
+	s.desk = desk{}
 	return s.transact(ctx, func(run Transaction) (bool, error) {
 		tx := &Tx{Reader: Reader{run}}
 		tables, err := s.tables(ctx, tx.Reader)
@@ -126,7 +127,10 @@ func (s *Store) Refill(ctx context.Context, fill func(put Sink) error) error {
 			if !slices.ContainsFunc(tables, t.sameColumns) {
 				return fmt.Errorf("the store has no table %q with the columns %s", t.Name, quoted(t.columns()...))
 			}
-			return tx.execBatch(ctx, t.insert(), rows)
+			if err := tx.execBatch(ctx, t.insert(), rows); err != nil {
+				return err
+			}
+			return run.Flush(ctx)
 		})
 	})
 }

@@ -13,6 +13,17 @@ import (
 // Load adds to facts what a decision needs, with the records that its keys and lookups lead to and
 // the open cases of both.
 func (r Reader) Load(ctx context.Context, facts *golden.Facts, needs golden.Needs) error {
+	return r.load(ctx, facts, needs, r.Records)
+}
+
+// Load is like that of a Reader, but may hand out the very records that were given to Save.
+func (tx *Tx) Load(ctx context.Context, facts *golden.Facts, needs golden.Needs) error {
+	return tx.load(ctx, facts, needs, tx.recordsAtHand)
+}
+
+type recordFinder func(context.Context, []model.RecordID) (map[model.RecordID]*golden.Record, error)
+
+func (r Reader) load(ctx context.Context, facts *golden.Facts, needs golden.Needs, find recordFinder) error {
 	ids := slices.Clone(needs.Records)
 	keys, err := r.KeyStates(ctx, needs.Keys)
 	if err != nil {
@@ -66,7 +77,7 @@ func (r Reader) Load(ctx context.Context, facts *golden.Facts, needs golden.Need
 		_, loaded := facts.Records[id]
 		return loaded || id == 0
 	})
-	records, err := r.Records(ctx, ids)
+	records, err := find(ctx, ids)
 	if err != nil {
 		return err
 	}
@@ -118,6 +129,9 @@ func (r Reader) matches(ctx context.Context, keys []golden.MatchKey) (map[golden
 }
 
 func (r Reader) loadCases(ctx context.Context, facts *golden.Facts, keys []golden.RowKey, ids []model.RecordID) error {
+	if len(keys)+len(ids) == 0 {
+		return nil
+	}
 	// Most of the time there is no case at all, and one look saves a lookup for each key and record.
 	if some, err := r.count(ctx, "SELECT count(*) FROM (SELECT 1 FROM cases WHERE is_open = 1 LIMIT 1) AS one"); err != nil || some == 0 {
 		return err
@@ -144,5 +158,7 @@ func (r Reader) loadCases(ctx context.Context, facts *golden.Facts, keys []golde
 
 // distinct returns a sorted copy of a list without repeats.
 func distinct[T ~int64 | ~int](list []T) []T {
-	return slices.Compact(slices.Sorted(slices.Values(list)))
+	list = slices.Clone(list)
+	slices.Sort(list)
+	return slices.Compact(list)
 }

@@ -86,10 +86,11 @@ func scanRecord(keep func(*golden.Record)) func(Scan) error {
 }
 
 func scanRecordAs(decode recordDecoder, keep func(*golden.Record)) func(Scan) error {
+	var id int64
+	var body []byte
+	into := []any{&id, &body}
 	return func(scan Scan) error {
-		var id int64
-		var body []byte
-		if err := scan(&id, &body); err != nil {
+		if err := scan(into...); err != nil {
 			return err
 		}
 		rec, err := decode(model.RecordID(id), body)
@@ -105,11 +106,19 @@ func (tx *Tx) saveRecords(ctx context.Context, d golden.Decision) error {
 	if err := tx.unindexErased(ctx, d); err != nil {
 		return err
 	}
-	var b Batch
+	tx.desk.tidy(tx.Head.Tick)
+	var made, changed Batch
 	for _, rev := range d.Records {
-		rec := rev.After
-		b.add([]int64{int64(rec.ID), int64(rec.Domain), bit(rec.Ended)}, codec.EncodeRecord(rec))
+		rec, body := rev.After, codec.EncodeRecord(rev.After)
+		if tx.desk.put(deskEntry{rec, len(body), tx.Head.Tick}); rev.Before == nil {
+			made.add([]int64{int64(rec.ID), int64(rec.Domain), bit(rec.Ended)}, body)
+		} else {
+			changed.add([]int64{int64(rec.ID), bit(rec.Ended)}, body)
+		}
 	}
-	return tx.execBatch(ctx, "INSERT INTO records (id, domain, ended, body) {rows} "+
-		"ON CONFLICT (id) DO UPDATE SET ended = excluded.ended, body = excluded.body", &b)
+	if err := tx.execBatch(ctx, "INSERT INTO records (id, domain, ended, body) {rows}", &made); err != nil {
+		return err
+	}
+	return tx.execBatch(ctx, "WITH changed (id, ended, body) AS ({rows}) "+
+		"UPDATE records SET ended = changed.ended, body = changed.body FROM changed WHERE records.id = changed.id", &changed)
 }

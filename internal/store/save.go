@@ -7,7 +7,7 @@ import (
 	"github.com/syncline/syncline/internal/golden"
 )
 
-// Save writes a decision.
+// Save writes a decision. The store may keep its records, so nobody must modify them afterwards.
 func (tx *Tx) Save(ctx context.Context, d golden.Decision) error {
 	if d.Empty() {
 		return nil
@@ -72,14 +72,19 @@ func diff[T comparable](t *indexTable, before, after []T, row func(T) []int64) {
 	addMissing(&t.added, after, before, row)
 }
 
-// addMissing adds a row for each of some that others lack. A collection can make both lists long.
+// addMissing adds a row for each of some that others lack.
 func addMissing[T comparable](b *Batch, some, others []T, row func(T) []int64) {
-	has := make(map[T]bool, len(others))
-	for _, x := range others {
-		has[x] = true
+	has := func(x T) bool { return slices.Contains(others, x) }
+	// A collection can make both lists long.
+	if len(others) > 16 {
+		set := make(map[T]bool, len(others))
+		for _, x := range others {
+			set[x] = true
+		}
+		has = func(x T) bool { return set[x] }
 	}
 	for _, x := range some {
-		if !has[x] {
+		if !has(x) {
 			b.add(row(x))
 		}
 	}

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"time"
 
 	"github.com/syncline/syncline/internal/golden"
@@ -98,19 +99,20 @@ type MappingOverview struct {
 // Overview reads all that a worker needs to pick its next step, in one statement.
 func (r Reader) Overview(ctx context.Context) (Overview, error) {
 	// Not EXISTS, for which PostgreSQL may hash all the marks of a state.
-	const sql = "SELECT " + headColumns + `, coalesce(m.id, 0), m.body,
-		coalesce((SELECT CASE WHEN kind < ? THEN 65 ELSE 1 END FROM jobs ORDER BY kind LIMIT 1), 0) +
-		coalesce((SELECT 2 FROM marks WHERE mapping = m.id AND state BETWEEN ? AND ? LIMIT 1), 0) +
-		coalesce((SELECT 4 FROM marks WHERE mapping = m.id AND state >= ? LIMIT 1), 0) +
-		coalesce((SELECT 8 FROM marks WHERE mapping = m.id AND state = ? LIMIT 1), 0) +
+	// And without parameters, so that it keeps its plan.
+	sql := fmt.Sprintf("SELECT "+headColumns+`, coalesce(m.id, 0), m.body,
+		coalesce((SELECT CASE WHEN kind < %d THEN 65 ELSE 1 END FROM jobs ORDER BY kind LIMIT 1), 0) +
+		coalesce((SELECT 2 FROM marks WHERE mapping = m.id AND state BETWEEN %d AND %d LIMIT 1), 0) +
+		coalesce((SELECT 4 FROM marks WHERE mapping = m.id AND state >= %d LIMIT 1), 0) +
+		coalesce((SELECT 8 FROM marks WHERE mapping = m.id AND state = %d LIMIT 1), 0) +
 		coalesce((SELECT 16 FROM rereads WHERE mapping = m.id LIMIT 1), 0) +
-		coalesce((SELECT 32 FROM losses WHERE mapping = m.id AND state = ? LIMIT 1), 0) +
-		coalesce((SELECT 128 FROM marks WHERE mapping = m.id AND state = ? AND (SELECT ended FROM records WHERE id = record) = 1 LIMIT 1), 0) +
-		coalesce((SELECT 256 FROM marks WHERE mapping = m.id AND state = ? LIMIT 1), 0)
-		FROM head LEFT JOIN mappings AS m ON 1 = 1`
+		coalesce((SELECT 32 FROM losses WHERE mapping = m.id AND state = %d LIMIT 1), 0) +
+		coalesce((SELECT 128 FROM marks WHERE mapping = m.id AND state = %d AND (SELECT ended FROM records WHERE id = record) = 1 LIMIT 1), 0) +
+		coalesce((SELECT 256 FROM marks WHERE mapping = m.id AND state = %d LIMIT 1), 0)
+		FROM head LEFT JOIN mappings AS m ON 1 = 1`,
+		RetryDelete, golden.Trailing, golden.Due, golden.Writing, golden.InDoubt, Waiting, golden.Disputed, golden.Telling)
 	o := Overview{Mappings: map[model.MappingID]MappingOverview{}}
-	args := []any{int64(RetryDelete), int64(golden.Trailing), int64(golden.Due), int64(golden.Writing), int64(golden.InDoubt), int64(Waiting), int64(golden.Disputed), int64(golden.Telling)}
-	err := r.query(ctx, sql, args, func(scan Scan) error {
+	err := r.query(ctx, sql, nil, func(scan Scan) error {
 		var head headRow
 		var id, has int64
 		var body []byte

@@ -25,6 +25,7 @@ type Store struct {
 
 	// writing is held for the whole of a transaction.
 	writing sync.Mutex
+	desk    desk
 
 	mu      sync.Mutex
 	waiting []*update
@@ -105,15 +106,16 @@ func (s *Store) commitWaiting(ctx context.Context) {
 	}()
 	outcome = s.transact(ctx, func(tx Transaction) (bool, error) {
 		began := time.Now()
-		wrote, err := runUpdate(ctx, tx, group[0])
-		for err == nil && time.Since(began) < s.shareFor {
-			u := s.next()
-			if u == nil {
-				break
+		wrote, err := s.runUpdate(ctx, tx, group[0])
+		for err == nil && time.Since(began) < s.shareFor && s.hasWaiting() {
+			// The next update must not be failed by a write of those before it.
+			if err := tx.Flush(ctx); err != nil {
+				return false, err
 			}
+			u := s.next()
 			group = append(group, u)
 			var more bool
-			more, err = runShared(ctx, tx, u)
+			more, err = s.runShared(ctx, tx, u)
 			wrote = wrote || more
 		}
 		return wrote, err
@@ -126,29 +128,35 @@ func (s *Store) transact(ctx context.Context, do func(Transaction) (wrote bool, 
 	if err != nil {
 		return err
 	}
-	keep := false
+	keep, sound := false, false
 	defer func() {
 		if !keep {
 			tx.Rollback(context.WithoutCancel(ctx))
 		}
+		if !sound {
+			s.desk = desk{} // Another process may arrive at the very head that this one has failed to commit.
+		}
 	}()
 	wrote, err := do(tx)
-	if keep = wrote && err == nil; !keep {
-		return err
+	if keep = wrote && err == nil; keep {
+		err = tx.Commit(ctx)
 	}
-	if err := tx.Commit(ctx); err != nil {
-		return err
+	if sound = err == nil; sound && wrote {
+		s.announce()
 	}
-	s.announce()
-	return nil
+	return err
 }
 
+func (s *Store) hasWaiting() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.waiting) > 0
+}
+
+// next takes the oldest of the waiting updates. Only the holder of the writing lock does so.
 func (s *Store) next() *update {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if len(s.waiting) == 0 {
-		return nil
-	}
 	u := s.waiting[0]
 	s.waiting, u.done = s.waiting[1:], true
 	return u
@@ -156,26 +164,36 @@ func (s *Store) next() *update {
 
 // runShared runs an update whose failure must not undo those before it.
 // Its error is for a transaction that cannot go on.
-func runShared(ctx context.Context, tx Transaction, u *update) (wrote bool, err error) {
-	if err := tx.Run(ctx, Statement{SQL: "SAVEPOINT shared"}, nil); err != nil {
+func (s *Store) runShared(ctx context.Context, tx Transaction, u *update) (wrote bool, err error) {
+	if err := runNow(ctx, tx, "SAVEPOINT shared"); err != nil {
 		return false, err
 	}
-	if wrote, u.err = runUpdate(ctx, tx, u); u.err != nil {
-		if err := tx.Run(ctx, Statement{SQL: "ROLLBACK TO SAVEPOINT shared"}, nil); err != nil {
+	wrote, u.err = s.runUpdate(ctx, tx, u)
+	if u.err = cmp.Or(u.err, tx.Flush(ctx)); u.err != nil {
+		if err := runNow(ctx, tx, "ROLLBACK TO SAVEPOINT shared"); err != nil {
 			return false, errors.Join(u.err, err)
 		}
 	}
-	return wrote, tx.Run(ctx, Statement{SQL: "RELEASE SAVEPOINT shared"}, nil)
+	return wrote && u.err == nil, tx.Run(ctx, Statement{SQL: "RELEASE SAVEPOINT shared"}, nil)
 }
 
-func runUpdate(ctx context.Context, run Runner, u *update) (wrote bool, err error) {
-	tx := &Tx{Reader: Reader{run}}
+func runNow(ctx context.Context, tx Transaction, sql string) error {
+	if err := tx.Run(ctx, Statement{SQL: sql}, nil); err != nil {
+		return err
+	}
+	return tx.Flush(ctx)
+}
+
+func (s *Store) runUpdate(ctx context.Context, run Runner, u *update) (wrote bool, err error) {
+	tx := &Tx{Reader: Reader{run}, desk: &s.desk}
 	if tx.Head, err = tx.ReadHead(ctx); err != nil {
 		return false, err
 	}
+	s.desk.open(tx.Head)
 	tx.Head.Tick++
 	if err := u.do(ctx, tx); err != nil || !tx.wrote {
 		return false, err
 	}
+	s.desk.head = tx.Head
 	return true, tx.saveHead(ctx)
 }

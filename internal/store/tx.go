@@ -22,6 +22,7 @@ type Tx struct {
 	Reader
 	// Head is saved if the update writes anything. Its Tick is already that of this update.
 	Head  Head
+	desk  *desk
 	wrote bool
 }
 
@@ -76,7 +77,9 @@ func (tx *Tx) saveHead(ctx context.Context) error {
 }
 
 // CheckLease fails if a lease has ended.
-func (tx *Tx) CheckLease(ctx context.Context, l Lease) error { return l.Check(ctx, tx.run, tx.Head.Fence) }
+func (tx *Tx) CheckLease(ctx context.Context, l Lease) error {
+	return l.Check(ctx, tx.run, tx.Head.Fence)
+}
 
 // Catalog returns the catalog, and the number that Head.Catalog has while it stands.
 func (r Reader) Catalog(ctx context.Context) (c model.Catalog, revision uint64, err error) {

@@ -57,10 +57,18 @@ func decode(blob []byte, parts func(*wire)) error {
 // fail makes every further read yield zero.
 func (w *wire) fail() { w.in, w.err = "", ErrDamaged }
 
+// put writes a varint. Unlike binary.AppendUvarint it appends in place, which spares a write barrier for each number.
+func (w *wire) put(n uint64) {
+	for ; n >= 0x80; n >>= 7 {
+		w.out = append(w.out, byte(n)|0x80)
+	}
+	w.out = append(w.out, byte(n))
+}
+
 // integer handles a number. A negative one takes ten bytes.
 func integer[T ~int | ~int64 | ~uint8 | ~uint32 | ~uint64](w *wire, n *T) {
 	if !w.reading {
-		w.out = binary.AppendUvarint(w.out, uint64(*n))
+		w.put(uint64(*n))
 		return
 	}
 	if w.in != "" && w.in[0] < 0x80 {
@@ -85,11 +93,13 @@ func (w *wire) length(n int) int {
 }
 
 func text[T ~string](w *wire, s *T) {
-	if n := w.length(len(*s)); w.reading {
+	if w.reading {
+		n := w.length(0)
 		*s, w.in = T(w.in[:n]), w.in[n:]
-	} else {
-		w.out = append(w.out, *s...)
+		return
 	}
+	w.put(uint64(len(*s)))
+	w.out = append(w.out, *s...)
 }
 
 // flags handles booleans as the bits of one number. A new one goes last.
@@ -107,7 +117,7 @@ func (w *wire) flags(bools ...*bool) {
 			bits |= 1 << (i & 63)
 		}
 	}
-	w.out = binary.AppendUvarint(w.out, bits)
+	w.put(bits)
 }
 
 // A form is like flags, for what a blob has many of: its bits say which parts follow, and stand for the usual ones.

@@ -32,21 +32,11 @@ func TestNoStepOfABatchGoesThroughATable(t *testing.T) {
 			if save(few); known >= 0 {
 				d.Exec(t, "ANALYZE")
 			}
+			step(t, s, 300, 1) // Its plans must not be kept.
 			many, _, _ := rowsOfEveryKind(1000, size)
 			save(many)
 
-			add, remove, needs := rowsOfEveryKind(100, batch)
-			check(t, store.New(db).Update(t.Context(), func(ctx context.Context, tx *store.Tx) error {
-				return errors.Join(
-					tx.Save(ctx, add), tx.Load(ctx, golden.NewFacts(), needs), errorOf(tx.Overview(ctx)),
-					errorOf(tx.Marked(ctx, golden.Mark{Mapping: 1, State: golden.Due}, 0, batch)),
-					errorOf(tx.KeyPage(ctx, golden.RowKey{Mapping: 1}, batch)), errorOf(tx.RecordIDs(ctx, 0, 0, batch)),
-					errorOf(tx.Losses(ctx, 1, store.Waiting, 0, batch)), errorOf(tx.Rereads(ctx, 1, batch)),
-					errorOf(tx.Refusals(ctx, store.RefusalFilter{}, math.MaxInt64, batch)), errorOf(tx.Alerts(ctx, 0, batch)),
-					tx.NoteAlert(ctx, store.Alert{ID: 1}), tx.DropAlerts(ctx, []store.AlertID{1, 2}),
-					tx.DropRereads(ctx, needs.Keys, tx.Head.Tick), tx.Save(ctx, remove),
-				)
-			}))
+			step(t, store.New(db), 100, batch)
 			var total int64
 			for sql, n := range db.reads {
 				if total += n; n >= size {
@@ -58,6 +48,22 @@ func TestNoStepOfABatchGoesThroughATable(t *testing.T) {
 			}
 		})
 	}
+}
+
+// step runs the statements of the workers on a batch of new rows.
+func step(t *testing.T, s *store.Store, first, batch int) {
+	add, remove, needs := rowsOfEveryKind(first, batch)
+	check(t, s.Update(t.Context(), func(ctx context.Context, tx *store.Tx) error {
+		return errors.Join(
+			tx.Save(ctx, add), tx.Load(ctx, golden.NewFacts(), needs), errorOf(tx.Overview(ctx)),
+			errorOf(tx.Marked(ctx, golden.Mark{Mapping: 1, State: golden.Due}, 0, batch)),
+			errorOf(tx.KeyPage(ctx, golden.RowKey{Mapping: 1}, batch)), errorOf(tx.RecordIDs(ctx, 0, 0, batch)),
+			errorOf(tx.Losses(ctx, 1, store.Waiting, 0, batch)), errorOf(tx.Rereads(ctx, 1, batch)),
+			errorOf(tx.Refusals(ctx, store.RefusalFilter{}, math.MaxInt64, batch)), errorOf(tx.Alerts(ctx, 0, batch)),
+			tx.NoteAlert(ctx, store.Alert{ID: 1}), tx.DropAlerts(ctx, []store.AlertID{1, 2}),
+			tx.DropRereads(ctx, needs.Keys, tx.Head.Tick), tx.Save(ctx, remove),
+		)
+	}))
 }
 
 // rowsOfEveryKind returns what saves, removes and looks up n records with all their rows.

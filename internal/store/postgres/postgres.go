@@ -10,6 +10,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"sync/atomic"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -26,6 +27,8 @@ type DB struct {
 	pool *pgxpool.Pool
 	// id tells this DB's notifications from those of others.
 	id string
+	// written counts the rows of batches.
+	written atomic.Int64
 }
 
 // Open opens the store at a URL for writing, and makes or migrates it as needed.
@@ -83,22 +86,18 @@ func (db *DB) Close() error {
 
 // Run runs a statement that only reads.
 func (db *DB) Run(ctx context.Context, stmt store.Statement, each func(store.Scan) error) error {
-	return db.call(ctx, func(ctx context.Context) error { return run(ctx, db.pool, stmt, each) })
-}
-
-// Begin locks the head row. At this isolation level, each later statement sees all that the writers
-// before have committed.
-func (db *DB) Begin(ctx context.Context) (store.Transaction, error) {
-	return db.begin(ctx, pgx.TxOptions{
-		BeginQuery:  "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT FROM head FOR UPDATE",
-		CommitQuery: fmt.Sprintf("NOTIFY %s, '%s'; COMMIT", quote(db.schema), db.id),
-	})
-}
-
-// Snapshot may idle for any time, since it locks no row.
-func (db *DB) Snapshot(ctx context.Context) (store.ReadTransaction, error) {
-	return db.begin(ctx, pgx.TxOptions{
-		BeginQuery: "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL idle_in_transaction_session_timeout = 0",
+	sql, args := translate(stmt)
+	return db.call(ctx, func(ctx context.Context) error {
+		conn, err := db.acquire(ctx)
+		if err != nil {
+			return err
+		}
+		defer conn.Release()
+		rows, err := conn.Query(ctx, sql, args...)
+		if err != nil {
+			return err
+		}
+		return eachRow(rows, each)
 	})
 }
 
@@ -109,32 +108,6 @@ func (*DB) ListColumns() string {
 		LEFT JOIN pg_constraint AS k ON k.conrelid = t.oid AND k.contype = 'p'
 		WHERE t.relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = current_schema()) AND t.relkind = 'r'
 		ORDER BY t.relname, c.attnum`
-}
-
-func (db *DB) begin(ctx context.Context, options pgx.TxOptions) (store.Transaction, error) {
-	tx := &transaction{db: db}
-	if err := db.call(ctx, func(ctx context.Context) (err error) {
-		tx.tx, err = db.pool.BeginTx(ctx, options)
-		return err
-	}); err != nil {
-		return nil, err
-	}
-	return tx, nil
-}
-
-type transaction struct {
-	db *DB
-	tx pgx.Tx
-}
-
-func (t *transaction) Run(ctx context.Context, stmt store.Statement, each func(store.Scan) error) error {
-	return t.db.call(ctx, func(ctx context.Context) error { return run(ctx, t.tx, stmt, each) })
-}
-
-func (t *transaction) Commit(ctx context.Context) error { return t.db.call(ctx, t.tx.Commit) }
-
-func (t *transaction) Rollback(ctx context.Context) {
-	_ = t.db.call(ctx, t.tx.Rollback) // If this fails the connection is closed, which rolls back too.
 }
 
 // call bounds an exchange with the server, and explains its failure.

@@ -1,7 +1,6 @@
 package postgres
 
 import (
-	"context"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,17 +10,7 @@ import (
 	"github.com/syncline/syncline/internal/store"
 )
 
-// A querier is the pool or a transaction.
-type querier interface {
-	Query(ctx context.Context, sql string, args ...any) (pgx.Rows, error)
-}
-
-func run(ctx context.Context, q querier, stmt store.Statement, each func(store.Scan) error) error {
-	sql, args := translate(stmt)
-	rows, err := q.Query(ctx, sql, args...)
-	if err != nil {
-		return err
-	}
+func eachRow(rows pgx.Rows, each func(store.Scan) error) error {
 	defer rows.Close()
 	for scan := rows.Scan; rows.Next(); {
 		if each == nil {
@@ -62,4 +51,31 @@ func translate(stmt store.Statement) (sql string, args []any) {
 	}
 	rows := "SELECT * FROM unnest(" + strings.Join(arrays, ", ") + ") LIMIT (SELECT NULL::bigint)"
 	return strings.Replace(sql, "{rows}", rows, 1), args
+}
+
+// size returns about how many bytes it takes to send a statement that is prepared.
+func size(stmt store.Statement) int {
+	const perStatement, perValue = 128, 16
+	n := perStatement + perValue*len(stmt.Args)
+	for _, arg := range stmt.Args {
+		switch arg := arg.(type) {
+		case []byte:
+			n += len(arg)
+		case string:
+			n += len(arg)
+		}
+	}
+	if b := stmt.Batch; b != nil {
+		n += perValue*(b.Len+2)*(len(b.Ints)+len(b.Blobs)+len(b.Texts)) + totalLength(b.Blobs) + totalLength(b.Texts)
+	}
+	return n
+}
+
+func totalLength[T string | []byte](columns [][]T) (n int) {
+	for _, column := range columns {
+		for _, value := range column {
+			n += len(value)
+		}
+	}
+	return n
 }

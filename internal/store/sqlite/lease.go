@@ -93,8 +93,8 @@ func (l *fileLease) Release() { _ = l.lock.Close() } // The process's end frees 
 type freeLease struct{}
 
 func (freeLease) Check(context.Context, store.Runner, store.Fence) error { return nil }
-func (freeLease) Holders(context.Context) (int, error)      { return 1, nil }
-func (freeLease) Release()                                  {}
+func (freeLease) Holders(context.Context) (int, error)                   { return 1, nil }
+func (freeLease) Release()                                               {}
 
 func (freeLease) Watch(ctx context.Context) error {
 	<-ctx.Done()

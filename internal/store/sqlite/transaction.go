@@ -54,6 +54,9 @@ func (tx *transaction) Run(ctx context.Context, stmt store.Statement, each func(
 	return tx.db.explain(tx.conn.run(ctx, stmt, each))
 }
 
+// Flush has nothing to do, since no statement is held back.
+func (*transaction) Flush(context.Context) error { return nil }
+
 func (tx *transaction) Commit(ctx context.Context) error {
 	if err := tx.Run(ctx, store.Statement{SQL: "COMMIT"}, nil); err != nil {
 		tx.Rollback(ctx)

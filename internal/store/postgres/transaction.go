@@ -1,0 +1,106 @@
+package postgres
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/syncline/syncline/internal/store"
+)
+
+// maxHeld is how many bytes of statements travel together. The kernel takes so few in one write, so a process cannot
+// freeze between two of them, where the server has no time-out. Larger statements gain little from company.
+const maxHeld = 8 << 10
+
+// Begin locks the head row. At this isolation level, each later statement sees all that the writers
+// before have committed.
+//
+// A writer's statements look rows up by their keys, which takes less time than to plan them, so their plans are kept for a while.
+func (db *DB) Begin(ctx context.Context) (store.Transaction, error) {
+	return db.begin(ctx, "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL plan_cache_mode = force_generic_plan; SELECT FROM head FOR UPDATE")
+}
+
+// Snapshot may idle for any time, since it locks no row.
+func (db *DB) Snapshot(ctx context.Context) (store.ReadTransaction, error) {
+	return db.begin(ctx, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL idle_in_transaction_session_timeout = 0")
+}
+
+func (db *DB) begin(ctx context.Context, sql string) (store.Transaction, error) {
+	t := &transaction{db: db}
+	if err := db.call(ctx, func(ctx context.Context) (err error) {
+		if t.conn, err = db.acquire(ctx); err == nil {
+			_, err = t.conn.Exec(ctx, sql)
+		}
+		return err
+	}); err != nil {
+		t.Rollback(ctx)
+		return nil, err
+	}
+	return t, nil
+}
+
+// A transaction holds its writes back until the next read or the commit, and so saves a round trip for each.
+type transaction struct {
+	db *DB
+	// conn is nil once the transaction has ended.
+	conn     *pgxpool.Conn
+	held     pgx.Batch
+	heldSize int
+}
+
+func (t *transaction) Run(ctx context.Context, stmt store.Statement, each func(store.Scan) error) error {
+	if each == nil && stmt.Batch != nil {
+		t.db.written.Add(int64(stmt.Batch.Len))
+	}
+	n := size(stmt)
+	if t.heldSize+n > maxHeld {
+		if err := t.Flush(ctx); err != nil {
+			return err
+		}
+	}
+	sql, args := translate(stmt)
+	t.held.Queue(sql, args...).Query(func(rows pgx.Rows) error { return eachRow(rows, each) })
+	if t.heldSize += n; each == nil && t.heldSize <= maxHeld {
+		return nil
+	}
+	return t.Flush(ctx)
+}
+
+func (t *transaction) Flush(ctx context.Context) error {
+	held := t.held
+	if t.held, t.heldSize = (pgx.Batch{}), 0; held.Len() == 0 {
+		return nil
+	}
+	return t.db.call(ctx, func(ctx context.Context) error {
+		if t.conn == nil {
+			return pgx.ErrTxClosed
+		}
+		return t.conn.SendBatch(ctx, &held).Close()
+	})
+}
+
+// Commit fails for a transaction that has failed before: the server would only roll that back, but refuses its NOTIFY.
+func (t *transaction) Commit(ctx context.Context) error {
+	defer t.Rollback(ctx)
+	t.held.Queue(fmt.Sprintf("NOTIFY %s, '%s'", quote(t.db.schema), t.db.id))
+	t.held.Queue("COMMIT")
+	return t.Flush(ctx)
+}
+
+func (t *transaction) Rollback(ctx context.Context) {
+	if t.conn == nil {
+		return
+	}
+	const idle = 'I'
+	if c := t.conn.Conn().PgConn(); !c.IsClosed() && c.TxStatus() != idle {
+		// If this fails the pool closes the connection, which rolls back too.
+		_ = t.db.call(ctx, func(ctx context.Context) error {
+			_, err := t.conn.Exec(ctx, "ROLLBACK")
+			return err
+		})
+	}
+	t.conn.Release()
+	t.conn = nil
+}
