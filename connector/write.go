@@ -57,6 +57,9 @@ type Request struct {
 	Token string
 	// Notice is set in a Notify.
 	Notice *Notice
+	// NoEcho says that the hub takes in all of the receipt's row, and looks for itself if it gets no receipt.
+	// So a [Feed] may leave this change out, as far as the receipt shows it.
+	NoEcho bool
 }
 
 // A Status is how a request ended.

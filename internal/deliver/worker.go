@@ -133,6 +133,9 @@ func (w *Worker) send(ctx context.Context, v engine.View, m *model.Mapping) (boo
 	}
 	if len(reqs) > 0 {
 		reqs = w.gather(ctx, m, reqs)
+		for i := range reqs {
+			reqs[i].NoEcho = !v.ReadsPaused(m) && reqs[i].Warrant == nil
+		}
 		r.sent, w.unsettled = true, exchangeWith(ctx, w.tables[m.String()], m, reqs)
 		if v.ReadsPaused(m) {
 			w.unsettled.hideUnwritten()

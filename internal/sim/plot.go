@@ -145,6 +145,8 @@ func (r *run) drawQuirks(ctx context.Context, s *system) {
 	s.Blind, s.Terse, s.Versions = d.percent(20), d.percent(30), d.percent(40)
 	if s.Feed = d.percent(60); s.Feed {
 		s.FeedDeletes, s.Late = d.percent(50), sometimes(15)
+		// Like the log of a database.
+		s.OmitsEchoes = s.FeedDeletes && !s.Blind && !s.Terse
 		// A comparison makes up for whatever the hub drops from a feed, and so would hide that it did.
 		if s.FeedDeletes && d.percent(70) {
 			s.mapping.CompareEvery = never

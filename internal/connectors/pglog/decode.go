@@ -22,6 +22,10 @@ type decoder struct {
 	// current is the transaction that is arriving, or the last, and touched are the feeds that it concerns.
 	current transaction
 	touched map[*Feed]bool
+
+	// row and cells are used again for each message.
+	row   rowChange
+	cells []connector.Value
 }
 
 // A route leads from the rows of one relation to one queue.
@@ -50,6 +54,9 @@ func (d *decoder) decode(message pglogrepl.Message, queues map[*Feed]*queue) {
 	case *pglogrepl.BeginMessage:
 		d.current = transaction{id: m.Xid, commit: m.FinalLSN}
 		clear(d.touched)
+		for _, q := range queues {
+			q.begin(m.Xid)
+		}
 	case *pglogrepl.TypeMessage:
 		// For a domain, the name is that of its base type. The empty namespace is the catalog's.
 		if t, ok := d.builtIn.TypeForName(m.Name); ok && m.Namespace == "" {
@@ -58,22 +65,6 @@ func (d *decoder) decode(message pglogrepl.Message, queues map[*Feed]*queue) {
 	case *pglogrepl.RelationMessage:
 		d.relations[m.RelationID] = m
 		delete(d.routes, m.RelationID)
-	case *pglogrepl.InsertMessage:
-		for _, r := range d.routesOf(m.RelationID, queues) {
-			d.touch(r, true, m.Tuple, nil)
-		}
-	case *pglogrepl.UpdateMessage:
-		for _, r := range d.routesOf(m.RelationID, queues) {
-			// The old row comes only if its identity has changed, or is stored apart from it, or is the whole row.
-			if m.OldTuple != nil {
-				d.touch(r, r.hasOldKeys, m.OldTuple, nil)
-			}
-			d.touch(r, r.hasOldKeys, m.NewTuple, m.OldTuple)
-		}
-	case *pglogrepl.DeleteMessage:
-		for _, r := range d.routesOf(m.RelationID, queues) {
-			d.touch(r, r.hasOldKeys, m.OldTuple, nil)
-		}
 	case *pglogrepl.TruncateMessage:
 		for _, id := range m.RelationIDs {
 			for _, r := range d.routesOf(id, queues) {
@@ -83,13 +74,31 @@ func (d *decoder) decode(message pglogrepl.Message, queues map[*Feed]*queue) {
 	}
 }
 
-// touch queues the key of a row. Told says that the message tells all that the change did to keys.
-func (d *decoder) touch(r route, told bool, row, old *pglogrepl.TupleData) {
-	switch key, known := d.key(r, row, old); {
-	case !told || !known:
-		d.lose(r)
-	case key != "": // A row without a key is left to the full comparison.
-		r.queue.add(change{commit: d.current.commit, key: key, byChild: r.isChild})
+// decodeRow is decode for a message that [isRowChange], as it was received.
+func (d *decoder) decodeRow(message []byte, queues map[*Feed]*queue) error {
+	if err := d.row.parse(message[1:]); err != nil {
+		return err
+	}
+	isInsert := pglogrepl.MessageType(message[0]) == pglogrepl.MessageTypeInsert
+	for _, r := range d.routesOf(d.row.relation, queues) {
+		before, knowsBefore := d.key(r, d.row.before, nil)
+		after, knowsAfter := d.key(r, d.row.after, d.row.before)
+		if !knowsBefore || !knowsAfter || !isInsert && !r.hasOldKeys {
+			d.lose(r)
+			continue
+		}
+		if before != after {
+			d.touch(r, before)
+		}
+		d.touch(r, after)
+	}
+	return nil
+}
+
+// touch queues a key. A row without one is left to the full comparison.
+func (d *decoder) touch(r route, key connector.Key) {
+	if c := (change{commit: d.current.commit, key: key, byChild: r.isChild}); key != "" && !r.queue.leavesOut(c) {
+		r.queue.add(c)
 		d.touched[r.feed] = true
 	}
 }
@@ -99,24 +108,27 @@ func (d *decoder) lose(r route) {
 	d.touched[r.feed] = true
 }
 
-// key takes from old, which may be nil, the large values that an update has left alone.
-func (d *decoder) key(r route, row, old *pglogrepl.TupleData) (_ connector.Key, known bool) {
-	cells := make([]connector.Value, len(r.places))
+// key takes from old the large values that an update has left alone. An empty row has the empty key.
+func (d *decoder) key(r route, row, old tuple) (_ connector.Key, known bool) {
+	if len(row) == 0 || len(r.places) == 0 {
+		return "", len(r.places) > 0
+	}
+	d.cells = d.cells[:0]
 	for i, place := range r.places {
-		cell := row.Columns[place]
-		if cell.DataType == pglogrepl.TupleDataTypeToast && old != nil {
-			cell = old.Columns[place]
+		c := row.at(place)
+		if c.kind == pglogrepl.TupleDataTypeToast {
+			c = old.at(place)
 		}
-		switch cell.DataType {
+		switch c.kind {
 		case pglogrepl.TupleDataTypeText:
-			cells[i] = d.opts.Value(r.types[i], cell.Data)
+			d.cells = append(d.cells, d.opts.Value(r.types[i], c.text))
 		case pglogrepl.TupleDataTypeNull:
-			cells[i] = connector.Null()
+			d.cells = append(d.cells, connector.Null())
 		default:
 			return "", false
 		}
 	}
-	return d.opts.Key(cells), len(cells) > 0
+	return d.opts.Key(d.cells), true
 }
 
 func (d *decoder) routesOf(id uint32, queues map[*Feed]*queue) []route {

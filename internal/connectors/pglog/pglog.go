@@ -1,8 +1,7 @@
 // Package pglog tells which rows of a PostgreSQL database have changed, from its write-ahead log.
 //
 // One slot, one publication and one connection serve all the tables of a source. The stream yields keys only, and
-// the hub reads the rows again. So large values that an update leaves out, generated columns and the echo of the
-// hub's own writes need no code here.
+// the hub reads the rows again. So large values that an update leaves out and generated columns need no code here.
 //
 // The keys wait in memory, in one queue for each [Feed]. Whatever a queue cannot vouch for, from a TRUNCATE to a slot
 // that is gone, has the one answer [connector.ErrCursorLost], on which the hub compares the whole table.

@@ -40,6 +40,10 @@ type queue struct {
 	// stored is the newest position that the hub has confirmed, and storedAt is when it last confirmed one.
 	stored   lsn
 	storedAt time.Time
+
+	// echoes are awaited, and leftOut has the keys of the one that is arriving.
+	echoes  []echo
+	leftOut map[connector.Key]bool
 }
 
 func newQueue(l layout, from lsn, room int) *queue {

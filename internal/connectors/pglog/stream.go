@@ -112,12 +112,15 @@ func (st *stream) take(data []byte) error {
 		if err != nil || len(record.WALData) == 0 {
 			return errGarbled
 		}
+		st.mu.Lock()
+		defer st.mu.Unlock()
+		if isRowChange(pglogrepl.MessageType(record.WALData[0])) {
+			return st.decoder.decodeRow(record.WALData, st.queues)
+		}
 		message, err := pglogrepl.Parse(record.WALData)
 		if err != nil {
 			return errGarbled
 		}
-		st.mu.Lock()
-		defer st.mu.Unlock()
 		st.apply(message)
 	}
 	return nil

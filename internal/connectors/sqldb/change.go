@@ -132,10 +132,19 @@ func (l *layout) updating(p *params, values []connector.Value) (string, error) {
 
 // assignments returns the columns that values set, and an expression for each.
 func (l *layout) assignments(p *params, values []connector.Value) (columns []*column, operands []string, err error) {
+	columns, args, err := l.appendBound(make([]*column, 0, len(values)), make([]any, 0, len(values)), values)
+	operands = make([]string, len(columns))
+	for i, c := range columns {
+		operands[i] = p.assigned(c, args[i])
+	}
+	return columns, operands, err
+}
+
+// appendBound appends the columns that values set, and the argument for each.
+func (l *layout) appendBound(columns []*column, args []any, values []connector.Value) ([]*column, []any, error) {
 	if len(values) != len(l.values) {
 		return nil, nil, fmt.Errorf("the request has %d values for %d columns", len(values), len(l.values))
 	}
-	columns, operands = make([]*column, 0, len(values)), make([]string, 0, len(values))
 	size := 0
 	for i, v := range values {
 		c := l.values[i]
@@ -157,9 +166,9 @@ func (l *layout) assignments(p *params, values []connector.Value) (columns []*co
 		if err != nil {
 			return nil, nil, err
 		}
-		columns, operands = append(columns, c), append(operands, p.assigned(c, arg))
+		columns, args = append(columns, c), append(args, arg)
 	}
-	return columns, operands, nil
+	return columns, args, nil
 }
 
 // overlay returns key, a value for each key column, with those replaced that values set.

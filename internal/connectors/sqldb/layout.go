@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/connectors/pglog"
 )
 
 // A layout ties the names in a mapping to the columns that its table has now.
@@ -22,6 +23,8 @@ type layout struct {
 	// selectRows reads the key's columns, and then the values.
 	selectRows string
 	children   []*childLayout
+	// feed is that of the table.
+	feed *pglog.Feed
 }
 
 func (t *table) layout(ctx context.Context, s *session) (*layout, error) {
@@ -30,7 +33,7 @@ func (t *table) layout(ctx context.Context, s *session) (*layout, error) {
 		return nil, err
 	}
 	g := t.dialect.grammar()
-	l := &layout{relation: rel, dialect: t.dialect}
+	l := &layout{relation: rel, dialect: t.dialect, feed: t.feed}
 	if l.key, err = rel.resolve("key", t.spec.Key, g); err != nil {
 		return nil, err
 	}
@@ -90,6 +93,9 @@ func (l *layout) row(cells []connector.Value) connector.Row {
 
 // keyOf returns the key of a row whose key columns hold cells. It is empty if any is null or absent.
 func keyOf(cells []connector.Value) connector.Key {
+	if len(cells) == 1 {
+		return connector.Key(keyPart(cells[0]))
+	}
 	parts := make([]string, 0, 4)
 	for _, v := range cells {
 		if isNothing(v) {

@@ -86,6 +86,14 @@ func (l *layout) lookUp(keys []connector.Key, suffix string) lookup {
 
 // anyOf returns a condition that a row has one of several keys, each given as by keyArgs.
 func (l *layout) anyOf(p *params, keys [][][]any) string {
+	if c := l.key[0]; len(l.key) == 1 && c.arrayType != 0 && l.unique != nil {
+		a := comparableTo(c)
+		for _, key := range keys {
+			a.add(key[0][0]) // A typed column has one reading of a key.
+		}
+		// The coalesce keeps ANY from taking the array for a subquery of its own.
+		return c.sql + " = ANY (coalesce(" + p.array(a) + "))"
+	}
 	if len(l.key) == 1 {
 		var args []any
 		for _, key := range keys {
@@ -123,8 +131,12 @@ func (lk lookup) rows(results []result) []connector.Row {
 
 func groupByKey(rows []connector.Row) map[connector.Key][]connector.Row {
 	groups := make(map[connector.Key][]connector.Row, len(rows))
-	for _, row := range rows {
-		groups[row.Key] = append(groups[row.Key], row)
+	for i, row := range rows {
+		if twins := groups[row.Key]; twins != nil {
+			groups[row.Key] = append(twins, row)
+		} else {
+			groups[row.Key] = rows[i : i+1 : i+1]
+		}
 	}
 	return groups
 }

@@ -54,7 +54,7 @@ func (n tableName) String() string {
 // about returns catalog queries whose two arguments are the schema and the table.
 func about(n tableName, queries ...string) []statement {
 	return each(queries, func(text string) statement {
-		return statement{sql: text, args: []any{n.schema, n.table}, yields: true}
+		return statement{sql: text, args: []any{n.schema, n.table}, yields: true, recurs: true}
 	})
 }
 

@@ -3,9 +3,11 @@ package sqldb
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"database/sql"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
@@ -73,16 +75,23 @@ func (d *postgresDialect) grammar() *grammar { return &d.syntax }
 
 // run sends all statements in one round trip, with every value as text.
 func (*postgresDialect) run(ctx context.Context, conn *sql.Conn, statements []statement) (results []result, err error) {
-	var batch pgconn.Batch
-	for i, st := range statements {
-		// The unnamed statement serves a run of like writes, and leaves no plan behind to go stale.
-		if args := each(st.args, postgresText); i > 0 && st.sql == statements[i-1].sql {
-			batch.ExecPrepared("", args, nil, nil)
-		} else {
-			batch.ExecParams(st.sql, args, nil, nil, nil)
-		}
-	}
 	err = dbconn.RawPostgres(conn, func(c *pgconn.PgConn) error {
+		var batch pgconn.Batch
+		for i, st := range statements {
+			switch args := each(st.args, postgresText); {
+			case st.recurs:
+				name, err := prepare(ctx, c, st.sql)
+				if err != nil {
+					return err
+				}
+				batch.ExecPrepared(name, args, nil, nil)
+			case i > 0 && st.sql == statements[i-1].sql:
+				// The unnamed statement serves a run of like writes, and leaves no plan behind to go stale.
+				batch.ExecPrepared("", args, nil, nil)
+			default:
+				batch.ExecParams(st.sql, args, each(st.args, postgresOID), nil, nil)
+			}
+		}
 		results, err = readBatch(c.ExecBatch(ctx, &batch))
 		return err
 	})
@@ -92,18 +101,28 @@ func (*postgresDialect) run(ctx context.Context, conn *sql.Conn, statements []st
 	return results, err
 }
 
+// prepare returns the name under which a connection knows a statement.
+func prepare(ctx context.Context, c *pgconn.PgConn, text string) (string, error) {
+	known := c.CustomData()
+	if name, ok := known[text].(string); ok {
+		return name, nil
+	}
+	// A try that has failed may still have taken its name.
+	name := "syncline_" + rand.Text()
+	if _, err := c.Prepare(ctx, name, text, nil); err != nil {
+		return "", err
+	}
+	known[text] = name
+	return name, nil
+}
+
 func readBatch(answers *pgconn.MultiResultReader) ([]result, error) {
 	var results []result
 	for answers.NextResult() {
 		reader := answers.ResultReader()
 		var res result
 		for reader.NextRow() {
-			fields := reader.FieldDescriptions()
-			row := make([]connector.Value, len(fields))
-			for i, cell := range reader.Values() {
-				row[i] = decodePostgres(fields[i].DataTypeOID, cell)
-			}
-			res.rows = append(res.rows, row)
+			res.rows = append(res.rows, readRow(reader.FieldDescriptions(), reader.Values()))
 		}
 		tag, err := reader.Close()
 		if err != nil {
@@ -113,6 +132,24 @@ func readBatch(answers *pgconn.MultiResultReader) ([]result, error) {
 		results = append(results, res)
 	}
 	return results, answers.Close()
+}
+
+// readRow copies all of a row's cells into one string, which they share.
+func readRow(fields []pgconn.FieldDescription, cells [][]byte) []connector.Value {
+	size := 0
+	for _, cell := range cells {
+		size += len(cell)
+	}
+	var all strings.Builder
+	all.Grow(size)
+	row := make([]connector.Value, len(cells))
+	for i, cell := range cells {
+		if row[i] = connector.Null(); cell != nil {
+			all.Write(cell)
+			row[i] = decodePostgresText(fields[i].DataTypeOID, all.String()[all.Len()-len(cell):])
+		}
+	}
+	return row
 }
 
 // blame goes by the classes that are not about data, since a trigger may raise a code of its own.

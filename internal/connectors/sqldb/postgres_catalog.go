@@ -20,7 +20,7 @@ const (
 	// it needs no right on the schema.
 	postgresTarget = `
 		WITH RECURSIVE target AS (
-			SELECT c.oid, c.relkind, c.relhassubclass, c.relhasrules, c.relname, c.relnamespace, n.nspname FROM ` + postgresReadable + `
+			SELECT c.oid, c.relkind, c.relhassubclass, c.relhasrules, c.relrowsecurity, c.relname, c.relnamespace, n.nspname FROM ` + postgresReadable + `
 			WHERE c.relname = $2 AND CASE $1::text WHEN '' THEN pg_table_is_visible(c.oid) ELSE n.nspname = $1::text END
 		)`
 	// postgresColumns follows each domain down to its base type.
@@ -34,9 +34,24 @@ const (
 				filled OR typdefault IS NOT NULL, computed
 			FROM col JOIN pg_type t ON t.oid = col.type AND t.typtype = 'd'
 		)
-		SELECT attname, type::bigint, mod, format_type(type, mod), required, filled, computed
+		SELECT attname, type::bigint, mod, format_type(type, mod), required, filled, computed,
+			CASE WHEN t.typtype <> 'c' AND t.typdelim = ',' THEN t.typarray::bigint ELSE 0 END,
+			has_column_privilege((SELECT oid FROM target), attnum, 'INSERT')
 		FROM col JOIN pg_type t ON t.oid = col.type AND t.typtype <> 'd' ORDER BY attnum`
-	postgresTable = postgresTarget + `SELECT nspname, relkind IN ('v', 'f'), relhasrules FROM target`
+	// The internal triggers are those of foreign keys. A function in a default or a constraint may read the table itself.
+	postgresTable = postgresTarget + `
+		SELECT nspname, relkind IN ('v', 'f'), relhasrules,
+			relkind = 'r' AND NOT (relhasrules OR relhassubclass OR relrowsecurity)
+			AND NOT EXISTS (SELECT FROM pg_trigger WHERE tgrelid = t.oid AND NOT tgisinternal)
+			AND NOT EXISTS (
+				SELECT FROM pg_depend part
+				JOIN pg_depend used ON (used.classid, used.objid) = (part.classid, part.objid) AND used.refclassid = 'pg_proc'::regclass
+				WHERE part.refclassid = 'pg_class'::regclass AND part.refobjid = t.oid
+					AND part.classid IN ('pg_attrdef'::regclass, 'pg_constraint'::regclass)
+			)
+		FROM target t`
+	// Its low half is the id that the log gives the transaction.
+	postgresTransaction = `SELECT txid_current()`
 	// An index on a parent in plain inheritance says nothing of its children's rows.
 	postgresIndexes = postgresTarget + `
 		SELECT i.indexrelid, i.indisunique AND NOT (t.relkind = 'r' AND t.relhassubclass), a.attname, i.indisprimary
@@ -98,6 +113,7 @@ func (d *postgresDialect) inspect(ctx context.Context, s *session, name tableNam
 		indexes:       readIndexes(indexes),
 		view:          truth(table[0][1]),
 		rewritten:     truth(table[0][2]),
+		plain:         truth(table[0][3]),
 		insertReturns: true,
 		updateReturns: true,
 	}
@@ -113,6 +129,8 @@ func (d *postgresDialect) column(row []connector.Value) *column {
 	c := &column{sql: d.syntax.identifier(row[0].Text()), native: row[3].Text()}
 	c.Name, c.Type = row[0].Text(), postgresType(uint32(oid))
 	c.NotNull, c.HasDefault, c.ReadOnly = truth(row[4]), truth(row[5]), truth(row[6])
+	arrayType, _ := strconv.ParseUint(row[7].Text(), 10, 32)
+	c.arrayType, c.blank = uint32(arrayType), !c.HasDefault && !c.ReadOnly && truth(row[8])
 
 	// A type's modifier counts the four bytes of a header too.
 	switch modifier := count(row[2]) - 4; {
@@ -131,11 +149,11 @@ func (d *postgresDialect) column(row []connector.Value) *column {
 }
 
 func (*postgresDialect) settled(ctx context.Context, s *session) (time.Time, error) {
-	rows, err := s.query(ctx, postgresSettled)
+	results, err := s.run(ctx, statement{sql: postgresSettled, yields: true, recurs: true})
 	if err != nil {
 		return time.Time{}, err
 	}
-	return readClock(rows)
+	return readClock(results[0].rows)
 }
 
 func (*postgresDialect) obstacles(ctx context.Context, s *session, t *table, ops []connector.Op) ([]connector.Problem, error) {

@@ -43,7 +43,10 @@ func decodePostgres(oid uint32, cell []byte) connector.Value {
 	if cell == nil {
 		return connector.Null()
 	}
-	text := string(cell)
+	return decodePostgresText(oid, string(cell))
+}
+
+func decodePostgresText(oid uint32, text string) connector.Value {
 	switch postgresType(oid) {
 	case connector.TypeBoolean:
 		return connector.Bool(text == "t")
@@ -95,10 +98,24 @@ func (d *postgresDialect) bind(c *column, v connector.Value) (any, error) {
 
 // postgresText returns an argument in text format, where nil is null and the empty slice is not.
 func postgresText(arg any) []byte {
-	if arg == nil {
+	switch arg := arg.(type) {
+	case nil:
 		return nil
+	case string:
+		return append([]byte{}, arg...)
+	case *array:
+		return arg.literal()
+	default:
+		return fmt.Append([]byte{}, arg)
 	}
-	return fmt.Append([]byte{}, arg)
+}
+
+// postgresOID returns the type of an argument, or zero to have the server infer it.
+func postgresOID(arg any) uint32 {
+	if a, ok := arg.(*array); ok {
+		return a.oid
+	}
+	return 0
 }
 
 func (*postgresDialect) exactly(p *params, c *column, args []any) string {

@@ -20,6 +20,9 @@ type relation struct {
 	view    bool
 	// rewritten says that PostgreSQL's rules apply to writes, which bars them from a WITH and may bar RETURNING.
 	rewritten bool
+	// plain says that a write to a row does only that, and runs no code of its users: it is an ordinary table of PostgreSQL
+	// without triggers, rules, row security or heirs.
+	plain bool
 	// serial is the column whose value the driver reports after an INSERT, if any.
 	// It may be a hidden one, which is not among the columns.
 	serial *column
@@ -50,6 +53,10 @@ type column struct {
 	flexible bool
 	// untyped says that it even keeps the number 7 and the text "7" apart.
 	untyped bool
+	// arrayType is the oid of an array of its values, or zero if they cannot be sent as one.
+	arrayType uint32
+	// blank says that an INSERT may as well give it null as leave it out.
+	blank bool
 }
 
 // An index covers every row, and lists plain columns only.
@@ -134,6 +141,11 @@ func (r *relation) primaryKey() []string {
 // indexed reports whether an index starts with c.
 func (r *relation) indexed(c *column) bool {
 	return slices.ContainsFunc(r.indexes, func(ix index) bool { return ix.columns[0] == c.Name })
+}
+
+// isUnique reports whether c is part of a unique index, as all columns are that a foreign key refers to.
+func (r *relation) isUnique(c *column) bool {
+	return slices.ContainsFunc(r.indexes, func(ix index) bool { return ix.unique && slices.Contains(ix.columns, c.Name) })
 }
 
 // truth reads a boolean from the catalog.

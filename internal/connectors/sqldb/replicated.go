@@ -1,6 +1,7 @@
 package sqldb
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -19,7 +20,6 @@ type postgresSource struct {
 // A replicatedTable learns from the server's log which rows have changed, and leaves it to the hub to get them.
 type replicatedTable struct {
 	*table
-	feed *pglog.Feed
 }
 
 var (
@@ -70,7 +70,8 @@ func (src postgresSource) Table(spec connector.TableSpec) (connector.Table, erro
 		c.spec.ChangedAt = ""
 		followed = append(followed, pglog.Table{Schema: c.name.schema, Name: c.name.table, Key: c.parent})
 	}
-	return replicatedTable{t, src.slot.Follow(followed...)}, nil
+	t.feed = src.slot.Follow(followed...)
+	return replicatedTable{t}, nil
 }
 
 // Close implements [connector.Source].
@@ -154,6 +155,20 @@ func (t replicatedTable) respell(ctx context.Context, s *session, keys []connect
 		found = append(found, each(res.rows, keyOf)...)
 	}
 	return found, err
+}
+
+// leaveOutEchoes spares the feed the changes that the receipts will tell of. Through a rule, a write may have changed another row.
+func (tx *transaction) leaveOutEchoes() {
+	if tx.feed == nil || tx.opaque() {
+		return
+	}
+	keys := make([]connector.Key, 0, len(tx.steps))
+	for _, st := range tx.steps {
+		if st.NoEcho && st.Op != connector.Cleanup && st.verdict.Status == connector.Applied && st.result.affected == 1 {
+			keys = append(keys, cmp.Or(st.verdict.Row.Key, st.Key))
+		}
+	}
+	tx.feed.LeaveOut(tx.id, keys)
 }
 
 // Confirm implements [connector.Confirmer].

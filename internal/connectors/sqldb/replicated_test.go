@@ -1,6 +1,7 @@
 package sqldb_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -90,4 +91,47 @@ func TestAChildsChangeNamesItsParents(t *testing.T) {
 			t.Errorf("%s touches %q, want %q", tt.statement, got, tt.want)
 		}
 	}
+}
+
+func TestTheFeedLeavesOutOnlyWhatAReceiptShows(t *testing.T) {
+	f := newFixture(t, postgres)
+	f.exec("CREATE TABLE t (id int PRIMARY KEY, note text)", "INSERT INTO t VALUES (9, 'other')")
+	opened, touches := follow(f, connector.TableSpec{Key: []string{"id"}, Columns: []string{"id", "note"}})
+	tbl := table{fixture: f, abilities: opened.(abilities)}
+	quiet := func(req connector.Request) connector.Request {
+		req.NoEcho = true
+		return req
+	}
+	note := func(key connector.Key, s string) connector.Request { return quiet(update(key, absent, text(s))) }
+	want := func(after, keys string, statements ...string) {
+		t.Helper()
+		if got := fmt.Sprint(touches(statements...)); got != "["+keys+"]" {
+			t.Errorf("after %s the feed has %s, want [%s]", after, got, keys)
+		}
+	}
+
+	tbl.write("applied applied applied", quiet(create(number("1"), null)), quiet(create(number("2"), null)), create(number("3"), null))
+	want("creates, of which one wants its echo,", "3")
+	tbl.write("applied applied", note("1", "a"), note("2", "a"))
+	want("updates and a user's next transaction", "2", "UPDATE t SET note = 'b' WHERE id = 2")
+	tbl.write("applied refused", note("1", "b"), quiet(create(number("2"), null)))
+	want("a batch that was tried twice", "")
+	tbl.write("applied applied", quiet(remove("2")), quiet(update("3", number("4"), absent)))
+	want("a delete and a move", "3")
+
+	// The trigger puts its last edit off once more, and so past the hub's reading back.
+	f.exec(`CREATE FUNCTION meddle() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+			CASE NEW.note
+			WHEN 'aside' THEN UPDATE t SET note = 'touched' WHERE id = 9;
+			WHEN 'soon' THEN SET CONSTRAINTS ALL DEFERRED; UPDATE t SET note = 'later' WHERE id = NEW.id;
+			WHEN 'later' THEN UPDATE t SET note = 'at the commit' WHERE id = NEW.id;
+			ELSE END CASE;
+			RETURN NULL;
+		END $$`,
+		"CREATE CONSTRAINT TRIGGER meddle AFTER UPDATE ON t INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION meddle()")
+	tbl.write("applied", note("1", "aside"))
+	want("a trigger on another row", "9")
+	f.wantRows(stored(tbl.write("applied", note("1", "soon"))), `1: 1 "later"`)
+	f.wantRows(tbl.get("1"), `1: 1 "at the commit"`)
+	want("a trigger at the commit", "1")
 }

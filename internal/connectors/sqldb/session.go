@@ -25,6 +25,8 @@ type statement struct {
 	yields bool
 	// counted says that the statement has failed if it affects no row.
 	counted bool
+	// recurs says that the statement is a constant whose result never changes its types, so that its plan may be kept.
+	recurs bool
 }
 
 // A result is what one statement returned.

@@ -3,7 +3,7 @@
 // It needs no trigger and no change to the schema. How rows are paged, polled and written is said
 // once, for all three. What differs is behind the dialect interface, in the files named for each.
 //
-// Nothing is remembered between calls but idle connections: each call asks the catalog what the table
+// Nothing is remembered between calls but idle connections and their prepared statements: each call asks the catalog what the table
 // looks like now, so there is no cache to go stale when its owner alters it. What replication must
 // remember is in package pglog.
 package sqldb

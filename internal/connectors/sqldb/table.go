@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/connectors/pglog"
 )
 
 // A table is the table or view of one mapping.
@@ -17,6 +18,8 @@ type table struct {
 	children []*child
 	// implied names the columns that the settings of a child table add to those of its spec.
 	implied []string
+	// feed is nil unless the table is followed by replication.
+	feed *pglog.Feed
 }
 
 var (

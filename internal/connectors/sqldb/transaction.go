@@ -2,9 +2,9 @@ package sqldb
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/syncline/syncline/connector"
 )
@@ -17,6 +17,9 @@ type transaction struct {
 	steps   []step
 	// held are the children of the locked rows.
 	held brood
+	// begun says that the database has been asked to begin it. Only then can it have an id, which it has if the table has a feed.
+	begun bool
+	id    uint32
 }
 
 // A step is what one transaction has found out about one change.
@@ -32,14 +35,14 @@ type step struct {
 }
 
 // transact answers all of a batch, or fails and answers none.
-func (l *layout) transact(ctx context.Context, batch []*change) error {
+func (l *layout) transact(ctx context.Context, batch []*change, write func(*transaction, context.Context) error) error {
 	s, err := openSession(ctx, l.dialect)
 	if err != nil {
 		return err
 	}
 	defer s.close()
 	tx := transaction{layout: l, session: s, steps: each(batch, func(ch *change) step { return step{change: ch} })}
-	if err := tx.run(ctx); err != nil {
+	if err := tx.run(ctx, write); err != nil {
 		s.rollback(ctx)
 		return err
 	}
@@ -49,18 +52,50 @@ func (l *layout) transact(ctx context.Context, batch []*change) error {
 	return nil
 }
 
-func (tx *transaction) run(ctx context.Context) error {
+func (tx *transaction) run(ctx context.Context, write func(*transaction, context.Context) error) error {
+	if err := write(tx, ctx); err != nil {
+		return err
+	}
+	tx.leaveOutEchoes()
+	if err := ctx.Err(); err != nil {
+		return doubt(err, !tx.undoable())
+	}
+	if _, err := tx.session.run(ctx, commands("COMMIT")...); err != nil {
+		return doubt(err, !tx.undoable() || tx.dialect.blame(err) == faultUnclear)
+	}
+	return nil
+}
+
+// send runs the first statements of the transaction in one round trip with its beginning.
+func (tx *transaction) send(ctx context.Context, statements ...statement) ([]result, error) {
+	if tx.begun {
+		return tx.session.run(ctx, statements...)
+	}
+	opening := commands(tx.dialect.grammar().begin)
+	if tx.begun = true; tx.feed != nil {
+		opening = append(opening, statement{sql: postgresTransaction, yields: true})
+	}
+	results, err := tx.session.run(ctx, append(opening, statements...)...)
+	if err != nil {
+		return nil, err
+	}
+	if tx.feed != nil {
+		id, _ := strconv.ParseUint(results[1].rows[0][0].Text(), 10, 64) // No transaction in the log has the id zero.
+		tx.id = uint32(id)
+	}
+	return results[len(opening):], nil
+}
+
+// writeSingly gives each change a statement of its own.
+func (tx *transaction) writeSingly(ctx context.Context) error {
 	if err := tx.lock(ctx); err != nil {
 		return err
 	}
 	if err := tx.write(ctx); err != nil {
 		return err
 	}
-	if err := errors.Join(tx.complete(ctx), ctx.Err()); err != nil {
+	if err := tx.complete(ctx); err != nil {
 		return doubt(err, !tx.undoable())
-	}
-	if _, err := tx.session.run(ctx, commands("COMMIT")...); err != nil {
-		return doubt(err, !tx.undoable() || tx.dialect.blame(err) == faultUnclear)
 	}
 	return nil
 }
@@ -105,13 +140,11 @@ func (tx *transaction) lock(ctx context.Context) error {
 		}
 		newKeys = append(newKeys, st.newKey)
 	}
-	g := tx.dialect.grammar()
 	locking, claiming := tx.lookUp(targets, tx.lockClause()), tx.lookUp(newKeys, "")
-	results, err := tx.session.run(ctx, slices.Concat(commands(g.begin), locking.queries, claiming.queries)...)
+	results, err := tx.send(ctx, slices.Concat(locking.queries, claiming.queries)...)
 	if err != nil {
 		return err
 	}
-	results = results[1:]
 	rows := locking.rows(results[:len(locking.queries)])
 	if tx.held, err = tx.childrenOf(ctx, tx.session, rows, tx.lockClause()); err != nil {
 		return err

@@ -47,6 +47,9 @@ func (t *table) write(ctx context.Context, changes []*change) error {
 	if err != nil {
 		return err
 	}
+	if err := l.inBulk(ctx, changes); err != nil || changes[0].answered() {
+		return err
+	}
 	var planned []*change
 	for _, ch := range changes {
 		if ch.plan(l, t.cleanup); !ch.answered() {
@@ -67,14 +70,12 @@ func (t *table) write(ctx context.Context, changes []*change) error {
 
 // settle commits as much of a batch as the database takes.
 func (l *layout) settle(ctx context.Context, batch []*change) error {
-	err := l.transact(ctx, batch)
+	err := l.transact(ctx, batch, (*transaction).writeSingly)
 	switch {
 	case err == nil:
 		return nil
 	case errors.Is(err, errInDoubt):
-		for _, ch := range batch {
-			ch.answer(connector.Unknown, err.Error())
-		}
+		answerAll(batch, connector.Unknown, err)
 		return nil
 	case !l.refuses(err):
 		return err
@@ -86,6 +87,12 @@ func (l *layout) settle(ctx context.Context, batch []*change) error {
 		return err
 	}
 	return l.settle(ctx, batch[half:])
+}
+
+func answerAll(batch []*change, status connector.Status, cause error) {
+	for _, ch := range batch {
+		ch.answer(status, cause.Error())
+	}
 }
 
 // refuse answers a change that failed alone. If its key is what the database took offence at,

@@ -85,6 +85,8 @@ type Quirks struct {
 	Miscounts bool
 	// Feed tells what changed. Like a poll by stamp, it does not tell of deletes unless FeedDeletes is set.
 	Feed, FeedDeletes bool
+	// OmitsEchoes says that the feed leaves out each write of the hub's that it may.
+	OmitsEchoes bool
 	// Replay returns how many changes before its cursor the feed tells again.
 	Replay func() int
 	// Late says that the feed does not tell of a change until CommitLate, as when a transaction commits

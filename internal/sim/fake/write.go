@@ -42,7 +42,13 @@ func (v *view) write(ctx context.Context, reqs []connector.Request, conditional 
 	}
 	receipts := make([]connector.Receipt, len(reqs))
 	for i, req := range reqs {
+		t := v.table
+		changes, late := len(t.changes), len(t.late)
 		receipts[i] = v.apply(req, conditional)
+		// A move is also the end of the old key, of which the receipt says nothing.
+		if t.OmitsEchoes && req.NoEcho && (req.Key == "" || req.Key == receipts[i].Row.Key) {
+			t.changes, t.late = t.changes[:changes], t.late[:late]
+		}
 	}
 	if err := v.pass(ctx, AfterWrite); err != nil {
 		return nil, err
