@@ -32,7 +32,7 @@ type Engine struct {
 	alerts bool
 	onStep func(Step)
 	bound  atomic.Pointer[binding]
-	viewed atomic.Pointer[View]
+	views  viewer
 	upkeep sync.Mutex
 }
 
@@ -47,7 +47,7 @@ type binding struct {
 // that model.
 func New(s *store.Store, spec *model.Model, clock func() time.Time, caller Caller) *Engine {
 	bound, _ := spec.Bind(model.Catalog{})
-	return &Engine{store: s, spec: spec, config: bound.Fingerprint(), clock: clock, caller: caller}
+	return &Engine{store: s, spec: spec, config: bound.Fingerprint(), clock: clock, caller: caller, views: viewer{turn: make(chan struct{}, 1)}}
 }
 
 // Now returns the time of the engine's clock, as exactly as the store keeps times.
@@ -124,6 +124,11 @@ func (t *txn) isLoaded(ctx context.Context, run *Run) (loaded bool, err error) {
 
 // decide calls do on a set until nothing is lacking, and saves what it decided.
 func (t *txn) decide(ctx context.Context, run *Run, do func(*golden.Set) error) (golden.Decision, error) {
+	return t.decideOn(ctx, run, golden.Needs{}, do)
+}
+
+// decideOn is decide for a caller that foresees some needs, and so spares the rounds that would find them.
+func (t *txn) decideOn(ctx context.Context, run *Run, foreseen golden.Needs, do func(*golden.Set) error) (golden.Decision, error) {
 	now := golden.Moment{Time: t.now, Began: t.began, Tick: t.Head.Tick, NextID: max(t.Head.NextID, FirstID(t.now)), NextPosition: t.Head.NextPosition}
 	// An id that is not below NextID was given out by a transaction that did not commit.
 	if now.Run = run.id; run.id == 0 || int64(run.id) >= t.Head.NextID {
@@ -135,6 +140,9 @@ func (t *txn) decide(ctx context.Context, run *Run, do func(*golden.Set) error) 
 		return golden.Decision{}, err
 	}
 	facts := golden.NewFacts()
+	if err := t.Load(ctx, facts, foreseen); err != nil {
+		return golden.Decision{}, err
+	}
 	for facts.Answers = t.answers; ; {
 		var refusal error
 		d, needs := golden.Decide(t.model, facts, now, func(s *golden.Set) { refusal = do(s) })

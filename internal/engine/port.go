@@ -85,7 +85,7 @@ func (p *Port) EachMapping(ctx context.Context, attend func(context.Context, Vie
 	}
 	// The other jobs take turns with the workers' own work, however long they are. One worker at a time
 	// does them, so that an edit never queues for the store behind several batches.
-	if v, err := p.View(ctx); err != nil || !v.HasJobs || !p.upkeep.TryLock() {
+	if v, err := p.recentView(ctx); err != nil || !v.HasJobs || !p.upkeep.TryLock() {
 		return next, err
 	}
 	defer p.upkeep.Unlock()

@@ -39,7 +39,7 @@ func (p *Port) claim(ctx context.Context, run *Run, after model.RecordID, traili
 		if err != nil {
 			return err
 		}
-		_, err = t.decide(ctx, run, func(s *golden.Set) error {
+		_, err = t.decideOn(ctx, run, golden.Needs{Records: ids}, func(s *golden.Set) error {
 			reqs = reqs[:0]
 			for _, id := range ids {
 				reqs = append(reqs, s.Request(m, id, len(doubts) == 0)...)
@@ -54,8 +54,15 @@ func (p *Port) claim(ctx context.Context, run *Run, after model.RecordID, traili
 // Settle takes in one receipt for each request, and lets note change the mapping's state.
 // It may be called again after an error.
 func (p *Port) Settle(ctx context.Context, run *Run, reqs []golden.Request, receipts []connector.Receipt, note func(*store.MappingState)) error {
+	var needs golden.Needs
+	for i, req := range reqs {
+		needs.Records = append(needs.Records, req.Ticket.Record)
+		if key := receipts[i].Row.Key; req.Purpose == golden.ToCreate && key != "" {
+			needs.Keys = append(needs.Keys, golden.RowKey{Mapping: run.Mapping, Key: key})
+		}
+	}
 	return p.update(ctx, func(ctx context.Context, t *txn) error {
-		if _, err := t.decide(ctx, run, func(s *golden.Set) error {
+		if _, err := t.decideOn(ctx, run, needs, func(s *golden.Set) error {
 			for i, req := range reqs {
 				s.Settle(req.Ticket, receipts[i])
 			}

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"context"
 	"slices"
 	"time"
 
@@ -19,28 +18,6 @@ type View struct {
 	Catalog model.Catalog
 	// Adopted says that the store's config is this one.
 	Adopted bool
-}
-
-// View reads the current view. Callers share it, and must not modify it.
-func (e *Engine) View(ctx context.Context) (View, error) {
-	// Every commit wakes every worker, and all but the first find the view already read.
-	if last := e.viewed.Load(); last != nil {
-		if head, err := e.store.ReadHead(ctx); err != nil || head == last.Head {
-			return *last, err
-		}
-	}
-	o, err := e.store.Overview(ctx)
-	if err != nil {
-		return View{}, err
-	}
-	b, err := e.binding(ctx, e.store.Reader, o.Head.Catalog)
-	if err != nil {
-		return View{}, err
-	}
-	postponeWork(o)
-	v := &View{Overview: o, Model: b.model, Catalog: b.catalog, Adopted: o.Head.Config == e.config}
-	e.viewed.Store(v)
-	return *v, nil
 }
 
 // Loaded reports whether a mapping has been read whole since the config last changed it.
