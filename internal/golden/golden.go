@@ -15,6 +15,7 @@
 package golden
 
 import (
+	"slices"
 	"time"
 
 	"github.com/syncline/syncline/connector"
@@ -85,6 +86,19 @@ func NewFacts() *Facts {
 		Referrers: map[Target][]model.RecordID{},
 		Pasts:     map[model.RecordID][]*Entry{},
 	}
+}
+
+// MeetAny reports whether the facts have at least one that was needed from a store.
+func (f *Facts) MeetAny(n Needs) bool {
+	return hasAny(f.Records, n.Records) || hasAny(f.Keys, n.Keys) || hasAny(f.Matches, n.Matches) || hasAny(f.Creates, n.Creates) ||
+		hasAny(f.Blocked, n.Blocked) || hasAny(f.Referrers, n.Referrers) || hasAny(f.Pasts, n.Pasts)
+}
+
+func hasAny[K comparable, V any](loaded map[K]V, needed []K) bool {
+	return slices.ContainsFunc(needed, func(k K) bool {
+		_, ok := loaded[k]
+		return ok
+	})
 }
 
 // Needs names the facts that a decision lacked. A name may be repeated.

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 
@@ -86,6 +87,10 @@ func (r Reader) load(ctx context.Context, facts *golden.Facts, needs golden.Need
 	}
 	if err := r.loadCases(ctx, facts, needs.Keys, ids); err != nil {
 		return err
+	}
+	// A caller decides again until nothing is needed, which ends only if each round adds a fact.
+	if !needs.OnlyCalls() && !facts.MeetAny(needs) {
+		return errors.New("a decision needs a fact that cannot be loaded; this is a fault of Syncline, so please report it")
 	}
 	return r.loadWaitingRows(ctx, facts)
 }
