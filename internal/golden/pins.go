@@ -36,17 +36,44 @@ func (ev *event) gainPinned(f *model.Field, theirs Field, from model.RecordID) {
 }
 
 // dividePins leaves each pin that came with a merge on the side of a split that has the record which it came from.
+// One that has been lifted since stays so, unless the merge is undone.
 func dividePins(d *model.Domain, rest, arrival *event, leaving []model.RecordID) {
 	for _, f := range d.Fields {
-		if from := arrival.rec.Field(f.ID).PinnedIn; from != 0 && !slices.Contains(leaving, from) {
+		own, lifted := arrival.rec.Field(f.ID), !rest.undoes && !rest.isPinned(f.Unit)
+		if own.Pinned && (lifted || own.PinnedIn != 0 && !slices.Contains(leaving, own.PinnedIn)) {
 			arrival.pin(f.ID, false, 0)
 		}
-		if was := rest.rec.Field(f.ID); slices.Contains(leaving, was.PinnedIn) {
-			rest.pin(f.ID, false, 0)
-			if !arrival.rec.Field(f.ID).Pinned {
-				was.Origin = Origin{Version: arrival.rec.Version + 1, Mapping: was.Mapping}
-				arrival.gainPinned(f, was, 0)
+	}
+	for _, f := range d.Fields {
+		was := rest.rec.Field(f.ID)
+		if !slices.Contains(leaving, was.PinnedIn) {
+			continue
+		}
+		rest.pin(f.ID, false, 0)
+		rest.regainCorrection(f)
+		if !arrival.rec.Field(f.ID).Pinned {
+			was.Origin = Origin{Version: arrival.rec.Version + 1, Mapping: was.Mapping}
+			arrival.gainPinned(f, was, 0)
+		}
+	}
+}
+
+// regainCorrection puts back a steward's value that the pin of an absorbed record has displaced. No row has said
+// that value, so only the log has it. An undo sees to this by itself.
+func (ev *event) regainCorrection(f *model.Field) {
+	if ev.undoes || ev.rec.Field(f.ID).Steward {
+		return
+	}
+	var last Change
+	for _, e := range ev.entriesOf(ev.rec.ID, 0) {
+		for _, c := range e.Changes {
+			if c.Field == f.ID && c.Rule != Resolved {
+				last = c
 			}
 		}
+	}
+	if origin := last.Displaced; last.Rule == Pinned && origin.Steward && f.Holds(last.Old) {
+		origin.Version = ev.rec.Version + 1
+		ev.set(f.ID, ev.resolved(f, last.Old).OrEmpty(), origin, Split)
 	}
 }
