@@ -39,7 +39,9 @@ func changeLife(d *deed, act hub.Act, refusal error, message string) error {
 
 type erasePage struct {
 	*deed
-	Plan hub.ErasePlan
+	Plan hub.ErasePreview
+	// Searched says that the plan has all that a search of the whole store finds.
+	Searched bool
 	// Rows is how the sources stand, or would before any is written.
 	Rows []query.ErasedRow
 	// Done is set once the erasure has been carried out.
@@ -51,13 +53,21 @@ type erasePage struct {
 // eraseRecord answers with the outcome itself, whose keys the store no longer has.
 func eraseRecord(d *deed) (err error) {
 	v, page := d.visit, erasePage{deed: d}
-	if page.Plan, err = v.Hub.PlanErase(v.ctx, d.Record.Domain, d.Record.ID); err != nil {
+	page.Unconfirmed = d.pressed("confirm") && !d.Record.Erased && !v.form.Has("sure")
+	confirmed := d.pressed("confirm") && !page.Unconfirmed
+	var plan hub.ErasePlan
+	if page.Searched = confirmed || v.Request.URL.Query().Has("search"); page.Searched {
+		plan, err = v.Hub.PlanErase(v.ctx, d.Record.Domain, d.Record.ID)
+		page.Plan = plan.ErasePreview
+	} else {
+		page.Plan, err = v.Hub.PreviewErase(v.ctx, d.Record.Domain, d.Record.ID)
+	}
+	if err != nil {
 		return err
 	}
-	page.Rows, page.Unconfirmed = page.Plan.Rows, d.pressed("confirm") && !d.Record.Erased && !v.form.Has("sure")
-	switch {
-	case d.pressed("confirm") && !page.Unconfirmed:
-		done, err := v.Hub.Erase(v.ctx, page.Plan.AsSeen(d.posted...), v.Caller.Name, nil)
+	switch page.Rows = page.Plan.Rows; {
+	case confirmed:
+		done, err := v.Hub.Erase(v.ctx, plan.AsSeen(d.posted...), v.Caller.Name, nil)
 		if err != nil {
 			return err
 		}

@@ -46,14 +46,32 @@ func (e *Engine) Investigate(ctx context.Context, id model.RecordID) (*Inquest, 
 	}
 }
 
+// Outline is the part of Investigate that needs no search: it has no case, and no record that only refers to this one.
+func (e *Engine) Outline(ctx context.Context, id model.RecordID) (*golden.Dossier, error) {
+	v, err := e.View(ctx)
+	if err != nil {
+		return nil, err
+	}
+	kin, err := kinOfSurvivor(ctx, e.store.Reader, id)
+	if err != nil {
+		return nil, err
+	}
+	return golden.NewDossier(v.Model, id, kin, nil), nil
+}
+
+func kinOfSurvivor(ctx context.Context, r store.Reader, id model.RecordID) ([]golden.Past, error) {
+	kin, err := kinOf(ctx, r, id)
+	if err == nil && (len(kin) == 0 || kin[0].MergedInto != 0) {
+		return nil, ErrRegrouped
+	}
+	return kin, err
+}
+
 // gather makes the dossier anew.
 func (in *Inquest) gather(ctx context.Context, r store.Reader, m *model.Model) error {
-	kin, err := kinOf(ctx, r, in.id)
+	kin, err := kinOfSurvivor(ctx, r, in.id)
 	if err != nil {
 		return err
-	}
-	if len(kin) == 0 || kin[0].MergedInto != 0 {
-		return ErrRegrouped
 	}
 	d := golden.NewDossier(m, in.id, kin, nil)
 	if m.DomainByID(kin[0].Domain).Referenced && !kin[0].Erased {

@@ -15,8 +15,8 @@ import (
 	"github.com/syncline/syncline/internal/store"
 )
 
-// An ErasePlan is an erasure that has been looked into, but not carried out.
-type ErasePlan struct {
+// An ErasePreview is what an erasure would do.
+type ErasePreview struct {
 	Record query.Record `json:"record"`
 	// Merged are the records that were merged into it, and Others those that may have copies of its values.
 	Merged []string `json:"merged,omitempty"`
@@ -28,6 +28,11 @@ type ErasePlan struct {
 	Rows []query.ErasedRow `json:"rows,omitempty"`
 	// Undecided are the cases of rows that may be the person's or somebody else's, and are left alone.
 	Undecided []string `json:"undecided,omitempty"`
+}
+
+// An ErasePlan is an erasure that has been looked into, but not carried out.
+type ErasePlan struct {
+	ErasePreview
 
 	inquest *engine.Inquest
 	// keys are those of the person's rows, which only this process still knows afterwards.
@@ -61,36 +66,57 @@ const (
 	StillRead StoreState = "still_read"
 )
 
-// PlanErase finds all that the hub holds of a record. It changes nothing.
-func (h *Hub) PlanErase(ctx context.Context, domain, record string) (ErasePlan, error) {
+// PlanErase finds all that the hub holds of a record. It changes nothing, but reads much of the store.
+func (h *Hub) PlanErase(ctx context.Context, domain, record string) (p ErasePlan, err error) {
+	p.ErasePreview, err = h.foreseeErasure(ctx, domain, record, func(id model.RecordID) (*golden.Dossier, error) {
+		in, err := h.engine.Investigate(ctx, id)
+		if err != nil {
+			return nil, err
+		}
+		p.inquest = in
+		return in.Dossier, nil
+	})
+	if err == nil && !p.Record.Erased {
+		p.Cases, p.keys = p.inquest.Cases(), p.inquest.Keys()
+	}
+	return p, err
+}
+
+// PreviewErase is PlanErase for a page: it takes no longer in a huge store. It leaves out the cases, the rows that
+// wait in them, and the records that refer to this one.
+func (h *Hub) PreviewErase(ctx context.Context, domain, record string) (ErasePreview, error) {
+	return h.foreseeErasure(ctx, domain, record, func(id model.RecordID) (*golden.Dossier, error) { return h.engine.Outline(ctx, id) })
+}
+
+func (h *Hub) foreseeErasure(ctx context.Context, domain, record string, gather func(model.RecordID) (*golden.Dossier, error)) (ErasePreview, error) {
 	q, err := h.Query(ctx)
 	if err != nil {
-		return ErasePlan{}, err
+		return ErasePreview{}, err
 	}
 	rec, err := q.ToErase(ctx, domain, record)
 	if err != nil {
-		return ErasePlan{}, err
+		return ErasePreview{}, err
 	}
-	var p ErasePlan
+	var p ErasePreview
 	if p.Record, err = q.Record(ctx, domain, rec.ID.String(), query.Moment{}); err != nil {
-		return ErasePlan{}, err
+		return ErasePreview{}, err
 	}
-	if p.inquest, err = h.engine.Investigate(ctx, rec.ID); err != nil || rec.Erased {
+	d, err := gather(rec.ID)
+	if err != nil || rec.Erased {
 		return p, explainRegrouping(err, p.Record.ID)
 	}
-	p.Cases, p.keys = p.inquest.Cases(), p.inquest.Keys()
-	for i, past := range p.inquest.Person {
+	for i, past := range d.Person {
 		if p.Entries += len(past.Entries); i > 0 {
 			p.Merged = append(p.Merged, past.ID.String())
 		}
 	}
-	for _, id := range p.inquest.Others() {
+	for _, id := range d.Others() {
 		p.Others = append(p.Others, id.String())
 	}
-	for _, c := range p.inquest.Undecided() {
+	for _, c := range d.Undecided() {
 		p.Undecided = append(p.Undecided, c.ID.String())
 	}
-	p.Rows, err = q.ForeseeErasure(ctx, p.inquest.Dossier, p.keys)
+	p.Rows, err = q.ForeseeErasure(ctx, d, d.Keys())
 	return p, err
 }
 
