@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/syncline/syncline/internal/api"
-	"github.com/syncline/syncline/internal/model"
 	"github.com/syncline/syncline/internal/query"
 )
 
@@ -41,13 +40,14 @@ func listTargets(v *visit, rec query.Record) (referenceList, error) {
 }
 
 func listReferrers(v *visit, q *query.Reader, rec query.Record) (referenceList, error) {
-	after, err := placeIn[model.RecordID](v, "referrers")
+	start, err := placeIn[query.Place](v, "referrers")
 	if err != nil {
 		return referenceList{}, err
 	}
-	page, next, err := api.Page("referrers", referencesPageSize, q.Referrers(v.ctx, rec.Domain, rec.ID, after), func(r query.Referrer) model.RecordID {
-		id, _ := model.ParseRecordID(r.ID) // The hub has spelled it.
-		return id
-	})
+	page, end, err := q.Referrers(v.ctx, rec.Domain, rec.ID, start, referencesPageSize)
+	var next string
+	if end != (query.Place{}) {
+		next, err = api.NewCursor("referrers", end)
+	}
 	return referenceList{page, newRecordPager(v, "referrers", next)}, err
 }

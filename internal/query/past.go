@@ -1,13 +1,16 @@
 package query
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/model"
 )
 
 // A Moment is a point in the life of a record: a version, or else a time. The zero Moment is now.
@@ -32,38 +35,52 @@ func ParseMoment(s string) (Moment, error) {
 	}
 }
 
+// has reports whether an entry had been made by then.
+func (m Moment) has(e *golden.Entry) bool {
+	if m.Version != 0 {
+		return e.Version <= m.Version
+	}
+	return !e.At.After(m.Time)
+}
+
+// pastRecord goes back from the first milestone past a version, or else from the present.
 func (r *Reader) pastRecord(ctx context.Context, rec *golden.Record, at Moment) (Record, error) {
-	entries, err := r.store.History(ctx, rec)
-	if err != nil {
-		return Record{}, err
-	}
-	version := at.Version
-	if version == 0 {
-		version = versionAt(entries, at.Time)
-	}
-	switch {
-	case version == 0:
+	const step = 64
+	if at.Version > rec.Version {
 		return Record{}, &Error{
-			What:     fmt.Sprintf("record %s did not exist at %s", rec.ID, at.Time.UTC().Format(time.RFC3339Nano)),
-			Remedy:   "it was created at " + rec.Created.UTC().Format(time.RFC3339Nano),
-			NotFound: true,
-		}
-	case version > rec.Version:
-		return Record{}, &Error{
-			What:     fmt.Sprintf("record %s has no version %d", rec.ID, version),
+			What:     fmt.Sprintf("record %s has no version %d", rec.ID, at.Version),
 			Remedy:   fmt.Sprintf("its newest is %d", rec.Version),
 			NotFound: true,
 		}
 	}
-	return r.record(golden.AsOf(rec, entries, version)), nil
-}
-
-func versionAt(entries []golden.Entry, t time.Time) golden.Version {
-	var version golden.Version
-	for i := range entries {
-		if !entries[i].At.After(t) {
-			version = entries[i].Version
+	state := rec.Bare()
+	if at.Version != 0 {
+		milestones, err := r.store.Milestones(ctx, map[model.RecordID]golden.Version{rec.ID: at.Version})
+		if err != nil {
+			return Record{}, err
 		}
+		state = cmp.Or(milestones[rec.ID], state)
 	}
-	return version
+	for more := true; more && state.LastEntry != 0; {
+		entries, err := r.store.RecentEntries(ctx, state.LastEntry, step)
+		if err != nil {
+			return Record{}, err
+		}
+		for _, e := range slices.Backward(entries) {
+			if e.Op == golden.Noted || !at.has(&e) {
+				state.Rewind(&e)
+				continue
+			}
+			if state.Updated = e.At; e.Op == golden.Ended {
+				state.MergedInto = e.Other
+			}
+			return r.record(state), nil
+		}
+		more = len(entries) == step
+	}
+	return Record{}, &Error{
+		What:     fmt.Sprintf("record %s did not exist at %s", rec.ID, at.Time.UTC().Format(time.RFC3339Nano)),
+		Remedy:   "it was created at " + rec.Created.UTC().Format(time.RFC3339Nano),
+		NotFound: true,
+	}
 }

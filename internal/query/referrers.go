@@ -1,10 +1,8 @@
 package query
 
 import (
-	"cmp"
 	"context"
-	"iter"
-	"maps"
+	"math"
 	"slices"
 
 	"github.com/syncline/syncline/internal/golden"
@@ -17,28 +15,46 @@ type Referrer struct {
 	Fields []string
 }
 
-// Referrers yields the records after an id that refer to one, oldest first.
-// It leaves out those that the viewer does not reach, or that do so in a masked field.
-func (r *Reader) Referrers(ctx context.Context, domain, name string, after model.RecordID) iter.Seq2[Referrer, error] {
+// referrerStretch is how many of a record's referrers one page looks through.
+const referrerStretch = 2000
+
+// Referrers returns a page of the records that refer to one, oldest first, and the place of the next, which is zero
+// at the end. It leaves out those that the viewer does not reach, or that do so in a masked field, so a page may be short.
+//
+// A place is the number of a stretch and the last record that was shown. One that bounded the search by an id would
+// let a viewer find the ids of those that are left out.
+func (r *Reader) Referrers(ctx context.Context, domain, name string, start Place, limit int) (page []Referrer, next Place, _ error) {
 	target, err := r.find(ctx, domain, name)
-	return paged(func(last *golden.Record) ([]*golden.Record, error) {
-		if err != nil || !r.seesReferencesTo(domain) {
-			return nil, err
-		}
-		from := after
-		if last != nil {
-			from = last.ID
-		}
-		ids, err := r.store.Referrers(ctx, target.Target(), from, pageSize)
+	if err != nil || !r.seesReferencesTo(domain) {
+		return nil, Place{}, err
+	}
+	stretch, after := min(max(start[0], 0), math.MaxInt32), model.RecordID(start[1])
+	ids, err := r.store.ReferrersFrom(ctx, target.Target(), stretch*referrerStretch, referrerStretch+1)
+	if err != nil {
+		return nil, Place{}, err
+	}
+	goesOn := len(ids) > referrerStretch
+	ids = slices.DeleteFunc(ids[:min(len(ids), referrerStretch)], func(id model.RecordID) bool { return id <= after })
+	for some := range slices.Chunk(ids, pageSize) {
+		found, err := r.store.Skim(ctx, some)
 		if err != nil {
-			return nil, err
+			return nil, Place{}, err
 		}
-		found, err := r.store.Skim(ctx, ids)
-		return slices.SortedFunc(maps.Values(found), func(a, b *golden.Record) int { return cmp.Compare(a.ID, b.ID) }), err
-	}, func(rec *golden.Record) (Referrer, bool) {
-		shown := r.referrer(rec, target.ID.String())
-		return shown, len(shown.Fields) > 0
-	})
+		for _, id := range some {
+			shown := r.referrer(found[id], target.ID.String())
+			if len(shown.Fields) == 0 {
+				continue
+			}
+			if len(page) == limit {
+				return page, Place{stretch, int64(after)}, nil
+			}
+			page, after = append(page, shown), id
+		}
+	}
+	if goesOn {
+		next = Place{stretch + 1, int64(after)}
+	}
+	return page, next, nil
 }
 
 func (r *Reader) seesReferencesTo(domain string) bool {

@@ -58,6 +58,11 @@ func (r Reader) Referrers(ctx context.Context, t golden.Target, after model.Reco
 	return integers[model.RecordID](ctx, r, "SELECT record FROM refs WHERE target = ? AND record > ? ORDER BY record LIMIT ?", int64(t), int64(after), limit)
 }
 
+// ReferrersFrom is Referrers after so many of them.
+func (r Reader) ReferrersFrom(ctx context.Context, t golden.Target, offset int64, limit int) ([]model.RecordID, error) {
+	return integers[model.RecordID](ctx, r, "SELECT record FROM refs WHERE target = ? ORDER BY record LIMIT ? OFFSET ?", int64(t), limit, offset)
+}
+
 // Marked returns the next records after an id that have a mark, in order.
 func (r Reader) Marked(ctx context.Context, m golden.Mark, after model.RecordID, limit int) ([]model.RecordID, error) {
 	return integers[model.RecordID](ctx, r, "SELECT record FROM marks WHERE mapping = ? AND state = ? AND record > ? ORDER BY record LIMIT ?",

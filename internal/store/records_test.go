@@ -56,6 +56,7 @@ func TestLookupsFollowARecordsIndex(t *testing.T) {
 		got(f.CountMarked(ctx, due, 9)).want(t, 2)
 		got(f.CountMarked(ctx, parked, 2)).want(t, 2)
 		got(f.Referrers(ctx, -5, 0, 9)).want(t, ids{1, 3})
+		got(f.ReferrersFrom(ctx, -5, 1, 9)).want(t, ids{3})
 		got(f.Referrers(ctx, 6, 1, 1)).want(t, ids{2})
 		got(f.Referrers(ctx, 7, 0, 9)).want(t, ids{2})
 	})

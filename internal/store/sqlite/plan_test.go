@@ -74,7 +74,7 @@ func workOn(ctx context.Context, tx *store.Tx, n int) error {
 		tx.Load(ctx, golden.NewFacts(), needs),
 		errorOf(tx.Overview(ctx)),
 		errorOf(tx.Marked(ctx, golden.Mark{}, 0, n)),
-		errorOf(tx.Referrers(ctx, 1, 0, n)),
+		errorOf(tx.Referrers(ctx, 1, 0, n)), errorOf(tx.ReferrersFrom(ctx, 1, 1, n)),
 		errorOf(tx.KeyPage(ctx, golden.RowKey{}, n)),
 		errorOf(tx.Rereads(ctx, 1, n)),
 		errorOf(tx.Losses(ctx, 1, store.Waiting, 0, n)),
