@@ -125,7 +125,7 @@ func casePages(admin *visitor) []measuredPage {
 		measured("cases/none", inbox+"?source=erp", "No open case fits"),
 		measured("cases/record", inbox+"?record="+record, "All 1 "),
 		measured("cases/closed", inbox+"?state=closed", "What has been decided"),
-		{"cases/confirm-all", inbox + "?cause=invalid", url.Values{"all": {""}, "action": {"dismiss"}}, []string{"40,000 cases"}},
+		{"cases/confirm-all", inbox + "?cause=invalid", url.Values{"all": {""}, "action": {"dismiss"}}, []string{"Dismiss: 4,000 cases", "about the others afterwards"}},
 		measured("case/duplicate", duplicate, "c1@example.com", " II"),
 		measured("case/invalid", invalid, "not an e-mail address"),
 		measured("case/edit", invalid+"/edit", "Edit and retry"),

@@ -11,25 +11,31 @@ import (
 	"github.com/syncline/syncline/internal/golden"
 	"github.com/syncline/syncline/internal/hub"
 	"github.com/syncline/syncline/internal/model"
-	"github.com/syncline/syncline/internal/query"
 )
 
-// maxFailures is how many cases the result of a decision lists. It counts them all.
-const maxFailures = 200
+const (
+	// maxBulk is how many of a tray's cases are taken at once. Each must be read to tell what an action would do to it.
+	maxBulk = 4000
+	// maxFailures is how many cases the result of a decision lists. It counts them all.
+	maxFailures = 200
+)
 
 // A bulkOrder is one action on the cases that a steward has ticked, or on all of a tray.
 type bulkOrder struct {
 	Tray   tray
 	Choice caseChoice
-	// Ticked has an id and a stamp for each case, with a dot between.
+	// Ticked has an id and a stamp for each case, with a dot between. Of a whole tray, it has the first of each harm too.
 	Ticked []string
-	// Newest is the last case of a whole tray at the time when the steward was asked.
-	// What supersedes a case is newer, and so is never decided unseen.
-	Newest model.CaseID
+	// A whole tray is taken in parts, each of the cases past After and up to Newest, as they were when the steward was asked.
+	// What supersedes a case is newer, and so is never decided unseen. More says that another part follows.
+	After, Newest model.CaseID
+	More          bool
 }
 
 type bulkQuestion struct {
 	bulkOrder
+	// Earlier says what was done to the part before.
+	Earlier      string
 	Count, Unfit int
 	Harms        []hub.Harm
 	Sample       []briefedCase
@@ -59,48 +65,60 @@ func decideMany(v *visit) error {
 	case !whole && len(o.Ticked) == 0:
 		return v.report(t.Path(), flash{warning, "Nothing was done. Tick some cases first."})
 	}
+	o.After, _ = model.ParseCaseID(v.form.Get("after"))
+	o.Newest, _ = model.ParseCaseID(v.form.Get("all"))
+	o.More = v.form.Has("more")
 	plan := o.planTicked
 	if whole {
-		plan = o.planWhole
+		plan = o.planPart
 	}
 	d, err := plan(v)
 	if err != nil {
 		return err
 	}
 	if asks := whole || len(d.Harms) > 0; asks && d.Count() > 0 && !v.form.Has("confirmed") {
-		question := bulkQuestion{bulkOrder: o, Count: d.Count(), Unfit: len(d.Unfit), Harms: d.Harms}
-		for _, c := range d.Sample {
-			question.Sample = append(question.Sample, brief(c))
-		}
-		return v.render("cases_confirm", o.Choice.Label+": "+count(d.Count(), "case"), question)
+		return o.ask(v, d, "")
 	}
 	return o.carryOut(v, d)
 }
 
-func (o *bulkOrder) planTicked(v *visit) (hub.Decision, error) {
+func (o *bulkOrder) order() hub.Order {
 	stamps := map[string]string{}
 	for _, ticked := range o.Ticked {
 		id, stamp, _ := strings.Cut(ticked, ".")
 		stamps[id] = stamp
 	}
-	return v.Hub.PlanDecisionForEach(v.ctx, slices.Collect(maps.Keys(stamps)), hub.Order{Action: o.Choice.Action, Stamps: stamps})
+	return hub.Order{Action: o.Choice.Action, Stamps: stamps}
 }
 
-func (o *bulkOrder) planWhole(v *visit) (hub.Decision, error) {
+func (o *bulkOrder) planTicked(v *visit) (hub.Decision, error) {
+	order := o.order()
+	return v.Hub.PlanDecisionForEach(v.ctx, slices.Collect(maps.Keys(order.Stamps)), order)
+}
+
+// planPart settles where the part ends, unless a question has.
+func (o *bulkOrder) planPart(v *visit) (hub.Decision, error) {
 	filter := o.Tray.filter()
-	if o.Newest, _ = model.ParseCaseID(v.form.Get("all")); o.Newest == 0 {
-		q, err := v.Hub.Query(v.ctx)
-		if err != nil {
-			return hub.Decision{}, err
-		}
-		last, err := firstCase(q.CasesBefore(v.ctx, filter, query.Place{}))
-		if err != nil || last.ID == "" {
-			return hub.Decision{}, err
-		}
-		o.Newest, _ = model.ParseCaseID(last.ID)
-	}
 	filter.Newest = o.Newest
-	return v.Hub.PlanDecisionByFilter(v.ctx, filter, hub.Order{Action: o.Choice.Action})
+	d, err := v.Hub.PlanDecisionAfter(v.ctx, filter, o.After, maxBulk, o.order())
+	if o.Newest == 0 {
+		o.Newest, o.More = d.Last, d.More
+	}
+	return d, err
+}
+
+func (o *bulkOrder) ask(v *visit, d hub.Decision, earlier string) error {
+	question := bulkQuestion{bulkOrder: *o, Earlier: earlier, Count: d.Count(), Unfit: len(d.Unfit), Harms: d.Harms}
+	for _, c := range d.Sample {
+		question.Sample = append(question.Sample, brief(c))
+	}
+	if o.Newest != 0 {
+		// What a brake holds can grow while its case stays the same one. Each such case is the first of a harm.
+		for _, h := range d.Harms {
+			question.Ticked = append(question.Ticked, h.First.ID+"."+h.First.Stamp)
+		}
+	}
+	return v.render("cases_confirm", o.Choice.Label+": "+count(d.Count(), "case"), question)
 }
 
 func (o *bulkOrder) carryOut(v *visit, d hub.Decision) error {
@@ -114,10 +132,19 @@ func (o *bulkOrder) carryOut(v *visit, d hub.Decision) error {
 		}
 		result.add(outcome)
 	}
-	if result.Failed == 0 {
-		return v.done(o.Tray.Path(), result.Summary())
+	if result.Failed > 0 {
+		return v.renderStatus(http.StatusConflict, "cases_result", "Some cases were left", result)
 	}
-	return v.renderStatus(http.StatusConflict, "cases_result", "Some cases were left", result)
+	if o.More {
+		next := bulkOrder{Tray: o.Tray, Choice: o.Choice, After: o.Newest}
+		switch d, err := next.planPart(v); {
+		case err != nil:
+			return err
+		case d.Count() > 0 || d.More:
+			return next.ask(v, d, result.Summary())
+		}
+	}
+	return v.done(o.Tray.Path(), result.Summary())
 }
 
 func (r *bulkResult) add(o hub.Outcome) {

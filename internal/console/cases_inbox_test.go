@@ -2,6 +2,7 @@ package console_test
 
 import (
 	"net/url"
+	"strings"
 	"testing"
 )
 
@@ -30,6 +31,31 @@ func TestTheInboxFiltersCountsAndPages(t *testing.T) {
 	for _, filter := range []string{"domain=x", "source=x", "cause=x", "record=!", "state=x", "cursor=x"} {
 		steward.get("/console/cases?" + filter).want(422)
 	}
+}
+
+func TestAHugeTrayIsDecidedInParts(t *testing.T) {
+	t.Parallel()
+	_, steward := startWithCases(t, strings.Replace(addManyInvalid, "i < 160", "i < 4103", 1), moveBo)
+	const inbox = "/console/cases"
+	first := steward.post(inbox, url.Values{"action": {"dismiss"}, "all": {""}}).want(200, "Dismiss: 4,000 cases", "about the others afterwards")
+
+	// A harm beyond the first part is told before it is done, even if the action fits nothing before it.
+	passed := steward.post(inbox, url.Values{"action": {"skip"}, "all": {""}}).want(409, "Not done for 4,000 cases", "Go on with the next")
+	steward.post(inbox, passed.hiddenInputs("action", "reject")).want(200, "Reject: 4 cases", "This overwrites").lacks("afterwards")
+
+	second := steward.post(inbox, first.hiddenInputs("action", "dismiss")).want(200, "done for 4,000 cases", "Dismiss: 3 cases", "does not fit 1 other case")
+	steward.post(inbox, second.hiddenInputs("action", "dismiss")).want(409, "done for 3 cases").lacks("Go on with")
+	steward.get(inbox).want(200, "Open · 1<")
+}
+
+func TestABrakeThatHasGrownSinceTheQuestionIsNotApproved(t *testing.T) {
+	t.Parallel()
+	s, steward := startWithCases(t, dropParts)
+	question := steward.post("/console/cases", url.Values{"action": {"approve"}, "all": {""}}).want(200, "Approve: 1 case")
+	s.Exec("DELETE FROM parts WHERE id = 29")
+	s.Sync()
+	steward.post("/console/cases", question.hiddenInputs("action", "approve"))
+	wantInSource(t, s, "SELECT count(*) FROM stock", "30")
 }
 
 func TestABulkActionTellsOfEachCaseThatItLeaves(t *testing.T) {

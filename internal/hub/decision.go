@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -39,6 +40,9 @@ type Decision struct {
 	Harms []Harm
 	// Unfit are the cases that were picked, but that the order does not fit.
 	Unfit []Outcome
+	// Last is the newest case of a filter that was looked at, and More says that a limit has left out others.
+	Last model.CaseID
+	More bool
 
 	cases   []engine.SeenCase
 	verdict golden.Verdict
@@ -99,15 +103,24 @@ func (h *Hub) PlanDecisionForEach(ctx context.Context, ids []string, order Order
 
 // PlanDecisionByFilter gives an order to the open cases of a filter that it fits.
 func (h *Hub) PlanDecisionByFilter(ctx context.Context, filter query.CaseFilter, order Order) (Decision, error) {
+	return h.PlanDecisionAfter(ctx, filter, 0, math.MaxInt, order)
+}
+
+// PlanDecisionAfter is PlanDecisionByFilter for the next cases after one, of which it looks at no more than a limit.
+func (h *Hub) PlanDecisionAfter(ctx context.Context, filter query.CaseFilter, after model.CaseID, limit int, order Order) (Decision, error) {
 	p, err := h.newPlanner(ctx, order)
 	if err != nil {
 		return Decision{}, err
 	}
 	filter.State = query.OpenCases
-	for c, err := range p.q.Cases(ctx, filter) {
+	for c, err := range p.q.CasesAfter(ctx, filter, query.Place{int64(after)}) {
 		if err != nil {
 			return Decision{}, err
 		}
+		if p.More = p.Count()+len(p.Unfit) == limit; p.More {
+			break
+		}
+		p.Last, _ = model.ParseCaseID(c.ID)
 		if err := p.consider(ctx, c); err != nil {
 			return Decision{}, err
 		}

@@ -93,6 +93,9 @@ func (r *Reader) casesPast(ctx context.Context, f CaseFilter, start model.CaseID
 		if last != nil {
 			past = last.ID
 		}
+		if !backward && f.Newest != 0 && past >= f.Newest {
+			return nil, nil
+		}
 		return r.store.FindCases(ctx, store.CaseSearch{Record: p.record, Picks: p.kind, Past: past, Backward: backward}, pageSize)
 	}, func(c *golden.Case) (Case, bool) { return r.ShowCase(c), p.picks(c) })
 }
