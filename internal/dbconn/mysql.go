@@ -92,7 +92,8 @@ func configureMySQL(config *mysql.Config) error {
 	config.MaxAllowedPacket = 0 // The server is asked.
 
 	seconds := strconv.Itoa(int(LockTimeout.Seconds()))
-	params := map[string]string{"innodb_lock_wait_timeout": seconds, "lock_wait_timeout": seconds}
+	silence := strconv.Itoa(int(silenceTimeout.Seconds()))
+	params := map[string]string{"innodb_lock_wait_timeout": seconds, "lock_wait_timeout": seconds, "net_read_timeout": silence, "net_write_timeout": silence}
 	maps.Copy(params, config.Params)
 	maps.Copy(params, map[string]string{
 		"time_zone":          MySQLUTC,
@@ -101,6 +102,10 @@ func configureMySQL(config *mysql.Config) error {
 		// A server's default limit would end a scan early without a word.
 		"sql_select_limit": "18446744073709551615",
 	})
+	if _, given := params["idle_transaction_timeout"]; !given {
+		// MySQL has no such setting, and takes this for a comment.
+		params["autocommit"] += " /*M! , idle_transaction_timeout = " + silence + " */"
+	}
 	config.Params = params
 	return config.Apply(mysql.Charset("utf8mb4", ""))
 }

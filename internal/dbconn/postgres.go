@@ -2,6 +2,7 @@ package dbconn
 
 import (
 	"cmp"
+	"context"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -42,7 +43,7 @@ func PostgresConfig(dsn string) (*pgx.ConnConfig, error) {
 		"lock_timeout":      milliseconds(LockTimeout),
 		"statement_timeout": milliseconds(StatementTimeout),
 		// A hub that hangs or loses its network must not keep users' rows locked.
-		"idle_in_transaction_session_timeout": milliseconds(time.Minute),
+		"idle_in_transaction_session_timeout": milliseconds(silenceTimeout),
 	}
 	for name, value := range config.RuntimeParams {
 		params[strings.ToLower(name)] = value
@@ -74,7 +75,11 @@ func Postgres(config *pgx.ConnConfig, options ...stdlib.OptionOpenDB) *Server {
 }
 
 // RawPostgres lends use the driver's own connection, which can send many statements in one round trip.
-func RawPostgres(conn *sql.Conn, use func(*pgconn.PgConn) error) error {
+func (srv *Server) RawPostgres(ctx context.Context, conn *sql.Conn, use func(*pgconn.PgConn) error) error {
+	defer Unblock(ctx, silenceTimeout, func(ctx context.Context, sql string) error {
+		_, err := srv.pool.ExecContext(ctx, sql)
+		return err
+	})()
 	return conn.Raw(func(driverConn any) error {
 		c, ok := driverConn.(*stdlib.Conn)
 		if !ok {

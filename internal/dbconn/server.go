@@ -1,5 +1,5 @@
 // Package dbconn reaches a user's SQLite, PostgreSQL or MySQL database: it reads the dsn, bounds the
-// waits, and says why a connection fails in words that hold no password. It runs no statement.
+// waits, and says why a connection fails in words that hold no password. It reads and writes no table.
 package dbconn
 
 import (
@@ -22,6 +22,9 @@ const (
 	RollbackTimeout  = 5 * time.Second
 	connectTimeout   = 10 * time.Second
 	idleTimeout      = 5 * time.Minute
+	// silenceTimeout is how long a process may leave a transaction open without a word. It is less than a lease
+	// takes to run out, so what a frozen process has begun is undone before another takes over.
+	silenceTimeout = 5 * time.Second
 )
 
 // idleConnections is enough for a few tables that are read and written at once.

@@ -22,7 +22,7 @@ func (r runner) sendAlerts(ctx context.Context) error {
 	defer webhook.Close()
 	for failures := (&failureLog{log: r.log}); ; {
 		err := r.holding(ctx, alertsLease, false, func(ctx context.Context, lease store.HeldLease) error {
-			return r.loop(ctx, ctx, alert.NewSender(r.engine, lease, webhook, r.As(query.Viewer{}).Query, r.log), failures)
+			return r.loop(ctx, ctx, lease, alert.NewSender(r.engine, lease, webhook, r.As(query.Viewer{}).Query, r.log), failures)
 		})
 		if !errors.Is(err, errGaveWay) {
 			return err

@@ -60,7 +60,7 @@ func (r runner) drive(ctx context.Context, c *config.Consumer, driven consumer.C
 	g.Go(func() error { return ignoreStop(watching, lease.Watch(watching)) })
 	g.Go(func() error {
 		defer unwatch()
-		err := r.loop(ctx, ctx, d, r.failures[c.Name])
+		err := r.loop(ctx, ctx, lease, d, r.failures[c.Name])
 		if unsaved := d.Stop(ctx); unsaved != nil {
 			r.log.WarnContext(ctx, "how far a "+string(c.Kind)+" has got is not saved", string(c.Kind), c.Name, "reason", unsaved)
 		}

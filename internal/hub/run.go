@@ -115,23 +115,27 @@ func (r runner) work(ctx context.Context, source string, lease store.HeldLease) 
 	}()
 	failures := r.failures[source]
 	if r.config.Model.Source(source).IsChannel() {
-		g.Go(func() error { return r.loop(ctx, ctx, port.Tender(), failures) })
+		g.Go(func() error { return r.loop(ctx, ctx, lease, port.Tender(), failures) })
 	} else {
-		g.Go(func() error { return r.read(ctx, port, failures) })
-		g.Go(func() error { return r.loop(ctx, writing, r.writer(port), failures) })
+		g.Go(func() error { return r.read(ctx, port, lease, failures) })
+		g.Go(func() error { return r.loop(ctx, writing, lease, r.writer(port), failures) })
 	}
 	err = g.Wait()
 	cutOff()
 	return cmp.Or(ignoreStop(writing, <-watched), err)
 }
 
-// loop steps a worker until ctx ends. The steps themselves end with stepCtx.
-func (r runner) loop(ctx, stepCtx context.Context, w stepper, failures *failureLog) error {
+// loop steps a worker until ctx ends. The steps themselves end with stepCtx, or with the lease.
+func (r runner) loop(ctx, stepCtx context.Context, lease store.Lease, w stepper, failures *failureLog) error {
+	stepCtx, stop := store.Guard(stepCtx, lease)
+	defer stop()
 	for inARow := 0; ctx.Err() == nil; {
 		// Taken before the step, so that no commit during it goes unnoticed.
 		changed := r.store.Changed()
 		next, err := w.Step(stepCtx)
-		switch {
+		switch cause := context.Cause(stepCtx); {
+		case errors.Is(cause, store.ErrLeaseLost):
+			return cause
 		case err == nil:
 			inARow = 0
 			waitForEither(ctx, changed, alarmOf(w), next)

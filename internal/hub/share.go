@@ -28,6 +28,10 @@ const balanceEvery = 500 * time.Millisecond
 // cannot go on. It returns with all its leases released.
 func (r runner) takePart(ctx context.Context) error {
 	return r.holding(ctx, configLease, true, func(ctx context.Context, _ store.HeldLease) error {
+		// Another config may have come while this process had no lease. One that gets no duty would never meet it.
+		if err := r.Ready(ctx); err != nil {
+			return err
+		}
 		if !r.opts.Polls {
 			// A sync is soon gone, so nobody makes room for it. It takes whatever is free.
 			return r.balance(ctx, func(context.Context) (int, error) { return 1, nil })

@@ -7,10 +7,11 @@ import (
 	"github.com/syncline/syncline/connector"
 	"github.com/syncline/syncline/internal/engine"
 	"github.com/syncline/syncline/internal/ingest"
+	"github.com/syncline/syncline/internal/store"
 )
 
 // read runs the reader of a source until ctx ends, and has the tables that hear of changes wake it.
-func (r runner) read(ctx context.Context, port *engine.Port, failures *failureLog) error {
+func (r runner) read(ctx context.Context, port *engine.Port, lease store.Lease, failures *failureLog) error {
 	// The watchers outlast the reader, so that it opens nothing which they have closed.
 	watching, stop := context.WithCancel(context.WithoutCancel(ctx))
 	var watchers sync.WaitGroup
@@ -23,7 +24,7 @@ func (r runner) read(ctx context.Context, port *engine.Port, failures *failureLo
 			watchers.Go(func() { w.Watch(watching, func() { reader.wake(m.String()) }) })
 		}
 	}
-	return r.loop(ctx, ctx, reader, failures)
+	return r.loop(ctx, ctx, lease, reader, failures)
 }
 
 // A watchedReader is a worker that has work to do without any change to the store.

@@ -94,6 +94,9 @@ func madeUp(t store.Table, n, size int) *store.Batch {
 		for c := range b.Ints {
 			b.Ints[c] = append(b.Ints[c], number+int64(c))
 		}
+		if c := slices.Index(t.Ints, "fence"); c >= 0 {
+			b.Ints[c][i] = 0 // A store keeps its own.
+		}
 		for c := range b.Blobs {
 			b.Blobs[c] = append(b.Blobs[c], append(make([]byte, size), awkwardKeys[i%len(awkwardKeys)]...))
 		}
@@ -127,4 +130,13 @@ func lines(t store.Table, b *store.Batch) []string {
 		}
 	}
 	return rows
+}
+
+func TestARefillBringsNoOldFenceBack(t *testing.T) {
+	onEachBackend(t, func(t *testing.T, f *fixture) {
+		f.acquire("crm", alone)
+		before := got(f.ReadHead(t.Context())).must(t)
+		fillEveryTable(f)
+		equal(t, got(f.ReadHead(t.Context())).must(t).Fence, before.Fence)
+	})
 }

@@ -11,12 +11,10 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgtype"
-
-	"github.com/syncline/syncline/internal/dbconn"
 )
 
 // run sends all statements in one round trip. None is prepared, so no plan goes stale when a table is altered or grows.
-func (*postgresDialect) run(ctx context.Context, conn *sql.Conn, statements []statement) (results []result, err error) {
+func (d *postgresDialect) run(ctx context.Context, conn *sql.Conn, statements []statement) (results []result, err error) {
 	var batch pgconn.Batch
 	for _, st := range statements {
 		values, types, formats := make([][]byte, len(st.args)), make([]uint32, len(st.args)), make([]int16, len(st.args))
@@ -29,7 +27,7 @@ func (*postgresDialect) run(ctx context.Context, conn *sql.Conn, statements []st
 		}
 		batch.ExecParams(numbered(st.sql), values, types, formats, nil)
 	}
-	err = dbconn.RawPostgres(conn, func(c *pgconn.PgConn) error {
+	err = d.RawPostgres(ctx, conn, func(c *pgconn.PgConn) error {
 		results, err = readBatch(c.ExecBatch(ctx, &batch))
 		return err
 	})

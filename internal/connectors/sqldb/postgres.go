@@ -74,8 +74,8 @@ type postgresDialect struct {
 func (d *postgresDialect) grammar() *grammar { return &d.syntax }
 
 // run sends all statements in one round trip, with every value as text.
-func (*postgresDialect) run(ctx context.Context, conn *sql.Conn, statements []statement) (results []result, err error) {
-	err = dbconn.RawPostgres(conn, func(c *pgconn.PgConn) error {
+func (d *postgresDialect) run(ctx context.Context, conn *sql.Conn, statements []statement) (results []result, err error) {
+	err = d.RawPostgres(ctx, conn, func(c *pgconn.PgConn) error {
 		var batch pgconn.Batch
 		for i, st := range statements {
 			switch args := each(st.args, postgresText); {

@@ -6,6 +6,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/syncline/syncline/internal/dbconn"
 )
 
 // relistenAfter is how long Watch waits after it has lost its connection.
@@ -60,14 +62,21 @@ func (db *DB) receive(ctx context.Context, conn *pgx.Conn) (*pgconn.Notification
 		if !pgconn.Timeout(err) || ctx.Err() != nil {
 			return n, err
 		}
-		// Not cut short with ctx: that would close the connection, and end a lease before its release.
-		answered, cancel := context.WithTimeout(context.WithoutCancel(ctx), db.pingEvery())
+		answered, cancel := context.WithTimeout(ctx, db.pingEvery())
 		err = conn.Ping(answered)
 		cancel()
 		if err != nil {
 			return nil, err
 		}
 	}
+}
+
+// unblocking takes the head's lock from a process that has been silent for the term of a lease, until stop is called.
+func (db *DB) unblocking(ctx context.Context) (stop func()) {
+	return dbconn.Unblock(ctx, db.term, func(ctx context.Context, sql string) error {
+		_, err := db.pool.Exec(ctx, sql)
+		return err
+	})
 }
 
 // connect takes a connection out of the pool for good.
@@ -81,7 +90,7 @@ func (db *DB) connect(ctx context.Context) (*pgx.Conn, error) {
 
 // disconnect closes a connection, and frees its locks.
 func (db *DB) disconnect(conn *pgx.Conn) {
-	ctx, cancel := context.WithTimeout(context.Background(), db.pingEvery())
+	ctx, cancel := context.WithTimeout(context.Background(), db.beatEvery())
 	defer cancel()
 	// Closing frees them whether or not these succeed, but only some time after it has returned.
 	_, _ = conn.Exec(ctx, "SELECT pg_advisory_unlock_all()")

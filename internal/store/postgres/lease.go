@@ -2,11 +2,10 @@ package postgres
 
 import (
 	"context"
-	"fmt"
 	"math/rand/v2"
+	"sync/atomic"
 
 	"github.com/cespare/xxhash/v2"
-	"github.com/jackc/pgx/v5"
 
 	"github.com/syncline/syncline/internal/store"
 )
@@ -16,82 +15,141 @@ const heldLocks = `(SELECT pid, classid::bigint << 32 | objid::bigint AS key FRO
 	WHERE locktype = 'advisory' AND objsubid = 1 AND granted
 	AND database = (SELECT oid FROM pg_database WHERE datname = current_database())) AS locks`
 
-// A lease is a connection that holds two advisory locks. The key is that of the lease's name.
-// The token is random and tells this holder from all others, which a process id would not do across
-// a restart of the server.
+// A lease is an advisory lock on the connection of a presence. It is a [store.ExpiringLease].
 type lease struct {
-	db         *DB
-	conn       *pgx.Conn
-	key, token int64
+	*presence
+	key    int64
+	shared bool
+	// goodUnder is the fence under which the lease was last found to be held, or zero.
+	goodUnder atomic.Int64
+	released  atomic.Bool
 }
 
 // Acquire takes an advisory lock named for the lease.
 func (db *DB) Acquire(ctx context.Context, name string, shared bool) (store.HeldLease, error) {
-	try := "pg_try_advisory_lock"
-	if shared {
-		try += "_shared"
-	}
-	l := &lease{db: db, key: db.lockKey("lease " + name), token: rand.Int64()}
-	var got bool
-	err := db.call(ctx, func(ctx context.Context) error {
-		// A pooled connection, so that asking again and again for a taken lease opens none.
-		pooled, err := db.pool.Acquire(ctx)
-		if err != nil {
-			return err
-		}
-		defer pooled.Release()
-		err = pooled.QueryRow(ctx, "SELECT CASE WHEN "+try+"($1) THEN pg_try_advisory_lock_shared($2) ELSE false END", l.key, l.token).Scan(&got)
-		if err != nil {
-			db.disconnect(pooled.Hijack()) // It may have the lock all the same.
-		} else if got {
-			l.conn = pooled.Hijack()
-		}
-		return err
-	})
-	switch {
-	case err != nil:
+	if err := ctx.Err(); err != nil {
 		return nil, err
-	case !got:
-		return nil, store.ErrLeaseTaken
-	default:
-		return l, nil
 	}
+	p, err := db.present(ctx)
+	if err != nil {
+		return nil, err
+	}
+	l := &lease{presence: p, key: db.leaseKey(name), shared: shared}
+	var got bool
+	if err := p.exchange(func(ctx context.Context) (err error) {
+		got, err = l.lock(ctx)
+		return err
+	}); err != nil {
+		return nil, err
+	}
+	if !got {
+		return nil, store.ErrLeaseTaken
+	}
+	if !shared {
+		if err := db.moveFence(ctx); err != nil {
+			l.Release()
+			return nil, err
+		}
+	}
+	return l, nil
 }
+
+func (l *lease) lock(ctx context.Context) (got bool, err error) {
+	for other := range l.held {
+		if other.key == l.key && (!other.shared || !l.shared) {
+			return false, nil
+		}
+	}
+	if err = l.conn.QueryRow(ctx, l.calling("pg_try_advisory_lock"), l.key).Scan(&got); got {
+		l.held[l] = true
+	}
+	return got, err
+}
+
+func (l *lease) calling(function string) string {
+	if l.shared {
+		function += "_shared"
+	}
+	return "SELECT " + function + "($1)"
+}
+
+// moveFence waits for the transaction that is open, which may be the last of the lease's last holder.
+// Each later one has its leases checked anew.
+func (db *DB) moveFence(ctx context.Context) error {
+	tx, err := db.Begin(ctx)
+	if err != nil {
+		return err
+	}
+	// Random, since a count could repeat itself after a failover has lost commits.
+	if err := tx.Run(ctx, store.Statement{SQL: "UPDATE head SET fence = ?", Args: []any{rand.Int64()}}, nil); err != nil {
+		tx.Rollback(context.WithoutCancel(ctx))
+		return err
+	}
+	return tx.Commit(ctx)
+}
+
+func (db *DB) leaseKey(name string) int64 { return db.lockKey("lease " + name) }
 
 // lockKey includes the schema, since advisory locks are those of a whole database.
 func (db *DB) lockKey(name string) int64 { return int64(xxhash.Sum64String(db.schema + "\x00" + name)) }
 
-// Check asks the server, since this process may not have heard yet that its connection is gone.
-// The lease may still end before the commit. But the next holder starts with a transaction, which waits
-// for this one and so sees all that it did.
-func (l *lease) Check(ctx context.Context, tx store.Runner, _ store.Fence) error {
+// Check asks the server once for each fence, since this process may not have heard yet that its connection is gone.
+func (l *lease) Check(ctx context.Context, tx store.Runner, fence store.Fence) error {
+	if err := l.Err(); err != nil || !l.shared && fence != 0 && l.goodUnder.Load() == int64(fence) {
+		return err
+	}
 	held := false
-	err := tx.Run(ctx, store.Statement{
+	if err := tx.Run(ctx, store.Statement{
 		SQL:  "SELECT pid FROM " + heldLocks + " WHERE key IN (?, ?) GROUP BY pid HAVING count(*) = 2",
 		Args: []any{l.key, l.token},
 	}, func(store.Scan) error {
 		held = true
 		return nil
-	})
-	if err == nil && !held {
+	}); err != nil {
+		return err
+	}
+	if !held {
 		return l.db.explain(store.ErrLeaseLost)
 	}
-	return err
+	l.goodUnder.Store(int64(fence))
+	return nil
+}
+
+func (l *lease) Err() error {
+	if l.released.Load() {
+		return l.db.explain(store.ErrLeaseLost)
+	}
+	return l.err()
 }
 
 func (l *lease) Watch(ctx context.Context) error {
-	// Nothing is notified on this connection, so only its end or that of ctx ends the wait.
-	if _, err := l.db.receive(ctx, l.conn); ctx.Err() == nil {
-		return l.db.explain(fmt.Errorf("%w: %w", store.ErrLeaseLost, err))
+	select {
+	case <-l.life.Done():
+	case <-ctx.Done():
+	}
+	if l.life.Err() != nil {
+		return l.err()
 	}
 	return ctx.Err()
 }
 
-func (l *lease) Holders(ctx context.Context) (int, error) {
-	var n int64
-	err := l.db.Run(ctx, store.Statement{SQL: "SELECT count(*) FROM " + heldLocks + " WHERE key = ?", Args: []any{l.key}},
-		func(scan store.Scan) error { return scan(&n) })
-	return max(int(n), 1), err
+// Holders counts processes. To ask also does for a beat.
+func (l *lease) Holders(context.Context) (int, error) {
+	var n int
+	err := l.exchange(func(ctx context.Context) error {
+		return l.conn.QueryRow(ctx, "SELECT count(*) FROM "+heldLocks+" WHERE key = $1", l.key).Scan(&n)
+	})
+	return max(n, 1), err
 }
 
-func (l *lease) Release() { l.db.disconnect(l.conn) }
+func (l *lease) Release() {
+	if l.released.Swap(true) {
+		return
+	}
+	// A failure closes the connection, which frees the lock too.
+	_ = l.exchange(func(ctx context.Context) error {
+		delete(l.held, l)
+		_, err := l.conn.Exec(ctx, l.calling("pg_advisory_unlock"), l.key)
+		return err
+	})
+}

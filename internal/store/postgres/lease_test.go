@@ -3,6 +3,10 @@ package postgres_test
 import (
 	"context"
 	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
 	"sync"
 	"testing"
 
@@ -23,6 +27,10 @@ func writeUnder(ctx context.Context, db *postgres.DB, lease store.Lease) error {
 	})
 }
 
+func checkLease(ctx context.Context, db *postgres.DB, lease store.Lease) error {
+	return store.New(db).Update(ctx, func(ctx context.Context, tx *store.Tx) error { return tx.CheckLease(ctx, lease) })
+}
+
 func wantLost(t *testing.T, err error) {
 	t.Helper()
 	if !errors.Is(err, store.ErrLeaseLost) {
@@ -37,13 +45,15 @@ func TestAHolderWhoseConnectionBrokeCannotCommit(t *testing.T) {
 			d := newDatabase(t)
 			db := open(t, d.DSN)
 			first := acquire(t, db, shared)
+			check(t, checkLease(t.Context(), db, first))
 			disconnect(t, d, "pid IN (SELECT pid FROM pg_locks WHERE locktype = 'advisory')")
-			second := acquire(t, db, shared)
+			other := open(t, d.DSN)
+			second := acquire(t, other, shared)
 
 			wantLost(t, writeUnder(t.Context(), db, first))
 			wantAnswer(t, d, "SELECT count(*) FROM syncline_store.jobs", "0")
 			wantLost(t, first.Watch(t.Context()))
-			check(t, writeUnder(t.Context(), db, second))
+			check(t, writeUnder(t.Context(), other, second))
 		})
 	}
 }
@@ -78,4 +88,37 @@ func TestWatchGoesOnAfterItsConnectionBroke(t *testing.T) {
 	<-changed
 	check(t, other.Update(ctx, queueJob))
 	<-changed
+}
+
+func TestALeaseIsCheckedWithoutAStatementWhileTheFenceStands(t *testing.T) {
+	t.Parallel()
+	db := open(t, newDatabase(t).DSN)
+	lease := acquire(t, db, false)
+	check(t, checkLease(t.Context(), db, lease))
+	head, err := store.New(db).ReadHead(t.Context())
+	check(t, err)
+	check(t, lease.Check(t.Context(), nil, head.Fence))
+}
+
+func TestOnlyAHolderThatRanHereIsKnownToBeDead(t *testing.T) {
+	t.Parallel()
+	lease := acquire(t, open(t, newDatabase(t).DSN), false).(store.ExpiringLease)
+	own := strings.Fields(string(lease.Holder()))
+	if len(own) < 3 {
+		t.Skip("this system does not tell which processes share its ids")
+	}
+	ended := exec.CommandContext(t.Context(), "true")
+	check(t, ended.Run())
+	for holder, want := range map[string]bool{
+		"":                     false,
+		string(lease.Holder()): false,
+		fmt.Sprintf("other %d %s", ended.Process.Pid, own[2]): false,
+		fmt.Sprintf("other %d %s", os.Getppid(), own[2]):      true,
+		fmt.Sprintf("other %d elsewhere", ended.Process.Pid):  true,
+		fmt.Sprintf("other %d ", ended.Process.Pid):           true,
+	} {
+		if got := lease.MayLive(store.Holder(holder)); got != want {
+			t.Errorf("%q may live: got %t, want %t", holder, got, want)
+		}
+	}
 }

@@ -1,8 +1,8 @@
 // Package postgres keeps a store in one schema of a PostgreSQL database, for any number of processes.
 //
 // A batch travels as one array for each column. Writers take turns by locking the head row, and wake
-// other processes with NOTIFY. A lease is an advisory lock on a connection of its own, so a killed
-// process frees its leases at once.
+// other processes with NOTIFY. The leases of a process are advisory locks on one connection,
+// so a killed process frees them at once, and a frozen one when the server has had enough of its silence.
 package postgres
 
 import (
@@ -10,6 +10,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"sync"
 	"sync/atomic"
 
 	"github.com/jackc/pgx/v5"
@@ -29,6 +30,10 @@ type DB struct {
 	id string
 	// written counts the rows of batches.
 	written atomic.Int64
+
+	arriving sync.Mutex
+	// presence is nil until a lease is asked for.
+	presence *presence
 }
 
 // Open opens the store at a URL for writing, and makes or migrates it as needed.
@@ -78,8 +83,11 @@ func open(ctx context.Context, url string, prepare func(*DB, context.Context) er
 	return db, nil
 }
 
-// Close closes all connections but those of leases.
+// Close closes all connections, and so ends the leases.
 func (db *DB) Close() error {
+	db.arriving.Lock()
+	defer db.arriving.Unlock()
+	db.leave()
 	db.pool.Close()
 	return nil
 }

@@ -18,23 +18,29 @@ const (
 	// defaultSchema is not "syncline": a source that is read by a user of that name would find the
 	// store's tables ahead of its own.
 	defaultSchema  = "syncline_store"
-	defaultTimeout = "30s"
+	defaultTimeout = 30 * time.Second
+	// defaultTerm leaves the next holder of a lease three seconds of ten to get going.
+	defaultTerm = 7 * time.Second
 )
 
 // settings are what a store's URL says.
 type settings struct {
 	config *pgxpool.Config
 	schema string
-	// timeout is how long the server bears with a process that has gone silent.
+	// timeout is how long the server bears with a silent connection.
 	timeout time.Duration
+	// term is how long a silent process keeps its leases, and the head's lock if another wants that.
+	term time.Duration
 }
 
 // callTimeout is long enough for a writer to wait out a silent one that has the lock.
 func (s settings) callTimeout() time.Duration { return 2 * s.timeout }
 
-// pingEvery is also how long the answer may take. So a process that is cut off knows within half of
-// the timeout, well before the server lets another have its leases.
+// pingEvery is how often a connection that only listens is tested, and how long the answer may take.
 func (s settings) pingEvery() time.Duration { return s.timeout / 4 }
+
+// beatEvery is how often a process renews its leases.
+func (s settings) beatEvery() time.Duration { return s.term / 7 }
 
 // parseURL never repeats the URL in an error, since it may hold a password.
 func parseURL(url string) (settings, error) {
@@ -51,17 +57,32 @@ func parseURL(url string) (settings, error) {
 	if !regexp.MustCompile(`^[a-z_][a-z0-9_]{0,62}$`).MatchString(s.schema) {
 		return s, fmt.Errorf("%q cannot be the store's schema\n  use up to 63 lower-case letters, digits and _", s.schema)
 	}
-	timeout := cmp.Or(options["timeout"], defaultTimeout)
-	if s.timeout, err = time.ParseDuration(timeout); err != nil || s.timeout < time.Second || s.timeout > time.Hour {
-		return s, fmt.Errorf("%q cannot be the store's timeout\n  write a duration from 1s to 1h, such as %s", timeout, defaultTimeout)
+	if s.timeout, err = takeDuration(options, "timeout", defaultTimeout); err != nil {
+		return s, err
+	}
+	if s.term, err = takeDuration(options, "lease", min(defaultTerm, s.timeout)); err != nil {
+		return s, err
+	}
+	if s.term > s.timeout {
+		return s, fmt.Errorf("the store's lease of %s is longer than its timeout of %s\n  raise `timeout` too", s.term, s.timeout)
 	}
 	delete(options, "schema")
-	delete(options, "timeout")
 
 	conn.ConnectTimeout = cmp.Or(conn.ConnectTimeout, s.timeout/3)
 	options["application_name"] = cmp.Or(options["application_name"], "syncline store")
 	maps.Copy(options, s.serverSettings())
 	return s, nil
+}
+
+// takeDuration removes an option that is not the server's.
+func takeDuration(options map[string]string, name string, usual time.Duration) (time.Duration, error) {
+	text := cmp.Or(options[name], usual.String())
+	delete(options, name)
+	d, err := time.ParseDuration(text)
+	if err != nil || d < time.Second || d > time.Hour {
+		return 0, fmt.Errorf("%q cannot be the store's %s\n  write a duration from 1s to 1h, such as %s", text, name, usual)
+	}
+	return d, nil
 }
 
 // serverSettings override those of the server, the database and the user.
@@ -72,13 +93,13 @@ func (s settings) serverSettings() map[string]string {
 		"search_path":        quote(s.schema),
 		"synchronous_commit": "on",
 
-		// A frozen process loses the head's lock, and one whose machine is gone its leases too.
+		// A silent process loses the head's lock even if no other may take it away.
 		"idle_in_transaction_session_timeout": milliseconds,
 		"tcp_user_timeout":                    milliseconds,
 		"tcp_keepalives_idle":                 thirdInSeconds,
 		"tcp_keepalives_interval":             thirdInSeconds,
 		"tcp_keepalives_count":                "2",
-		// A frozen process keeps its leases, since it may wake up in the middle of a write to a source.
+		// Only the connection of the leases has to keep speaking.
 		"idle_session_timeout": "0",
 
 		// Each statement is written to walk an index. A first load outgrows the statistics, and any

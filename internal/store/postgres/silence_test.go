@@ -2,13 +2,17 @@ package postgres_test
 
 import (
 	"context"
-	"errors"
 	"net"
 	"net/url"
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgproto3"
+
+	"github.com/syncline/syncline/internal/dbtest"
 	"github.com/syncline/syncline/internal/store"
 	"github.com/syncline/syncline/internal/store/postgres"
 )
@@ -16,21 +20,91 @@ import (
 // impatient is the option that makes a silence end soon, yet leaves a busy machine time to connect.
 const impatient = "?timeout=3s&connect_timeout=4"
 
-func TestAFrozenWriterLosesTheLockButNotItsLease(t *testing.T) {
+// brief is the option under which a silent process soon loses what it holds. The server's time-out stays out of it.
+const brief = "?lease=2s&timeout=1h"
+
+func TestASilentProcessLosesItsLeaseAndOneThatSpeaksKeepsIt(t *testing.T) {
 	t.Parallel()
 	d := newDatabase(t)
-	other := open(t, d.DSN)
-	frozen := open(t, d.DSN+impatient)
-	acquire(t, frozen, false)
-	tx, err := frozen.Begin(t.Context())
+	other := open(t, d.DSN+"?lease=3s")
+	kept, err := other.Acquire(t.Context(), "erp", false)
 	check(t, err)
-	check(t, tx.Run(t.Context(), store.Statement{SQL: "UPDATE head SET tick = 99"}, nil))
+	r := startRelay(t, d.DSN)
+	frozen := open(t, r.dsn+"?lease=4s")
+	lease := acquire(t, frozen, false)
+	check(t, writeUnder(t.Context(), frozen, lease))
+	guarded, stop := store.Guard(t.Context(), lease)
+	defer stop()
 
-	check(t, store.New(other).Update(t.Context(), queueJob))
-	wantMessage(t, tx.Commit(t.Context()), "the connection was lost")
-	wantAnswer(t, d, "SELECT tick FROM syncline_store.head", "1")
-	if _, err := other.Acquire(t.Context(), "crm", false); !errors.Is(err, store.ErrLeaseTaken) {
-		t.Errorf("got %v, want the lease to be taken", err)
+	r.silent.Store(true)
+	awaitQuery(t, d, "SELECT count(DISTINCT pid) = 1 FROM pg_locks WHERE locktype = 'advisory' AND database = (SELECT oid FROM pg_database WHERE datname = current_database())")
+	if guarded.Err() == nil {
+		t.Error("the holder goes on, though its lease is free")
+	}
+	wantLost(t, context.Cause(guarded))
+	successor := acquire(t, other, false)
+	check(t, writeUnder(t.Context(), other, kept))
+
+	r.silent.Store(false)
+	wantLost(t, writeUnder(t.Context(), frozen, lease))
+	successor.Release()
+	check(t, writeUnder(t.Context(), frozen, acquire(t, frozen, false)))
+}
+
+func TestAFrozenWriterLosesTheLockToOneThatWaits(t *testing.T) {
+	t.Parallel()
+	for name, freeze := range map[string]func(*testing.T, *pgconn.PgConn){
+		"between statements": func(*testing.T, *pgconn.PgConn) {},
+		"while it sends one": func(t *testing.T, c *pgconn.PgConn) {
+			c.Frontend().SendParse(&pgproto3.Parse{Query: "SELECT 1"})
+			check(t, c.Frontend().Flush())
+		},
+		"while it reads a result": func(t *testing.T, c *pgconn.PgConn) {
+			c.Frontend().SendQuery(&pgproto3.Query{String: "SELECT repeat('x', 1000) FROM generate_series(1, 100000)"})
+			check(t, c.Frontend().Flush())
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			d := newDatabase(t)
+			other := store.New(open(t, d.DSN+brief))
+			freeze(t, lockHead(t, d, "syncline store"))
+			check(t, other.Update(t.Context(), queueJob))
+			wantAnswer(t, d, "SELECT tick FROM syncline_store.head", "1")
+		})
+	}
+}
+
+func TestTheSessionOfAnotherProgramIsNeverEnded(t *testing.T) {
+	t.Parallel()
+	d := newDatabase(t)
+	hub := store.New(open(t, d.DSN+"?lease=1s"))
+	person := lockHead(t, d, "psql")
+	updated := make(chan error, 1)
+	go func() { updated <- hub.Update(t.Context(), queueJob) }()
+	awaitQuery(t, d, "SELECT count(*) > 0 FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock' AND query_start < now() - interval '2s'")
+	check(t, person.Exec(t.Context(), "COMMIT").Close())
+	check(t, <-updated)
+	wantAnswer(t, d, "SELECT tick FROM syncline_store.head", "100")
+}
+
+// lockHead returns a connection of some program that has changed the head, and has not committed.
+func lockHead(t *testing.T, d *dbtest.Database, program string) *pgconn.PgConn {
+	t.Helper()
+	c, err := pgconn.Connect(t.Context(), d.DSN+"?application_name="+url.PathEscape(program))
+	check(t, err)
+	t.Cleanup(func() { _ = c.Conn().Close() })
+	check(t, c.Exec(t.Context(), "BEGIN; UPDATE syncline_store.head SET tick = 99").Close())
+	return c
+}
+
+// awaitQuery waits for what the server gives no signal of.
+func awaitQuery(t *testing.T, d *dbtest.Database, condition string) {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); ask(t, d, condition) != "true"; time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("it never holds: " + condition)
+		}
 	}
 }
 

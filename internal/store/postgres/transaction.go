@@ -19,6 +19,7 @@ const maxHeld = 8 << 10
 //
 // A writer's statements look rows up by their keys, which takes less time than to plan them, so their plans are kept for a while.
 func (db *DB) Begin(ctx context.Context) (store.Transaction, error) {
+	defer db.unblocking(ctx)()
 	return db.begin(ctx, "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL plan_cache_mode = force_generic_plan; SELECT FROM head FOR UPDATE")
 }
 

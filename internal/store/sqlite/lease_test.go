@@ -43,9 +43,9 @@ func TestALeaseIsLostWithItsFile(t *testing.T) {
 	db := open(t, path)
 	first := acquire(t, db)
 	check(t, os.RemoveAll(path+"-locks"))
-	check(t, acquire(t, db).Check(t.Context(), db))
+	check(t, acquire(t, db).Check(t.Context(), db, 0))
 
-	if err := first.Check(t.Context(), db); !errors.Is(err, store.ErrLeaseLost) {
+	if err := first.Check(t.Context(), db, 0); !errors.Is(err, store.ErrLeaseLost) {
 		t.Errorf("got %v, want the lease to be lost", err)
 	}
 }
