@@ -83,3 +83,14 @@ func TestABulkActionTellsOfEachCaseThatItLeaves(t *testing.T) {
 	s.Sync()
 	steward.post(invalid, question.hiddenInputs("action", "dismiss")).want(200, "done for 56 cases", "Open · 1<", "crm/person:160")
 }
+
+func TestTheInboxAsksBeforeItLinksARow(t *testing.T) {
+	t.Parallel()
+	s, steward := startWithCases(t, addDuplicate)
+	const name = "SELECT name FROM people WHERE id = 3"
+	ticked := steward.get("/console/cases").captured(tickedCases)
+	question := steward.post("/console/cases", url.Values{"action": {"approve"}, "case": ticked}).want(200, "This links 1 row", "overwritten")
+	wantInSource(t, s, name, "Ann <b>Lee</b>")
+	steward.post("/console/cases", question.hiddenInputs("action", "approve")).want(200, "done for 1 case.")
+	wantInSource(t, s, name, "Ann Lee")
+}

@@ -38,6 +38,8 @@ type Decision struct {
 	Sample []query.Case
 	// Harms are what the decision destroys or rewrites. The steward should see them first.
 	Harms []Harm
+	// Links counts the cases in which approving ties a row to the record that it matches.
+	Links int
 	// Unfit are the cases that were picked, but that the order does not fit.
 	Unfit []Outcome
 	// Last is the newest case of a filter that was looked at, and More says that a limit has left out others.
@@ -212,6 +214,9 @@ func (p *planner) add(c query.Case, row string) {
 		}
 		p.Harms[i].Cases++
 		seen.Reason = c.Reason
+	}
+	if p.order.Action == golden.Approve && slices.Contains(c.Actions, golden.LinkTo) {
+		p.Links++
 	}
 	p.cases = append(p.cases, seen)
 }
