@@ -136,24 +136,8 @@ func describeUndo(span hub.Span, plan hub.Undo) []string {
 }
 
 func describeUndone(u *query.Undone) (lines []string) {
-	for _, part := range []struct {
-		n          int
-		noun, what string
-	}{
-		{u.Values, "value", "put back"},
-		{u.Unsaid, "overruled value", "withdrawn"},
-		{u.Pins, "pin", "put back"},
-		{u.Restored, "deleted record", "brought back"},
-		{u.Ended, "record", "ended, and deleted wherever still linked"},
-		{u.Split, "merge", "taken back"},
-		{u.Merged, "split", "taken back"},
-		{u.Unlinked, "row", "unlinked, and left alone"},
-		{u.Relinked, "row", "linked again"},
-		{u.Remade, "deleted row", "made again"},
-	} {
-		if part.n > 0 {
-			lines = append(lines, "  "+count(part.n, part.noun)+" "+part.what)
-		}
+	for _, e := range u.Effects() {
+		lines = append(lines, "  "+count(e.N, e.Noun)+" "+e.What)
 	}
 	return lines
 }

@@ -2,7 +2,6 @@ package console
 
 import (
 	"net/http"
-	"slices"
 	"strconv"
 
 	"github.com/syncline/syncline/internal/hub"
@@ -11,32 +10,10 @@ import (
 
 type undoPage struct {
 	hub.UndoPreview
-	Effects []undoEffect
 	// MoreValues and MoreKept count what the two lists leave out.
 	MoreValues, MoreKept int
 	// Grown says that the form was sent for a run that has done more since its preview.
 	Grown bool
-}
-
-// An undoEffect is a number of things, and what happens to them.
-type undoEffect struct {
-	N          int
-	Noun, What string
-}
-
-func undoEffects(u *query.Undone) []undoEffect {
-	return slices.DeleteFunc([]undoEffect{
-		{u.Values, "value", "put back"},
-		{u.Unsaid, "overruled value", "withdrawn"},
-		{u.Pins, "pin", "put back"},
-		{u.Restored, "deleted record", "brought back"},
-		{u.Ended, "record", "ended, and deleted wherever still linked"},
-		{u.Split, "merge", "taken back"},
-		{u.Merged, "split", "taken back"},
-		{u.Unlinked, "row", "unlinked, and left alone"},
-		{u.Relinked, "row", "linked again"},
-		{u.Remade, "deleted row", "made again"},
-	}, func(e undoEffect) bool { return e.N == 0 })
 }
 
 func foreseeUndo(v *visit) (undoPage, error) {
@@ -48,7 +25,7 @@ func foreseeUndo(v *visit) (undoPage, error) {
 	if err != nil {
 		return undoPage{}, err
 	}
-	page := undoPage{UndoPreview: p, Effects: undoEffects(p.Undone), MoreValues: p.Values - len(p.Samples), MoreKept: max(0, len(p.Kept)-runsPageSize)}
+	page := undoPage{UndoPreview: p, MoreValues: p.Values - len(p.Samples), MoreKept: max(0, len(p.Kept)-runsPageSize)}
 	page.Kept = p.Kept[:len(p.Kept)-page.MoreKept]
 	var values []query.Value
 	for _, s := range page.Samples {

@@ -51,20 +51,40 @@ type Kept struct {
 	Reason string  `json:"reason"`
 }
 
-// IsNothing reports whether the undo changes nothing.
-func (u *Undone) IsNothing() bool {
-	return u.Values+u.Pins+u.Restored+u.Ended+u.Split+u.Merged+u.Unlinked+u.Relinked+u.Remade+u.Unsaid == 0
+// An UndoEffect is a number of things, and what happens to them.
+type UndoEffect struct {
+	N          int
+	Noun, What string
 }
+
+// Effects returns the counts that are not zero, in words.
+func (u *Undone) Effects() []UndoEffect {
+	return slices.DeleteFunc([]UndoEffect{
+		{u.Values, "value", "put back"},
+		{u.Unsaid, "overruled value", "withdrawn"},
+		{u.Pins, "pin", "put back"},
+		{u.Restored, "deleted record", "brought back"},
+		{u.Ended, "record", "ended, and deleted wherever still linked"},
+		{u.Split, "merge", "taken back"},
+		{u.Merged, "split", "taken back"},
+		{u.Unlinked, "row", "unlinked, and left alone"},
+		{u.Relinked, "row", "linked again"},
+		{u.Remade, "deleted row", "made again"},
+	}, func(e UndoEffect) bool { return e.N == 0 })
+}
+
+// IsNothing reports whether the undo changes nothing.
+func (u *Undone) IsNothing() bool { return len(u.Effects()) == 0 }
 
 // NamedRun returns the run with an id.
 func (r *Reader) NamedRun(ctx context.Context, name string) (store.Run, error) {
 	id, ok := model.ParseRunID(name)
 	if !ok {
-		return store.Run{}, &Error{What: fmt.Sprintf("%q is not the id of a run", name), Remedy: "`syncline runs` lists them"}
+		return store.Run{}, &Error{What: fmt.Sprintf("%q is not the id of a run", name), Remedy: "pick one from the list of runs (`syncline runs`)"}
 	}
 	run, found, err := r.store.Run(ctx, id)
 	if err == nil && !found {
-		err = &Error{What: "there is no run " + name, Remedy: "`syncline runs` lists them", NotFound: true}
+		err = &Error{What: "there is no run " + name, Remedy: "pick one from the list of runs (`syncline runs`)", NotFound: true}
 	}
 	return run, err
 }
