@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/syncline/syncline/internal/golden"
 	"github.com/syncline/syncline/internal/query"
 )
 
@@ -50,7 +51,7 @@ func concerns(v query.Vitals) []concern {
 		}
 	}
 	if parked.total > 0 {
-		all = append(all, concern{Tone: warning, What: parked.describe("refused write"), Remedy: "`syncline status --owed` shows each with its reason"})
+		all = append(all, concern{Tone: warning, What: parked.describe("refused write"), Link: link{Name: "See why, in their open or closed cases", Path: tray{Cause: string(golden.WriteRefused)}.Path()}})
 	}
 	if cases.total > 0 {
 		all = append(all, concern{Tone: warning, What: cases.describe("open case"), Link: link{Name: "Go through the cases", Path: casesPath}})

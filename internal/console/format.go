@@ -8,13 +8,16 @@ import (
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
+
+	"github.com/syncline/syncline/internal/query"
 )
 
 // formats are the functions of templates. None returns markup, so all that they give is escaped.
 func formats() template.FuncMap {
 	return template.FuncMap{
 		"number": number, "count": count, "span": span, "sentence": sentence, "prose": prose, "join": strings.Join,
-		"recordPath": recordPath, "runTitle": runTitle, "rule": ruleWords, "fold": foldItems,
+		"recordPath": recordPath, "runTitle": runTitle, "rule": ruleWords,
+		"foldItems": newFold[query.Value], "foldChanges": newFold[query.ItemChange],
 	}
 }
 
@@ -65,8 +68,18 @@ type phrase struct {
 	Code bool
 }
 
+// withoutAsides drops each command that stands in parentheses. The words before it say what to do, and the console can do that too.
+func withoutAsides(text string) string {
+	before, rest, _ := strings.Cut(text, " (`syncline ")
+	if _, after, closed := strings.Cut(rest, "`)"); closed {
+		return before + withoutAsides(after)
+	}
+	return text
+}
+
 // prose splits a message at the backticks around its commands.
 func prose(text string) []phrase {
+	text = withoutAsides(text)
 	parts := strings.Split(text, "`")
 	if len(parts)%2 == 0 {
 		return []phrase{{Text: text}}

@@ -18,6 +18,7 @@ func TestFormats(t *testing.T) {
 		{span(2 * time.Minute), "2 min"},
 		{span(47 * time.Hour), "47 h"},
 		{span(72 * time.Hour), "3 days"},
+		{withoutAsides("mend it (now), pause it (`syncline pause a`) or run `syncline train b`"), "mend it (now), pause it or run `syncline train b`"},
 		{sentence("it is down"), "It is down."},
 		{sentence(`did you mean "crm"?`), `Did you mean "crm"?`},
 		{sentence("syncline.yaml has no source"), "syncline.yaml has no source."},

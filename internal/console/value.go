@@ -4,7 +4,6 @@ import (
 	"net/url"
 
 	"github.com/syncline/syncline/internal/golden"
-	"github.com/syncline/syncline/internal/query"
 )
 
 const recordsPath = home + "records"
@@ -15,17 +14,27 @@ func recordPath(domain, name string) string { return listPath(domain) + "/" + ur
 // listPath returns the address of a domain's records.
 func listPath(domain string) string { return recordsPath + "/" + url.PathEscape(domain) }
 
-// openItems is how many items of a collection are shown before the rest are asked for.
-const openItems = 5
+const (
+	// openItems is how many items of a collection are shown before the rest are asked for.
+	openItems = 5
+	// shownItems is how many items of one value or one change a page has at most.
+	shownItems = 100
+)
 
-// A fold is the items of a collection, or a source's child rows.
-type fold struct{ Open, Rest []query.Value }
-
-func foldItems(v query.Value) fold {
-	items := v.Items()
-	open := min(len(items), openItems)
-	return fold{items[:open], items[open:]}
+// A fold is the items of a collection, a source's child rows, or the items that a change is about.
+type fold[T any] struct {
+	Open, Rest []T
+	// Omitted counts those that come after Rest.
+	Omitted int
 }
+
+func newFold[T any](items []T) fold[T] {
+	open, shown := min(len(items), openItems), min(len(items), shownItems)
+	return fold[T]{items[:open], items[open:shown], len(items) - shown}
+}
+
+// More counts all that are not open.
+func (f fold[T]) More() int { return len(f.Rest) + f.Omitted }
 
 // ruleWords says why a value won or lost, given the name of the rule.
 func ruleWords(name string) string {

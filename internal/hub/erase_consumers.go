@@ -57,7 +57,7 @@ func (h *Hub) toldConsumers(ctx context.Context, person model.DomainID, others [
 			told.Reason, told.Remedy = strings.TrimPrefix(s.Problems[0].What, s.String()+": "), s.Problems[0].Remedy
 		case unerased:
 			told.Reason = "what an erasure has left of a related record is too large to send"
-			told.Remedy = "see `syncline cases --cause oversize_event`; if its case was dismissed, raise the limit and run `syncline stream resync " + s.Name() + "`"
+			told.Remedy = "see its case (`syncline cases --cause oversize_event`); if that was dismissed, raise the limit and run `syncline stream resync " + s.Name() + "`"
 		default:
 			told.Reached = true
 		}

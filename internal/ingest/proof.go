@@ -122,7 +122,7 @@ func (p Proof) Finding(c model.Catalog, m *model.Mapping) model.Finding {
 	remedy := fmt.Sprintf("change it back; or give the mapping %s to have its rows unlinked and matched afresh", model.NextGeneration(c.Mapping(m.ID).Generation))
 	if p.IsOpen() {
 		verdict = "may be an old copy"
-		remedy += fmt.Sprintf("; or, if the differences are real edits and deletes, run `syncline resume %s` once it has stopped", m)
+		remedy += fmt.Sprintf("; or, if the differences are real edits and deletes, resume it once it has stopped (`syncline resume %s`)", m)
 	}
 	return model.Finding{Problem: connector.Problem{
 		Setting: "table",

@@ -47,7 +47,7 @@ func (m *Mapping) RetypedColumns(schema connector.Schema) []Finding {
 		}
 		found = append(found, Finding{Column: c.Name, Problem: connector.Problem{
 			What:   fmt.Sprintf("column %q of %s has changed from %s to %s", c.Name, m.tableName(schema), c.Type, now),
-			Remedy: fmt.Sprintf("change it back, or run `syncline resume %s` to go on with the new type", m),
+			Remedy: fmt.Sprintf("change it back, or resume the mapping to go on with the new type (`syncline resume %s`)", m),
 		}})
 	}
 	return append(found, m.inChildren(schema, (*Mapping).RetypedColumns)...)

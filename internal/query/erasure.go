@@ -160,7 +160,7 @@ func (r *Reader) erasedRow(ctx context.Context, m *model.Mapping, row *golden.Er
 	case row.Fate == golden.Doubted:
 		return ErasedRow{
 			State: ErasureUndecided, Reason: "the row may be the person's or somebody else's",
-			Remedy: "decide its case: `syncline cases --cause " + string(golden.MaybeErased) + "`",
+			Remedy: "decide its case (`syncline cases --cause " + string(golden.MaybeErased) + "`)",
 		}, nil
 	}
 	shown := ErasedRow{State: ErasurePending, Reason: "the source has not answered yet"}
@@ -198,7 +198,7 @@ func (r *Reader) copiesIn(rec *golden.Record) (rows []ErasedRow) {
 		case !slices.ContainsFunc(l.Masks, func(mask golden.Mask) bool { return mask.IsValue && m.Entry(mask.Field) != nil }):
 			row.State, row.Reason, row.Remedy = ErasureUnmapped, "the columns with the person's values are no longer mapped", "clear them by hand"
 		case m.Sends(model.Updates):
-			row.Reason, row.Remedy = "the hub has not cleared them", "clear them by hand, unless `syncline status --owed` shows that it is about to"
+			row.Reason, row.Remedy = "the hub has not cleared them", "clear them by hand, unless the source is still owed that (`syncline status --owed`)"
 		}
 		rows = append(rows, row)
 	}

@@ -144,7 +144,7 @@ func (r *Reader) Referent(ctx context.Context, f *model.Field, present model.Val
 	if target.Ended && !slices.Contains(slices.Collect(present.Refs), ref) {
 		return model.Value{}, &Error{
 			What:   fmt.Sprintf("%s %s has ended", f.To, target.ID),
-			Remedy: fmt.Sprintf("name a live one, or run `syncline restore %s %s` first", f.To, target.ID),
+			Remedy: fmt.Sprintf("name a live one, or restore this one first (`syncline restore %s %s`)", f.To, target.ID),
 		}
 	}
 	return model.RefTo(ref), nil

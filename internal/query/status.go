@@ -173,7 +173,7 @@ func (r *Reader) problems(ctx context.Context, m *model.Mapping) ([]Problem, err
 		problems = append(problems, Problem{
 			Place:  r.config.Locate(m, "").String(),
 			What:   fmt.Sprintf("a backup was loaded, so no source is written until %s has been read whole", m),
-			Remedy: fmt.Sprintf("mend it; or, if it is gone for good, go on without it by `syncline pause %s`", m),
+			Remedy: fmt.Sprintf("mend it; or, if it is gone for good, pause it to go on without it (`syncline pause %s`)", m),
 		})
 	}
 	if !r.view.Mappings[m.ID].Braking {
@@ -200,7 +200,7 @@ func (r *Reader) failureProblem(m *model.Mapping, f *store.Failure, verb string)
 		p.What, p.Remedy, _ = strings.Cut(p.What, "\n  ")
 	}
 	if r.guards(m.Domain.ID) {
-		p.What, p.Remedy = maskedReason, "`syncline status`, or the token of an admin or a steward, shows it"
+		p.What, p.Remedy = maskedReason, "an admin or a steward can see it (`syncline status`)"
 	}
 	if !f.Stopped {
 		p.What = fmt.Sprintf("source %s cannot be %s: %s", m.Source.Name, verb, p.What)
