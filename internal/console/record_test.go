@@ -163,7 +163,7 @@ func TestTheRecordPages(t *testing.T) {
 
 	t.Run("the timeline has differences, rules and what was not taken", func(t *testing.T) {
 		signedIn(t, s, s.Steward.Token).get(northwind).want(200, "/console/runs/").
-			reads("Changed in crm 1 by clerk", "credit was 500 → is 5000 latest edit", "added kind fax number 12", "number was 555 0100 → is 555 0199", "not taken platinum bad value")
+			reads("Changed in crm:1 by clerk", "credit was 500 → is 5000 latest edit", "added kind fax number 12", "number was 555 0100 → is 555 0199", "not taken platinum bad value")
 	})
 
 	t.Run("an earlier version stands beside the present one", func(t *testing.T) {
@@ -241,4 +241,21 @@ func TestARecordIsFoundAndReadInABrowser(t *testing.T) {
 	b.Follow(`#timeline a[href$="at=1"]`)
 	b.Want("h1", "Version 1")
 	b.Look("record-version")
+}
+
+func TestAValueThatIsWithheldOrJustDiffers(t *testing.T) {
+	t.Parallel()
+	config := strings.Replace(surveyConfig, "          credit: credit\n          billing:", "          credit: {column: credit, send_when: \"tier == 'gold'\"}\n          billing:", 1)
+	s := startSite(t, config, surveySQL)
+	v := signedIn(t, s, s.Steward.Token)
+	northwind := companyPage(v, 1)
+	s.Exec("UPDATE accounts SET tier = 'silver', credit = 600 WHERE id = 1")
+	s.Sync()
+	v.get(northwind).surveyOf("credit").reads("agrees: 600", "500 withheld")
+
+	// The ERP is sent no deletes, so its row outlives the record, and lacks the last edit.
+	s.Admin.Post("/v1/pause", `{"names": ["erp"]}`).Want(200)
+	s.Steward.Do("PATCH", "/v1/domains/company/records/crm:1", `{"fields": {"email": "new@example.com"}}`).Want(200)
+	s.Steward.Post("/v1/domains/company/records/crm:1/end", "").Want(200)
+	v.get(northwind).surveyOf("email").reads("nw@example.com differs")
 }
