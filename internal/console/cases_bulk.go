@@ -24,7 +24,7 @@ const (
 type bulkOrder struct {
 	Tray   tray
 	Choice caseChoice
-	// Ticked has an id and a stamp for each case, with a dot between. Of a whole tray, it has the first of each harm too.
+	// Ticked has an id and a stamp for each case, with a dot between.
 	Ticked []string
 	// A whole tray is taken in parts, each of the cases past After and up to Newest, as they were when the steward was asked.
 	// What supersedes a case is newer, and so is never decided unseen. More says that another part follows.
@@ -112,12 +112,6 @@ func (o *bulkOrder) ask(v *visit, d hub.Decision, earlier string) error {
 	question := bulkQuestion{bulkOrder: *o, Earlier: earlier, Count: d.Count(), Unfit: len(d.Unfit), Links: d.Links, Harms: d.Harms}
 	for _, c := range d.Sample {
 		question.Sample = append(question.Sample, brief(c))
-	}
-	if o.Newest != 0 {
-		// What a brake holds can grow while its case stays the same one. Each such case is the first of a harm.
-		for _, h := range d.Harms {
-			question.Ticked = append(question.Ticked, h.First.ID+"."+h.First.Stamp)
-		}
 	}
 	return v.render("cases_confirm", o.Choice.Label+": "+count(d.Count(), "case"), question)
 }
