@@ -23,12 +23,8 @@ func (e *Engine) Samples(ctx context.Context, v View, m *model.Mapping, r *model
 
 // Count adds some rows of a model's mapping to its census. It changes nothing in the store.
 func (e *Engine) Count(ctx context.Context, bound *model.Model, census *model.Census, rows []connector.Row) error {
-	values := make([]model.Lookup, len(rows))
-	if err := e.look(ctx, bound, func(s *golden.Set) {
-		for i, row := range rows {
-			values[i] = s.Screened(census.Mapping, row)
-		}
-	}); err != nil {
+	var values []model.Lookup
+	if err := e.look(ctx, bound, func(s *golden.Set) { values = s.Terms(census.Mapping, rows) }); err != nil {
 		return err
 	}
 	for _, value := range values {

@@ -39,9 +39,13 @@ func (ev *event) adopt(w Waiver) {
 // screen returns the good values of a row without a link, as the steps leave them, and the bad ones.
 // If a step fails, it returns them as they were read.
 func (s *Set) screen(m *model.Mapping, row []connector.Value, w Waiver) (*draft, []fault, *stepFailure) {
+	return s.screenEntries(m, m.Entries, row, w)
+}
+
+func (s *Set) screenEntries(m *model.Mapping, entries []*model.Entry, row []connector.Value, w Waiver) (*draft, []fault, *stepFailure) {
 	given, hints := newDraft(m.Domain, nil), []model.Value(nil)
 	var bad []fault
-	for _, e := range m.Entries {
+	for _, e := range entries {
 		switch v, err := s.in(e, e.Read(row)); {
 		case states(w.Values, e.Field.ID), e.OnlyShowsKey():
 		case m.Direction.Reads() && !e.Direction.Reads():
