@@ -9,25 +9,43 @@ import (
 	"time"
 
 	"github.com/syncline/syncline/connector"
+	"github.com/syncline/syncline/internal/dbtest"
 	"github.com/syncline/syncline/internal/engine"
 	"github.com/syncline/syncline/internal/golden"
 	"github.com/syncline/syncline/internal/model"
 	"github.com/syncline/syncline/internal/store"
+	"github.com/syncline/syncline/internal/store/postgres"
 	"github.com/syncline/syncline/internal/store/sqlite"
 )
 
 // BenchmarkBatch is for profiling the hub's own share of a sync: one batch of rows is observed in one source, and
 // claimed and settled for another. No connector takes part.
 func BenchmarkBatch(b *testing.B) {
+	b.Run("sqlite", func(b *testing.B) {
+		benchmarkBatch(b, func(b *testing.B) (store.Backend, error) {
+			return sqlite.Open(b.Context(), filepath.Join(b.TempDir(), "hub.db"))
+		})
+	})
+	b.Run("postgres", func(b *testing.B) {
+		server := dbtest.Postgres(b)
+		benchmarkBatch(b, func(b *testing.B) (store.Backend, error) {
+			return postgres.Open(b.Context(), server.NewDatabase(b).DSN)
+		})
+	})
+}
+
+type opener func(*testing.B) (store.Backend, error)
+
+func benchmarkBatch(b *testing.B, open opener) {
 	b.Run("inserts", func(b *testing.B) {
-		r := newRelay(b)
+		r := newRelay(b, open)
 		for n := 0; b.Loop(); n++ {
 			r.carry(n*engine.BatchSize, "Ltd")
 		}
 	})
 	b.Run("updates", func(b *testing.B) {
 		const batches = 20
-		r := newRelay(b)
+		r := newRelay(b, open)
 		for n := range batches {
 			r.carry(n*engine.BatchSize, "Ltd")
 		}
@@ -44,9 +62,9 @@ type relay struct {
 	in, out  *model.Mapping
 }
 
-func newRelay(b *testing.B) relay {
+func newRelay(b *testing.B, open opener) relay {
 	ctx, r := b.Context(), relay{B: b}
-	db, err := sqlite.Open(ctx, filepath.Join(b.TempDir(), "hub.db"))
+	db, err := open(b)
 	r.must(err)
 	b.Cleanup(func() { r.must(db.Close()) })
 	e := engine.New(store.New(db), contacts(), time.Now, nil)

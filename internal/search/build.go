@@ -33,7 +33,7 @@ func (f *Feeder) build(ctx context.Context, ids []model.RecordID) ([]*draft, err
 	var drafts []*draft
 	open := map[model.DomainID]*draft{}
 	for ids := range slices.Chunk(ids, loadSize) {
-		records, err := f.store.Records(ctx, ids)
+		records, err := f.store.Skim(ctx, ids)
 		if err != nil {
 			return nil, err
 		}

@@ -17,5 +17,7 @@ func (s *Store) ShareFor(d time.Duration) { s.shareFor = d }
 
 var ErrAbandoned = errAbandoned
 
+const DeskRoom, LargeUpdate = deskRoom, largeUpdate
+
 // Tables lists the tables that a dump goes through.
 func (s *Store) Tables(ctx context.Context) ([]Table, error) { return s.tables(ctx, s.Reader) }

@@ -111,6 +111,7 @@ func (tx *Tx) saveRecords(ctx context.Context, d golden.Decision) error {
 	if err := tx.unindexErased(ctx, d); err != nil {
 		return err
 	}
+	tx.saved += len(d.Records)
 	tx.desk.tidy(tx.Head.Tick)
 	var made, changed Batch
 	for _, rev := range d.Records {

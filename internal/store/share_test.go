@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/model"
 	"github.com/syncline/syncline/internal/store"
 )
 
@@ -128,4 +130,36 @@ func TestWaitingCallersShareACommit(t *testing.T) {
 			})
 		})
 	}
+}
+
+// A back end may only meet the failure after the update has returned.
+func TestARefusedWriteFailsOnlyItsOwnUpdate(t *testing.T) {
+	onEachBackend(t, func(t *testing.T, f *fixture) {
+		f.ShareFor(time.Hour)
+		f.update(create(1, nil))
+		var failed []bool
+		for _, err := range f.together(create(1, nil), create(2, nil), create(1, nil), create(3, nil)) {
+			failed = append(failed, err != nil)
+		}
+		equal(t, failed, []bool{true, false, true, false})
+		f.wantRecords(1, 2, 3)
+	})
+}
+
+func TestALargeUpdateWaitsForNoLaterOne(t *testing.T) {
+	onEachBackend(t, func(t *testing.T, f *fixture) {
+		var counter commitCounter
+		f = f.through(func(b store.Backend) store.Backend {
+			counter.Backend = b
+			return &counter
+		})
+		f.ShareFor(time.Hour)
+		var many []*golden.Record
+		for i := range model.RecordID(store.LargeUpdate) {
+			many = append(many, record(10+i, golden.Index{}))
+		}
+		large := func(ctx context.Context, tx *store.Tx) error { return tx.Save(ctx, creating(many...)) }
+		check(t, errors.Join(f.together(create(1, nil), large, create(2, nil), create(3, nil))...))
+		equal(t, counter.commits, 2)
+	})
 }

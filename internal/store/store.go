@@ -12,8 +12,13 @@ import (
 	"time"
 )
 
-// maxShare is how long a transaction goes on taking in the updates of waiting callers.
-const maxShare = 100 * time.Millisecond
+const (
+	// maxShare is how long a transaction goes on taking in the updates of waiting callers.
+	maxShare = 100 * time.Millisecond
+	// largeUpdate is the number of records from which an update takes in no further one. A commit costs little
+	// beside it, and its caller can turn to a source while the next update runs.
+	largeUpdate = 100
+)
 
 var errAbandoned = errors.New("an update in the same transaction panicked")
 
@@ -32,11 +37,12 @@ type Store struct {
 	changed chan struct{}
 }
 
-// An update is one call of Update. Its result is set while the store's writing lock is held.
+// An update is one call of Update. All but do is set while the store's writing lock is held.
 type update struct {
-	do   func(context.Context, *Tx) error
-	done bool
-	err  error
+	do    func(context.Context, *Tx) error
+	done  bool
+	large bool
+	err   error
 }
 
 // New returns the store that lives in a back end.
@@ -107,7 +113,7 @@ func (s *Store) commitWaiting(ctx context.Context) {
 	outcome = s.transact(ctx, func(tx Transaction) (bool, error) {
 		began := time.Now()
 		wrote, err := s.runUpdate(ctx, tx, group[0])
-		for err == nil && time.Since(began) < s.shareFor && s.hasWaiting() {
+		for err == nil && time.Since(began) < s.shareFor && !group[len(group)-1].large && s.hasWaiting() {
 			// The next update must not be failed by a write of those before it.
 			if err := tx.Flush(ctx); err != nil {
 				return false, err
@@ -194,6 +200,6 @@ func (s *Store) runUpdate(ctx context.Context, run Runner, u *update) (wrote boo
 	if err := u.do(ctx, tx); err != nil || !tx.wrote {
 		return false, err
 	}
-	s.desk.head = tx.Head
+	s.desk.head, u.large = tx.Head, tx.saved >= largeUpdate
 	return true, tx.saveHead(ctx)
 }

@@ -24,6 +24,8 @@ type Tx struct {
 	Head  Head
 	desk  *desk
 	wrote bool
+	// saved counts records.
+	saved int
 }
 
 // Head is the one row that every writer reads first.

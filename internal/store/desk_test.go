@@ -1,0 +1,68 @@
+package store_test
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/syncline/syncline/internal/golden"
+	"github.com/syncline/syncline/internal/model"
+	"github.com/syncline/syncline/internal/store"
+)
+
+// loaded returns a record as the next decision would get it.
+func (f *fixture) loaded(id model.RecordID) *golden.Record {
+	f.t.Helper()
+	facts := golden.NewFacts()
+	f.update(func(ctx context.Context, tx *store.Tx) error {
+		return tx.Load(ctx, facts, golden.Needs{Records: ids{id}})
+	})
+	return facts.Records[id]
+}
+
+func inFlight(id model.RecordID, text string) *golden.Record {
+	rec := record(id, marked(1, golden.Writing))
+	rec.Fields[0].Value = model.Text(text)
+	return rec
+}
+
+func TestADecisionGetsWhatWasLastCommitted(t *testing.T) {
+	onEachBackend(t, func(t *testing.T, f *fixture) {
+		var counter commitCounter
+		f = f.through(func(b store.Backend) store.Backend {
+			counter.Backend = b
+			return &counter
+		})
+		other, first := f.another(), inFlight(1, "first")
+		revise := func(text string, err error) func(context.Context, *store.Tx) error {
+			return func(ctx context.Context, tx *store.Tx) error {
+				return errors.Join(tx.Save(ctx, revising(first, inFlight(1, text))), err)
+			}
+		}
+		if f.save(creating(first)); f.loaded(1) != first {
+			t.Error("a record in flight was read again")
+		}
+
+		other.update(revise("by another process", nil))
+		equal(t, f.loaded(1), inFlight(1, "by another process"))
+
+		f.together(revise("kept", nil), revise("undone", errRefused), create(2, nil))
+		equal(t, f.loaded(1), inFlight(1, "kept"))
+
+		// Both arrive at the same head.
+		counter.failure = errRefused
+		wantError(t, f.Update(t.Context(), revise("not committed", nil)), errRefused)
+		other.update(revise("committed instead", nil))
+		equal(t, f.loaded(1), inFlight(1, "committed instead"))
+	})
+}
+
+func TestOnlySoManyRecordsAreKeptAtHand(t *testing.T) {
+	onEachBackend(t, func(t *testing.T, f *fixture) {
+		half := strings.Repeat("x", store.DeskRoom/2)
+		settled, fits, surplus := record(1, golden.Index{}), inFlight(2, half), inFlight(3, half)
+		f.save(creating(settled, fits, surplus))
+		equal(t, []bool{f.loaded(1) == settled, f.loaded(2) == fits, f.loaded(3) == surplus}, []bool{false, true, false})
+	})
+}
