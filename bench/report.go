@@ -24,14 +24,20 @@ func figures() []figure[result] {
 		{name: "  its CPU time", unit: "ms", of: func(r result) float64 { return float64(r.first.cpu.Milliseconds()) }},
 		{name: "unchanged sync", unit: "rows/s", atLeast: 50_000, of: func(r result) float64 { return float64(r.rows) / r.unchanged.wall.Seconds() }},
 		{name: "  its CPU time", unit: "ms", of: func(r result) float64 { return float64(r.unchanged.cpu.Milliseconds()) }},
-		{name: "peak memory", unit: "MB", atMost: 300, of: func(r result) float64 { return float64(max(r.first.peakRSS, r.unchanged.peakRSS)) / 1e6 }},
-		{name: "store", unit: "bytes/record", atMost: 1_500, of: func(r result) float64 { return float64(r.storeBytes) / float64(r.rows) }},
+		{name: "peak memory", unit: "MB", atMost: 300, of: result.peakMegabytes},
+		{name: "store", unit: "bytes/record", atMost: 1_000, of: result.bytesPerRecord},
 		{name: "plan", unit: "% of first sync", atMost: 150, of: func(r result) float64 { return r.share(r.plan) }},
 		{name: "  its peak memory", unit: "MB", atMost: 300, of: func(r result) float64 { return float64(r.plan.peakRSS) / 1e6 }},
 		{name: "verify", unit: "% of first sync", atMost: 150, of: func(r result) float64 { return r.share(r.verify) }},
 		{name: "  its peak memory", unit: "MB", atMost: 300, of: func(r result) float64 { return float64(r.verify.peakRSS) / 1e6 }},
 	}
 }
+
+func (r result) peakMegabytes() float64 {
+	return float64(max(r.first.peakRSS, r.unchanged.peakRSS)) / 1e6
+}
+
+func (r result) bytesPerRecord() float64 { return float64(r.storeBytes) / float64(r.rows) }
 
 // share returns how long something took, in percent of the first sync.
 func (r result) share(u usage) float64 { return 100 * u.wall.Seconds() / r.first.wall.Seconds() }

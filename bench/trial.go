@@ -58,26 +58,32 @@ func measureSync(ctx context.Context, out io.Writer, t trial, runs int) error {
 }
 
 func (t trial) run(ctx context.Context) (r result, err error) {
-	r.rows = t.rows
 	if err := t.prepare(ctx); err != nil {
 		return r, err
 	}
 	if r.plan, err = t.plan(ctx); err != nil {
 		return r, err
 	}
-	if r.first, err = t.sync(ctx); err != nil {
-		return r, err
-	}
-	if r.storeBytes, err = t.storeSize(); err != nil {
-		return r, err
-	}
-	if r.unchanged, err = t.sync(ctx); err != nil {
+	if err := t.syncTwice(ctx, &r); err != nil {
 		return r, err
 	}
 	if r.verify, err = t.measure(ctx, "verify"); err != nil {
 		return r, err
 	}
 	return r, errors.Join(t.checkSources(ctx), os.RemoveAll(t.dir))
+}
+
+// syncTwice measures the first sync, the store that it leaves, and a sync that finds no change.
+func (t trial) syncTwice(ctx context.Context, r *result) (err error) {
+	r.rows = t.rows
+	if r.first, err = t.sync(ctx); err != nil {
+		return err
+	}
+	if r.storeBytes, err = t.storeSize(); err != nil {
+		return err
+	}
+	r.unchanged, err = t.sync(ctx)
+	return err
 }
 
 func (t trial) prepare(ctx context.Context) error {
