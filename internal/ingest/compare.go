@@ -3,32 +3,11 @@ package ingest
 import (
 	"context"
 
-	"github.com/cespare/xxhash/v2"
-
 	"github.com/syncline/syncline/connector"
 	"github.com/syncline/syncline/internal/engine"
 	"github.com/syncline/syncline/internal/golden"
 	"github.com/syncline/syncline/internal/model"
 )
-
-// keyPage is how many stored keys are read at a time, to find those that a scan has not shown.
-const keyPage = 5000
-
-// seenKeys holds the hashes of keys, so that a million take a few megabytes.
-// A collision costs a needless get, or puts off finding a delete until the other key goes.
-type seenKeys map[uint64]struct{}
-
-// add reports whether the key is new.
-func (s seenKeys) add(k connector.Key) bool {
-	before := len(s)
-	s[xxhash.Sum64String(string(k))] = struct{}{}
-	return len(s) > before
-}
-
-func (s seenKeys) has(k connector.Key) bool {
-	_, ok := s[xxhash.Sum64String(string(k))]
-	return ok
-}
 
 // compare checks every row of the table against its stored digest. It relies on no order of keys,
 // and writes nothing for a row that is unchanged.
@@ -37,8 +16,11 @@ func (p *pass) compare(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	sc := &scan{began: began, unshown: readColumns(p.mapping)}
+	if sc.roll, err = readRoll(ctx, p.port.Reader(), p.mapping); err != nil {
+		return err
+	}
 	p.rows = 0
-	sc := &scan{began: began, seen: seenKeys{}, unshown: readColumns(p.mapping)}
 	for rows, err := range p.table.Scan(ctx) {
 		if err != nil {
 			return &engine.SourceError{Err: err}
@@ -73,7 +55,7 @@ func (p *pass) compare(ctx context.Context) error {
 // A scan is what a comparison has seen so far.
 type scan struct {
 	began golden.Tick
-	seen  seenKeys
+	roll  *roll
 	// keyless stands for all rows without a key. Its digest counts them.
 	keyless []golden.Observation
 	// unshown are the columns that every row has left absent.
@@ -84,17 +66,23 @@ type scan struct {
 
 func (p *pass) comparePage(ctx context.Context, rows []connector.Row, sc *scan) error {
 	var twins []connector.Key
+	var suspects []connector.Row
 	for _, row := range rows {
-		switch first := sc.seen.add(row.Key); {
+		if err := checkShape(p.mapping, row); err != nil {
+			return err
+		}
+		switch stored, first := sc.roll.tick(row.Key); {
 		case row.Key == "" && first:
 			sc.keyless = append(sc.keyless, golden.Unusable(row, golden.Keyless, sc.began))
 		case row.Key == "":
 			sc.keyless[0].Digest++
 		case !first:
 			twins = append(twins, row.Key)
+		case stored < golden.Digest(golden.Present) || golden.Seen(p.mapping, row, sc.began).Digest != stored:
+			suspects = append(suspects, row)
 		}
 	}
-	news, err := p.sift(ctx, rows, twins, sc.began)
+	news, err := p.sift(ctx, suspects, twins, sc.began)
 	if err != nil {
 		return err
 	}
@@ -105,14 +93,13 @@ func (p *pass) comparePage(ctx context.Context, rows []connector.Row, sc *scan) 
 // findMissing gets each known row that a finished scan has not shown. Only if that finds none either
 // is the row gone.
 func (p *pass) findMissing(ctx context.Context, sc *scan, take func([]golden.Observation) error) error {
-	for from := (golden.RowKey{Mapping: p.mapping.ID}); ; {
-		page, err := p.port.Reader().KeyPage(ctx, from, keyPage)
-		if err != nil {
-			return err
-		}
+	if sc.roll.awaited == 0 {
+		return nil
+	}
+	return eachKeyPage(ctx, p.port.Reader(), p.mapping, func(page []golden.KeyChange) error {
 		var missing []connector.Key
 		for _, k := range page {
-			if !sc.seen.has(k.Key) && k.Digest != golden.Digest(golden.Gone) {
+			if !sc.roll.isShown(k.Key) && k.Digest != golden.Digest(golden.Gone) {
 				missing = append(missing, k.Key)
 			}
 		}
@@ -121,9 +108,6 @@ func (p *pass) findMissing(ctx context.Context, sc *scan, take func([]golden.Obs
 		if err != nil {
 			return err
 		}
-		if err := take(news); err != nil || len(page) < keyPage {
-			return err
-		}
-		from.Key = page[len(page)-1].Key + "\x00"
-	}
+		return take(news)
+	})
 }

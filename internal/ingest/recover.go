@@ -69,23 +69,17 @@ func unlinkedKeys(ctx context.Context, r store.Reader, m *model.Mapping) ([]conn
 	if err != nil {
 		return nil, err
 	}
-	linked := seenKeys{}
-	for from := (golden.RowKey{Mapping: m.ID}); ; {
-		page, err := r.KeyPage(ctx, from, keyPage)
-		if err != nil {
-			return nil, err
-		}
+	linked := map[uint64]bool{}
+	err = eachKeyPage(ctx, r, m, func(page []golden.KeyChange) error {
 		for _, k := range page {
 			if k.Linked {
-				linked.add(k.Key)
+				linked[hashOf(k.Key)] = true
 			} else if k.Record == 0 {
 				keys = append(keys, k.Key)
 			}
 		}
-		if len(page) < keyPage {
-			keys = slices.DeleteFunc(keys, func(k connector.Key) bool { return k == "" || linked.has(k) })
-			return slices.Compact(slices.Sorted(slices.Values(keys))), nil
-		}
-		from.Key = page[len(page)-1].Key + "\x00"
-	}
+		return nil
+	})
+	keys = slices.DeleteFunc(keys, func(k connector.Key) bool { return k == "" || linked[hashOf(k)] })
+	return slices.Compact(slices.Sorted(slices.Values(keys))), err
 }

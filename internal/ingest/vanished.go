@@ -31,7 +31,7 @@ func (sc *scan) noteShown(rows []connector.Row) {
 // of a renamed property in a source without a schema, whose edits would otherwise be missed for good.
 // One batch of links is asked what it held, since this recurs with each scan while a column has never been filled.
 func (p *pass) verifyColumns(ctx context.Context, sc *scan) error {
-	if len(sc.unshown) == 0 || len(sc.seen) == 0 {
+	if len(sc.unshown) == 0 || sc.roll.shown == 0 {
 		return nil
 	}
 	keys, err := p.port.Reader().KeyPage(ctx, golden.RowKey{Mapping: p.mapping.ID}, engine.BatchSize)
@@ -40,7 +40,7 @@ func (p *pass) verifyColumns(ctx context.Context, sc *scan) error {
 	}
 	var ids []model.RecordID
 	for _, k := range keys {
-		if k.Record != 0 && sc.seen.has(k.Key) {
+		if k.Record != 0 && sc.roll.isShown(k.Key) {
 			ids = append(ids, k.Record)
 		}
 	}
