@@ -10,6 +10,7 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"os/exec"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -70,7 +71,15 @@ func (t trial) underLoad(ctx context.Context, l load, call func(ctx context.Cont
 
 // serve returns once the process listens.
 func (t trial) serve(ctx context.Context) (url string, stop func() (usage, error), _ error) {
-	cmd, began := t.command(ctx, "serve", "--listen", "127.0.0.1:0"), time.Now()
+	return startServing(t.serveCommand(ctx))
+}
+
+func (t trial) serveCommand(ctx context.Context) *exec.Cmd {
+	return t.command(ctx, "serve", "--listen", "127.0.0.1:0")
+}
+
+func startServing(cmd *exec.Cmd) (url string, stop func() (usage, error), _ error) {
+	began := time.Now()
 	pipe, err := cmd.StderrPipe()
 	if err := cmp.Or(err, cmd.Start()); err != nil {
 		return "", nil, err

@@ -28,6 +28,7 @@ func benchmarks() []benchmark {
 		{"sync", "a first sync between two SQLite sources, with a plan, an unchanged sync and a verify", measureSync},
 		{"peers", "Syncline, Bucardo and logical replication between two PostgreSQL servers", measurePeers},
 		{"scale", "the first and the unchanged sync, and both again with ten times the rows", measureScale},
+		{"idle", "serve at rest, with five PostgreSQL sources", measureIdle},
 		{"api", "pushes and reads over HTTP", measureAPI},
 		{"flow", "a flow into PostgreSQL", measureFlow},
 		{"search", "the search index and some searches, once and without targets", once(measureSearch)},

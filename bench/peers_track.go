@@ -61,18 +61,24 @@ func (e *end) drop(ctx context.Context) error {
 }
 
 // administer runs statements outside the database.
-func (e *end) administer(ctx context.Context, statements ...string) (err error) {
-	conn, err := pgx.Connect(ctx, e.URL("postgres"))
+func (e *end) administer(ctx context.Context, statements ...string) error {
+	return e.within(ctx, "postgres", func(admin *end) error {
+		for _, sql := range statements {
+			if err := admin.exec(ctx, sql); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// within lends a connection to another database of the server.
+func (e *end) within(ctx context.Context, database string, use func(*end) error) error {
+	conn, err := pgx.Connect(ctx, e.URL(database))
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, conn.Close(ctx)) }()
-	for _, sql := range statements {
-		if err := (&end{conn: conn}).exec(ctx, sql); err != nil {
-			return err
-		}
-	}
-	return nil
+	return errors.Join(use(&end{Cluster: e.Cluster, conn: conn}), conn.Close(ctx))
 }
 
 func (e *end) exec(ctx context.Context, sql string, args ...any) error {
