@@ -15,6 +15,7 @@ type Orderly struct{ *Worker }
 
 // Step is like that of a Worker.
 func (o Orderly) Step(ctx context.Context) (next time.Time, err error) {
+	o.streak = 0 // Whose turn it is may change with each batch.
 	if err := o.settle(ctx); err != nil {
 		return next, err
 	}

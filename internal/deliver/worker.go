@@ -26,6 +26,8 @@ type Worker struct {
 	rounds map[model.MappingID]*round
 	// unsettled has been answered by the source, but the store could not take the receipts yet.
 	unsettled *exchange
+	// streak is how long it may go from one batch of a mapping straight to the next.
+	streak time.Duration
 }
 
 // A round goes once through a mapping's due records, so that none can starve the others.
@@ -39,10 +41,10 @@ type round struct {
 
 // NewWorker returns the worker of a port's source. The tables are keyed by Mapping.String.
 func NewWorker(port *engine.Port, tables map[string]connector.Table, log *slog.Logger) *Worker {
-	return &Worker{port: port, tables: tables, log: log, rounds: map[model.MappingID]*round{}}
+	return &Worker{port: port, tables: tables, log: log, rounds: map[model.MappingID]*round{}, streak: maxStreak}
 }
 
-// Step does one batch of work for each mapping. It returns when there will be more, or the zero time
+// Step does some work for each mapping. It returns when there will be more, or the zero time
 // if that takes a change to the store. A source's failure is noted in the store, and is no error.
 func (w *Worker) Step(ctx context.Context) (next time.Time, err error) {
 	if err := w.settle(ctx); err != nil {
@@ -51,7 +53,7 @@ func (w *Worker) Step(ctx context.Context) (next time.Time, err error) {
 	return w.port.EachMapping(ctx, w.attend)
 }
 
-// attend does one batch of a mapping's work, and returns when to look again.
+// attend does some of a mapping's work, and returns when to look again.
 func (w *Worker) attend(ctx context.Context, v engine.View, m *model.Mapping) (time.Time, error) {
 	state, now := v.Mappings[m.ID], w.port.Now()
 	if w.rounds[m.ID] == nil {
@@ -116,63 +118,6 @@ func (w *Worker) check(ctx context.Context, m *model.Mapping) error {
 		err = errors.New("the source's reads lag behind what it has shown before")
 	}
 	return w.port.ChangeState(ctx, m.ID, func(s *store.MappingState) { w.noteFailure(ctx, m, s, err) })
-}
-
-// send writes the next batch of a round, and reports whether to go on.
-func (w *Worker) send(ctx context.Context, v engine.View, m *model.Mapping) (bool, error) {
-	r := w.rounds[m.ID]
-	reqs, last, err := w.port.Claim(ctx, r.run, r.after)
-	if err != nil {
-		return false, err
-	}
-	if r.after = last; last == 0 && len(reqs) == 0 {
-		// While a create is in doubt, those that are due stay so, and going round again would spin.
-		again := r.sent || !v.Mappings[m.ID].HasDoubts
-		r.sent = false
-		return again, nil
-	}
-	if len(reqs) > 0 {
-		reqs = w.gather(ctx, m, reqs)
-		for i := range reqs {
-			reqs[i].NoEcho = !v.ReadsPaused(m) && reqs[i].Warrant == nil
-		}
-		r.sent, w.unsettled = true, exchangeWith(ctx, w.tables[m.String()], m, reqs)
-		if v.ReadsPaused(m) {
-			w.unsettled.hideUnwritten()
-		}
-	}
-	return true, w.settle(ctx)
-}
-
-// settle stores the receipts at hand. It keeps them if the store fails, so that a short outage of
-// the store puts no write in doubt.
-func (w *Worker) settle(ctx context.Context) error {
-	x := w.unsettled
-	if x == nil {
-		return nil
-	}
-	if err := w.settleSurplus(ctx, x); err != nil {
-		return err
-	}
-	err := w.port.Settle(ctx, w.rounds[x.mapping.ID].run, x.requests[x.settled:], x.receipts[x.settled:], func(s *store.MappingState) {
-		if x.ofNotices {
-			w.noteTold(ctx, x, s)
-			return
-		}
-		before := s.WriteFailure
-		if x.tally(&s.Written) || x.err == nil {
-			s.WriteFailure = nil
-		}
-		if x.err != nil {
-			w.noteFailure(ctx, x.mapping, s, x.err)
-		} else if before != nil {
-			w.log.InfoContext(ctx, "the source can be written again", "mapping", x.mapping.String(), w.rounds[x.mapping.ID].run.Attr())
-		}
-	})
-	if err == nil {
-		w.unsettled = nil
-	}
-	return err
 }
 
 func (w *Worker) noteFailure(ctx context.Context, m *model.Mapping, s *store.MappingState, err error) {

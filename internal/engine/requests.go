@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"slices"
 
 	"github.com/syncline/syncline/connector"
 	"github.com/syncline/syncline/internal/golden"
@@ -34,26 +35,71 @@ func (p *Port) claim(ctx context.Context, run *Run, after model.RecordID, traili
 		if err != nil || len(ids) == 0 {
 			return err
 		}
-		// The scan that looks for a lost create's row cannot judge new rows while others are being made.
-		doubts, err := t.Marked(ctx, golden.Mark{Mapping: m.ID, State: golden.InDoubt}, 0, 1)
-		if err != nil {
-			return err
-		}
-		_, err = t.decideOn(ctx, run, golden.Needs{Records: ids}, func(s *golden.Set) error {
-			reqs = reqs[:0]
-			for _, id := range ids {
-				reqs = append(reqs, s.Request(m, id, len(doubts) == 0)...)
-			}
-			return nil
-		})
+		reqs, err = t.request(ctx, run, ids)
 		return err
 	})
 	return reqs, last, err
 }
 
+// request notes as sent what some records owe the run's mapping.
+func (t *txn) request(ctx context.Context, run *Run, ids []model.RecordID) (reqs []golden.Request, err error) {
+	m := t.model.MappingByID(run.Mapping)
+	// The scan that looks for a lost create's row cannot judge new rows while others are being made.
+	doubts, err := t.Marked(ctx, golden.Mark{Mapping: m.ID, State: golden.InDoubt}, 0, 1)
+	if err != nil {
+		return nil, err
+	}
+	_, err = t.decideOn(ctx, run, golden.Needs{Records: ids}, func(s *golden.Set) error {
+		reqs = reqs[:0]
+		for _, id := range ids {
+			reqs = append(reqs, s.Request(m, id, len(doubts) == 0)...)
+		}
+		return nil
+	})
+	return reqs, err
+}
+
 // Settle takes in one receipt for each request, and lets note change the mapping's state.
 // It may be called again after an error.
 func (p *Port) Settle(ctx context.Context, run *Run, reqs []golden.Request, receipts []connector.Receipt, note func(*store.MappingState)) error {
+	return p.update(ctx, func(ctx context.Context, t *txn) error { return t.settle(ctx, run, reqs, receipts, note) })
+}
+
+// SettleAndClaim is Settle and then ClaimMore in one transaction, which spares the writer a commit and a wait for the
+// store. It claims nothing, and last is zero, if the source's writer may have anything else to do.
+func (p *Port) SettleAndClaim(ctx context.Context, run *Run, reqs []golden.Request, receipts []connector.Receipt, note func(*store.MappingState),
+	after model.RecordID,
+) (more []golden.Request, last model.RecordID, err error) {
+	err = p.update(ctx, func(ctx context.Context, t *txn) error {
+		more, last = nil, 0
+		if err := t.settle(ctx, run, reqs, receipts, note); err != nil {
+			return err
+		}
+		ids, err := t.Marked(ctx, golden.Mark{Mapping: run.Mapping, State: golden.Due}, after, BatchSize)
+		if err != nil || len(ids) == 0 {
+			return err
+		}
+		o, err := t.Overview(ctx)
+		if v := (View{Overview: o, Model: t.model, Catalog: t.catalog}); err != nil || !v.onlyWrites(t.model.MappingByID(run.Mapping)) {
+			return err
+		}
+		last = ids[len(ids)-1]
+		more, err = t.request(ctx, run, ids)
+		return err
+	})
+	return more, last, err
+}
+
+// onlyWrites reports whether all is well with a source, and its writer has no work but the requests of one mapping.
+func (v View) onlyWrites(m *model.Mapping) bool {
+	return v.MayWrite(m) && v.MayCheck(m) && !v.HasJobs && !slices.ContainsFunc(m.Source.Mappings, func(other *model.Mapping) bool {
+		s := v.Mappings[other.ID]
+		return s.HasRereads || s.HasFlights || s.HasDoubts || other != m && (s.HasDue || s.HasNotices) ||
+			s.ReadFailure != nil || s.WriteFailure != nil || s.NoticeFailure != nil
+	})
+}
+
+func (t *txn) settle(ctx context.Context, run *Run, reqs []golden.Request, receipts []connector.Receipt, note func(*store.MappingState)) error {
 	var needs golden.Needs
 	for i, req := range reqs {
 		needs.Records = append(needs.Records, req.Ticket.Record)
@@ -61,17 +107,15 @@ func (p *Port) Settle(ctx context.Context, run *Run, reqs []golden.Request, rece
 			needs.Keys = append(needs.Keys, golden.RowKey{Mapping: run.Mapping, Key: key})
 		}
 	}
-	return p.update(ctx, func(ctx context.Context, t *txn) error {
-		if _, err := t.decideOn(ctx, run, needs, func(s *golden.Set) error {
-			for i, req := range reqs {
-				s.Settle(req.Ticket, receipts[i])
-			}
-			return nil
-		}); err != nil {
-			return err
+	if _, err := t.decideOn(ctx, run, needs, func(s *golden.Set) error {
+		for i, req := range reqs {
+			s.Settle(req.Ticket, receipts[i])
 		}
-		return t.ChangeState(ctx, run.Mapping, note)
-	})
+		return nil
+	}); err != nil {
+		return err
+	}
+	return t.ChangeState(ctx, run.Mapping, note)
 }
 
 // Abandon gives up on the receipts of all requests in flight to the run's mapping.
