@@ -32,7 +32,7 @@ type Engine struct {
 	alerts bool
 	onStep func(Step)
 	bound  atomic.Pointer[binding]
-	views  viewer
+	viewed atomic.Pointer[sighting]
 	upkeep sync.Mutex
 }
 
@@ -47,7 +47,7 @@ type binding struct {
 // that model.
 func New(s *store.Store, spec *model.Model, clock func() time.Time, caller Caller) *Engine {
 	bound, _ := spec.Bind(model.Catalog{})
-	return &Engine{store: s, spec: spec, config: bound.Fingerprint(), clock: clock, caller: caller, views: viewer{turn: make(chan struct{}, 1)}}
+	return &Engine{store: s, spec: spec, config: bound.Fingerprint(), clock: clock, caller: caller}
 }
 
 // Now returns the time of the engine's clock, as exactly as the store keeps times.

@@ -2,22 +2,13 @@ package engine
 
 import (
 	"context"
-	"sync/atomic"
 )
 
-// A viewer shares the reading of views. Every commit wakes every worker, and each would read the same.
-type viewer struct {
-	// turn is held by the one caller that asks the store, and begun counts those who have.
-	turn  chan struct{}
-	begun atomic.Int64
-	last  atomic.Pointer[sighting]
-}
-
-// A sighting is a view, with when it was found to be current.
+// A sighting is a view, which the workers share: every commit wakes them all, and each would read the same.
+// None waits for another's reading, since a worker may only block in the store or a source.
 type sighting struct {
 	View
-	number int64
-	// outdated is closed at the first commit that this process hears of after that.
+	// outdated is closed at the first commit that this process hears of after the view was read.
 	outdated <-chan struct{}
 }
 
@@ -35,21 +26,10 @@ func (s *sighting) isOutdated() bool {
 
 // View returns a view that shows all that was committed before the call. Callers share it, and must not modify it.
 func (e *Engine) View(ctx context.Context) (View, error) {
-	before := e.views.begun.Load()
-	select {
-	case e.views.turn <- struct{}{}:
-		defer func() { <-e.views.turn }()
-	case <-ctx.Done():
-		return View{}, ctx.Err()
-	}
-	last := e.views.last.Load()
-	if last != nil && last.number > before {
-		return last.View, nil
-	}
-	now := &sighting{number: e.views.begun.Add(1), outdated: e.store.Changed()}
+	now := &sighting{outdated: e.store.Changed()}
 	var err error
-	if now.View, err = e.viewAfter(ctx, last); err == nil {
-		e.views.last.Store(now)
+	if now.View, err = e.viewAfter(ctx, e.viewed.Load()); err == nil {
+		e.viewed.Store(now)
 	}
 	return now.View, err
 }
@@ -57,7 +37,7 @@ func (e *Engine) View(ctx context.Context) (View, error) {
 // recentView is like View, but may miss a commit that the store has yet to announce.
 // It is for a caller whom that announcement will wake.
 func (e *Engine) recentView(ctx context.Context) (View, error) {
-	if last := e.views.last.Load(); !last.isOutdated() {
+	if last := e.viewed.Load(); !last.isOutdated() {
 		return last.View, nil
 	}
 	return e.View(ctx)
