@@ -39,6 +39,9 @@ type Column struct {
 	HasDefault bool
 	// ReadOnly says that the source computes the column and refuses every value for it.
 	ReadOnly bool
+	// Unique says that the source never lets a second row have a row's value. Of a column of TableSpec.Key,
+	// it says so of the key as a whole. Only then does the hub repeat a create that may still land.
+	Unique bool `json:",omitzero"`
 	// Zoned says that a column of unknown type is sent a date and time as RFC 3339, where the default has no zone.
 	Zoned bool `json:",omitzero"`
 }

@@ -63,6 +63,11 @@ func (a *app) status(ctx context.Context, h *hub.Hub) error {
 		return err
 	}
 	heldUp := a.printStatus(statuses, consumers)
+	if other, err := h.ServedUnderOtherConfig(ctx); err != nil {
+		return err
+	} else if other {
+		a.note("\nthe store is in use with a different config, so nothing syncs under this one\n  give every `syncline serve` the same file, and reload them")
+	}
 	refusals, err := h.Refusals(ctx)
 	if err != nil || len(refusals) == 0 {
 		return cmp.Or(err, heldUp)

@@ -94,6 +94,11 @@ func rowBriefing(c query.Case) (briefing, bool) {
 			golden.Retry:        "Sends the same write to SOURCE again.",
 			golden.Dismiss:      "Closes the case, and leaves SOURCE without the change.",
 		}}, true
+	case golden.UnsettledCreate:
+		return briefing{"Row may still come", "A node fell silent while it was creating this record's row in SOURCE, and may do so yet. The case closes if the row turns up.", effects{
+			golden.Approve: "Creates the row in SOURCE. If that node is only frozen, it may add a second.",
+			golden.Reject:  "Leaves the record without a row in SOURCE.",
+		}}, true
 	case golden.ForgottenRow:
 		return briefing{"Row may exist already", "The hub was put back from a backup. This record has no row in SOURCE, but may have been given one since that was made.", effects{
 			golden.Approve: "Creates the row in SOURCE.",

@@ -24,6 +24,9 @@ func (e *Engine) Attach(ctx context.Context, source string, lease store.Lease) (
 	p := &Port{Engine: e, Source: source, lease: lease}
 	return p, p.update(ctx, func(ctx context.Context, t *txn) error {
 		for _, m := range t.model.Source(source).Mappings {
+			if err := p.takeOver(ctx, t, m); err != nil {
+				return err
+			}
 			if err := t.ChangeState(ctx, m.ID, func(s *store.MappingState) {
 				s.Behind = true
 				tryAllNow(s, t.now)

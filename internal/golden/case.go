@@ -120,7 +120,7 @@ func Causes() []Cause {
 	return []Cause{
 		RequiredMissing, AmbiguousMatch, UncertainMatch, Duplicate, UncertainCreate, AwaitsDelete, MissingKey, RepeatedKey, Oversize, InvalidRow,
 		StepFailed, Approval, SendApproval, BadItems, Unresolved, BadValue, RequiredCleared, Flapping, WriteRefused, CrossedDelete, MaybeErased, Brake,
-		ForgottenLink, ForgottenRow, Diverged, OversizeEvent,
+		ForgottenLink, ForgottenRow, Diverged, OversizeEvent, UnsettledCreate,
 	}
 }
 
@@ -193,7 +193,7 @@ func (c *Case) Actions() []Action {
 			return []Action{Approve, Reject, EditAndRetry}
 		}
 		return []Action{Approve, Reject}
-	case SendApproval, Brake, Diverged, ForgottenRow:
+	case SendApproval, Brake, Diverged, ForgottenRow, UnsettledCreate:
 		return []Action{Approve, Reject}
 	default:
 		return []Action{Dismiss}

@@ -138,7 +138,7 @@ func (s *Set) casesOf(rec *Record) []*Case {
 				continue
 			}
 			// A row that may be the record's own is decided first, since to link it answers both.
-			if l.Trouble.is(ForgottenRow) && s.cases.names(m.ID, rec.ID) {
+			if l.Trouble.holdsCreate() && s.cases.names(m.ID, rec.ID) {
 				continue
 			}
 			for id := range model.FieldID(len(l.Fields) + 1) {

@@ -59,6 +59,7 @@ func (s *Set) correlate(m *model.Mapping, link *Link, obs Observation) bool {
 		return true
 	case len(likely) > 0 && !linked && obs.Presence == Present:
 		s.holdRow(m, obs, Case{Cause: UncertainCreate, Candidates: likely, Reason: "the reply to a create was lost, and this row may or may not be the one that it made"})
+		s.seekAdrift(open.lost, likely)
 		return true
 	default:
 		return false
@@ -205,7 +206,7 @@ func (ev *event) created(key connector.Key) {
 }
 
 // ScanFinished is told that a whole scan, begun at a tick, has not shown for certain the row of a
-// record's lost create. If no row may be it, the create is owed again. If just one may, and matches
+// record's lost create. If no row may be it, the create is owed again, unless it is adrift. If just one may, and matches
 // the record, that is it, and so is one in reserve if no live row may be. Anything else is for a steward.
 func (s *Set) ScanFinished(m *model.Mapping, id model.RecordID, began Tick) {
 	rec := s.edit(id)
@@ -230,14 +231,15 @@ func (s *Set) ScanFinished(m *model.Mapping, id model.RecordID, began Tick) {
 		switch reserve := l.Flight.Reserve; {
 		case len(cases) == 0 && reserve.Key != "" && reserve.Seen >= began && s.isUnknown(RowKey{m.ID, reserve.Key}):
 			s.adoptRow(rec, l, reserve.Key)
+		case len(cases) == 0 && l.isAdrift():
+			l.notFound(m)
 		case len(cases) == 0:
 			rec.dropLink(l)
 		case len(cases) == 1 && cases[0].Cause == UncertainCreate && m.Correlate.By == model.ByContent && s.matchesOnly(m, cases[0], id):
 			s.adoptRow(rec, s.likeliestCreate(m, rec, cases[0]), cases[0].Key)
 			return
 		default:
-			flight := *l.Flight
-			flight.Sought, l.Flight = true, &flight
+			l.noteSought(true)
 		}
 	}
 }

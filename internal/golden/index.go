@@ -40,7 +40,7 @@ const (
 	Trailing
 	// Due is a request that can go out. It may be a false alarm, since Request decides.
 	Due
-	// Disputed is a lost create that a scan has looked for, and for which a case names a row.
+	// Disputed is a lost create that a scan has looked for, and for which a case names a row, or that may still land.
 	Disputed
 	// InDoubt is a lost create, whose row a scan must look for.
 	InDoubt
@@ -92,6 +92,10 @@ func (s *Set) index(d *model.Domain, rec *Record, keys []MatchKey) Index {
 		if state != 0 {
 			x.Marks = append(x.Marks, Mark{m.ID, state})
 		}
+		// Reads must know a late row, which holds up no request meanwhile.
+		if state < Disputed && rec.findLink(func(l *Link) bool { return l.Mapping == m.ID && l.awaitsLateRow() }) != nil {
+			x.Marks = append(x.Marks, Mark{m.ID, Disputed})
+		}
 	}
 	return x
 }
@@ -133,7 +137,7 @@ func (s *Set) markState(m *model.Mapping, rec *Record, l *Link) MarkState {
 		return Waiting // No scan can look for the row, and its client is to push it.
 	case creates && l.Flight.Sought && s.cases.names(m.ID, rec.ID):
 		return Disputed
-	case creates:
+	case creates && !l.awaitsLateRow():
 		return InDoubt
 	case s.trails(m, rec, l):
 		return Trailing

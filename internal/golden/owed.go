@@ -166,7 +166,7 @@ func (s *Set) outgoing(m *model.Mapping, rec *Record, l *Link, e *model.Entry) (
 
 // purpose returns what the link's next request would be for, or zero if none can go out.
 func (s *Set) purpose(m *model.Mapping, rec *Record, l *Link) Purpose {
-	if !m.Direction.Writes() || l.Flight != nil || l.Unread || l.Missing || l.Trouble.parks(rec) {
+	if !m.Direction.Writes() || l.Flight != nil && !l.isRepeatable() || l.Unread || l.Missing || l.Trouble.parks(rec) {
 		return 0
 	}
 	switch l.State {

@@ -62,6 +62,9 @@ func (s *Set) Request(m *model.Mapping, id model.RecordID, creates bool) []Reque
 
 func (ev *event) request(p Purpose) (Request, bool) {
 	l := ev.link
+	if l.isRepeatable() {
+		return ev.repeatCreate(), true
+	}
 	req := Request{Ticket: Ticket{ev.rec.ID, l.No}, Purpose: p}
 	req.Op, req.Key = connector.Update, l.Key
 	req.Values = make([]connector.Value, len(ev.mapping.Columns))

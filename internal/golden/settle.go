@@ -31,6 +31,11 @@ func (s *Set) Settle(t Ticket, r connector.Receipt) {
 	case r.Status == connector.Applied && (l.State != Pending || r.Row.Key != ""):
 		ev.applied(r.Row)
 		return
+	case l.isAdrift():
+		// Whatever has become of this one, the first may have landed.
+		if ev.lost(); r.Status == connector.Refused {
+			l.drift(Rebuffed)
+		}
 	case r.Status == connector.Refused:
 		proposed, told := l.Flight.Purpose == ToCreate && ev.rec.Provisional, l.Trouble
 		if ev.refused(r.Reason); proposed && (told == nil || told.Reason != l.Trouble.Reason) {

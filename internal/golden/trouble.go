@@ -22,6 +22,9 @@ type Trouble struct {
 
 func (t *Trouble) is(c Cause) bool { return t != nil && t.Cause == c }
 
+// holdsCreate reports whether a trouble is that of a row which may exist, or come to.
+func (t *Trouble) holdsCreate() bool { return t.is(ForgottenRow) || t.is(UnsettledCreate) }
+
 // holdsEdits reports whether a trouble is one that judging a link's edits has found, and will find again if it lasts.
 func (t *Trouble) holdsEdits() bool {
 	return t.is(RequiredCleared) || t.is(InvalidRow) || t.is(StepFailed)
@@ -81,6 +84,8 @@ func (s *Set) dropSolvedTroubles(rec *Record) {
 		case m == nil:
 		case l.State == Pending && l.Flight == nil && (rec.Ended || s.createHold(m, rec) != NoHold):
 			rec.dropLink(l)
+		case l.isRepeatable() && (rec.Ended || s.createHold(m, rec) != NoHold):
+			l.strand("the record is no longer to be sent")
 		case l.State == Linked:
 			s.endDisputes(m, rec, l)
 			s.resumeDelete(m, rec, l)

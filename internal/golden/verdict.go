@@ -24,6 +24,8 @@ func (s *Set) resolveRecord(m *model.Mapping, rec *Record, c *Case, v Verdict) e
 		ev.correctLink(c, v.Values)
 	case c.Cause == ForgottenRow:
 		ev.resolveCreate(v.Action == Approve)
+	case c.Cause == UnsettledCreate:
+		ev.resolveAdrift(v.Action == Approve)
 	case c.Cause == Approval:
 		ev.resolveApproval(v.Action == Approve)
 	case c.Cause == WriteRefused || c.Cause == BadValue || c.Cause == Unresolved:

@@ -122,7 +122,15 @@ func (r runner) work(ctx context.Context, source string, lease store.HeldLease) 
 	}
 	err = g.Wait()
 	cutOff()
+	r.leave(ctx, port)
 	return cmp.Or(ignoreStop(writing, <-watched), err)
+}
+
+// leave tells the next holder of a source that this process writes to it no more, if the store can soon be told.
+func (r runner) leave(ctx context.Context, port *engine.Port) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), storeRetry)
+	defer cancel()
+	_ = port.Leave(ctx) // Without that word the next holder only takes more care.
 }
 
 // loop steps a worker until ctx ends. The steps themselves end with stepCtx, or with the lease.

@@ -40,3 +40,12 @@ func (h *Hub) Refusals(ctx context.Context) (config.Errors, error) {
 	}
 	return nil, err
 }
+
+// ServedUnderOtherConfig reports whether some process serves the store under another config than the hub's.
+func (h *Hub) ServedUnderOtherConfig(ctx context.Context) (bool, error) {
+	if adopted, err := h.engine.Adopted(ctx); err != nil || adopted {
+		return false, err
+	}
+	// Whenever any process serves, one of them holds this.
+	return h.store.IsLeased(ctx, indexLease)
+}

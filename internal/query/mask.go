@@ -104,7 +104,7 @@ func (r *Reader) caseReason(c *golden.Case) string {
 	f := r.field(c.Domain, c.Field)
 	switch c.Cause {
 	case golden.AmbiguousMatch, golden.UncertainCreate, golden.AwaitsDelete, golden.Approval, golden.SendApproval, golden.Brake,
-		golden.MaybeErased, golden.ForgottenLink, golden.Diverged, golden.OversizeEvent:
+		golden.MaybeErased, golden.ForgottenLink, golden.Diverged, golden.OversizeEvent, golden.UnsettledCreate:
 		return c.Reason // These are made of names and counts.
 	case golden.Duplicate:
 		return maskedIf(r.hidesKeys(c.Mapping), c.Reason)

@@ -98,6 +98,11 @@ func (r *run) sourceGate(t *fake.Table, p fake.Point) error {
 		return r.strike(where, r.weather.breaks)
 	}
 	r.ledger.beginWrite(s)
+	if r.freezes && r.stormy && r.dice.percent(20) {
+		r.tracef("the hub freezes at %s", where)
+		r.crash()
+		return errCrashed
+	}
 	err := r.strike(where, r.weather.breaks)
 	if err != nil {
 		r.ledger.loseReplies(s)

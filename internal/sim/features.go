@@ -90,6 +90,10 @@ const (
 	StoredReported   Feature = "a receipt tells what a client has stored"
 	StoredAsSent     Feature = "a client stores as sent, and tells nothing"
 	EchoedLate       Feature = "an echo comes after its receipt"
+
+	LateCreateLanded  Feature = "the create of a thawed hub lands"
+	LateCreateRefused Feature = "a source refuses the create of a thawed hub"
+	CreateStranded    Feature = "a create waits in a case after a takeover"
 )
 
 // Features lists every feature.
@@ -105,6 +109,7 @@ func Features() []Feature {
 		UndoReverted, UndoKept, UndoRestored, UndoEnded, UndoUndone,
 		PushedBatch, PushRepeated, PushOvertaken, PushReplyLost, FetchReplyLost, AckReplyLost, AckedPart, AckRepeated, AckOvertook,
 		ClientCrashed, ReceiptForgotten, ChecksumFailed, RequestRefused, StoredReported, StoredAsSent, EchoedLate,
+		LateCreateLanded, LateCreateRefused, CreateStranded,
 	}
 }
 

@@ -84,7 +84,7 @@ type run struct {
 }
 
 // A genre is what a run is about. The run itself is that of contacts, a [trade] that of orders,
-// a [muddle] that of merges, a [regret] that of undo, and a [relay] that of channels.
+// a [muddle] that of merges, a [regret] that of undo, a [relay] that of channels, and a [takeover] that of frozen hubs.
 type genre interface {
 	plot(context.Context)
 	populate(context.Context)
@@ -94,10 +94,11 @@ type genre interface {
 }
 
 // These take no dice, so that the share of each genre leaves the others' seeds as they are.
-func hasOrders(seed uint64) bool   { return seed%4 == 2 }
-func hasMerges(seed uint64) bool   { return seed%8 == 5 }
-func hasUndos(seed uint64) bool    { return seed%8 == 3 }
-func hasChannels(seed uint64) bool { return seed%8 == 4 }
+func hasOrders(seed uint64) bool    { return seed%4 == 2 }
+func hasMerges(seed uint64) bool    { return seed%8 == 5 }
+func hasUndos(seed uint64) bool     { return seed%8 == 3 }
+func hasChannels(seed uint64) bool  { return seed%8 == 4 }
+func hasTakeovers(seed uint64) bool { return seed%16 == 7 }
 
 // Run makes one run on an empty store.
 func Run(ctx context.Context, b store.Backend, opts Options) (result Result) {
@@ -126,6 +127,8 @@ func Run(ctx context.Context, b store.Backend, opts Options) (result Result) {
 		r.genre = regret{r}
 	case hasChannels(opts.Seed):
 		r.genre = relay{r}
+	case hasTakeovers(opts.Seed):
+		r.genre = takeover{r}
 	default:
 		r.genre = r
 	}

@@ -184,6 +184,8 @@ func (p *play) quirk(t *fake.Table, w []string) (err error) {
 		t.Alter[w[1]] = fake.Cut(n)
 	case "limits " + w[1] + " " + last:
 		t.Alter[w[1]], t.Columns[w[1]] = fake.Cut(n), connector.Column{MaxLength: n}
+	case "guards " + last:
+		t.Columns[last] = connector.Column{Unique: true}
 	case "shouts " + last:
 		t.Alter[last] = fake.Upper
 	case "numbers " + last:

@@ -46,7 +46,14 @@ func (p *play) userSteps() steps {
 			p.now = p.now.Add(d)
 			return err
 		},
-		"crash": alone(p.crash),
+		"crash":  alone(func() { p.freezes = false; p.crash() }),
+		"freeze": alone(func() { p.freezes = true; p.crash() }),
+		"thaw": alone(func() {
+			for _, late := range p.late {
+				late.land()
+			}
+			p.late = nil
+		}),
 		"lose-commit": alone(func() {
 			p.backend.gate = func(point storePoint) error {
 				if point != afterCommit {

@@ -72,6 +72,9 @@ func isApproval(c *golden.Case) bool {
 func (r *run) decide(ctx context.Context, c *golden.Case) {
 	v := golden.Verdict{Action: pick(r.dice, []golden.Action{golden.Approve, golden.Reject})}
 	switch c.Cause {
+	case golden.UnsettledCreate:
+		r.decideAdrift(ctx, c)
+		return
 	case golden.WriteRefused, golden.AwaitsDelete, golden.StepFailed:
 		v.Action = golden.Retry
 	case golden.Flapping, golden.BadValue:

@@ -37,6 +37,12 @@ type world struct {
 	// service answers the calls of steps.
 	service func(golden.Call) golden.Answer
 
+	// freezes says that a hub which crashes has only frozen, for all that the next can tell. Late are the creates
+	// that such hubs were about to make, and hubs counts those that have started.
+	freezes bool
+	late    []lateCreate
+	hubs    int
+
 	engine  *engine.Engine
 	workers []*worker
 }
@@ -60,6 +66,11 @@ func (w *world) table(name string) *fake.Table {
 				return errCrashed
 			}
 			return w.gate(t, p)
+		}
+		t.OnCutOff = func(land func()) {
+			if w.backend.crashed && w.freezes {
+				w.late = append(w.late, lateCreate{t, land})
+			}
 		}
 		w.tables[name] = t
 	}
@@ -87,6 +98,7 @@ func (w *world) crash() { w.backend.crashed = true }
 // start starts a hub. With polls it is like serve, and otherwise like sync.
 func (w *world) start(ctx context.Context, spec *model.Model, polls bool) error {
 	w.backend.crashed, w.workers = false, nil
+	w.hubs++
 	w.engine = engine.New(store.New(w.backend), spec, w.clock, w)
 	if err := w.engine.Adopt(ctx); err != nil {
 		return err
@@ -99,7 +111,7 @@ func (w *world) start(ctx context.Context, spec *model.Model, polls bool) error 
 	}
 	log := slog.New(slog.DiscardHandler)
 	for _, s := range spec.Sources {
-		port, err := w.engine.Attach(ctx, s.Name, soleLease{})
+		port, err := w.engine.Attach(ctx, s.Name, hubLease{w.hubs, w.freezes})
 		if err != nil {
 			return err
 		}
@@ -123,11 +135,6 @@ func (w *world) open(m *model.Mapping) connector.Table {
 	}
 	return w.table(m.String()).Open(spec)
 }
-
-// soleLease is the lease of the only hub there is. The engine only ever checks it.
-type soleLease struct{ store.Lease }
-
-func (soleLease) Check(context.Context, store.Runner, store.Fence) error { return nil }
 
 // ask calls for a read of every mapping, or of those of one source.
 func (w *world) ask(ctx context.Context, source string, depth engine.Depth) error {

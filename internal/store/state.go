@@ -17,7 +17,9 @@ type MappingState struct {
 	// Surveyed is the same for the census that comes before such a read.
 	Surveyed uint64 `json:",omitzero"`
 	// Behind says that the source has not been read since its worker started, or since a read failed.
-	Behind bool   `json:",omitzero"`
+	Behind bool `json:",omitzero"`
+	// Holder is the process that last took the source, unless it is known to write no more.
+	Holder Holder `json:",omitzero"`
 	Cursor []byte `json:",omitzero"`
 	// ReadAt is when the last read that caught up began, and Rows is how many rows it saw.
 	ReadAt     time.Time `json:",omitzero"`

@@ -36,7 +36,7 @@ func (t *table) readLayout(ctx context.Context) (*layout, error) {
 		fields[i].Type, fields[i].ReadOnly = connector.TypeText, true
 	}
 	if i := indexOf(fields, externalIDField); i >= 0 {
-		fields[i].prefix = t.tokenPrefix()
+		fields[i].prefix, fields[i].Unique = t.tokenPrefix(), true
 	}
 	if slices.Contains(t.spec.Columns, visibleColumn) {
 		fields = append(fields, visibleField())

@@ -107,6 +107,7 @@ func (o *object) field(name string) *field {
 func (f *field) column() connector.Column {
 	c := connector.Column{
 		Name: f.Name, Type: f.family(), NotNull: !f.Nillable, HasDefault: f.DefaultedOnCreate || !f.Createable, ReadOnly: !f.Createable && !f.Updateable,
+		Unique: f.Unique,
 	}
 	switch {
 	case c.Type == connector.TypeInteger:

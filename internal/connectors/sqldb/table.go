@@ -64,17 +64,20 @@ func (t *table) describe(ctx context.Context, s *session, filled []string) (conn
 			columns = append(columns, c) // A hidden column is shown to those who ask for it.
 		}
 	}
+	g := t.dialect.grammar()
+	key := each(t.spec.Key, func(name string) *column { return rel.find(name, g) })
 	schema := connector.Schema{Name: t.name.String(), Columns: make([]connector.Column, len(columns))}
 	for i, c := range columns {
 		schema.Columns[i] = c.Column
 		if name, ok := spelling[c]; ok {
 			schema.Columns[i].Name = name
 		}
+		schema.Columns[i].Unique = rel.uniqueWithin([]*column{c}, g) != nil || slices.Contains(key, c) && rel.uniqueWithin(key, g) != nil
 		// A view does not show the defaults of its tables, so it is trusted to fill its key.
 		if rel.view && slices.Contains(t.spec.Key, schema.Columns[i].Name) {
 			schema.Columns[i].HasDefault = true
 		}
-		if slices.ContainsFunc(filled, func(name string) bool { return t.dialect.grammar().sameName(name, c.Name) }) {
+		if slices.ContainsFunc(filled, func(name string) bool { return g.sameName(name, c.Name) }) {
 			schema.Columns[i].HasDefault = true
 		}
 	}

@@ -2,6 +2,7 @@ package fake
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/syncline/syncline/connector"
 )
@@ -30,6 +31,11 @@ func (t *Table) refusal(r *row, key connector.Key, after Cells) string {
 		}
 		if (r == nil || r.key != key) && t.find(key) != nil {
 			return fmt.Sprintf("%s %s is taken", t.KeyColumn, key)
+		}
+	}
+	for name, column := range t.Columns {
+		if v := after.Get(name); column.Unique && v.Text() != "" && slices.ContainsFunc(t.rows, func(other *row) bool { return other != r && other.cells.Get(name).Equal(v) }) {
+			return "a unique value is taken"
 		}
 	}
 	if t.Refuse != nil {

@@ -39,6 +39,8 @@ type Table struct {
 	// OnWrite is told of each request that changes a row. Before is nil for a create, and after for a delete.
 	// The key is the one that the row has afterwards.
 	OnWrite func(req connector.Request, key connector.Key, before, after Cells)
+	// OnCutOff is told of each create that a Gate has failed before the write, and can have it land after all.
+	OnCutOff func(land func())
 	// OnConfirm is told of each cursor that the hub confirms.
 	OnConfirm func(connector.Cursor)
 

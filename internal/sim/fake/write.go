@@ -32,6 +32,11 @@ func (t *Table) Apply(columns []string, req connector.Request) connector.Receipt
 
 func (v *view) write(ctx context.Context, reqs []connector.Request, conditional bool) ([]connector.Receipt, error) {
 	if err := v.pass(ctx, BeforeWrite); err != nil {
+		for _, req := range reqs {
+			if req.Op == connector.Create && v.table.OnCutOff != nil {
+				v.table.OnCutOff(func() { v.apply(req, conditional) })
+			}
+		}
 		retry := connector.Receipt{Status: connector.Retry, Reason: err.Error()}
 		if throttled, ok := errors.AsType[*connector.ThrottledError](err); ok {
 			retry.RetryAfter = throttled.RetryAfter

@@ -95,8 +95,12 @@ func flight(w *wire, f *golden.Flight) {
 	integer(w, &f.Purpose)
 	integer(w, &f.Version)
 	hasNotice, rekeys, reserves := f.Notice != "", f.NewKey != "", f.Reserve != golden.Reserve{}
-	if w.flags(&f.Lost, &hasNotice, &f.Sought, &f.Crossed, &rekeys, &reserves); hasNotice {
+	adrift := f.Drift != 0
+	if w.flags(&f.Lost, &hasNotice, &f.Sought, &f.Crossed, &rekeys, &reserves, &adrift); hasNotice {
 		text(w, &f.Notice)
+	}
+	if adrift {
+		integer(w, &f.Drift)
 	}
 	if rekeys {
 		text(w, &f.NewKey)
