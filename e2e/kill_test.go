@@ -66,6 +66,8 @@ type round struct {
 	store   hubStore
 	sources []*site
 	hub     *hub
+	// takeovers says that nodes lose their leases while they live. All have rejoined or ended before a steward comes.
+	takeovers bool
 }
 
 func (r *round) play(kills int) {
@@ -106,6 +108,9 @@ func (r *round) settle() map[string]bool {
 		for _, c := range cases {
 			action := "reject"
 			switch {
+			case r.takeovers && c.Cause == "unsettled_create":
+				action = "approve"
+				r.tally["creates that waited in a case"]++
 			case c.Cause != "crossed_delete":
 				// Every row is valid and has an address of its own, so the hub alone is to blame.
 				r.t.Errorf("seed %d: a case that no user gave cause for: %+v", r.seed, c)

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -24,15 +25,29 @@ func (h *storedHub) writers(name string) []string {
 	return writers
 }
 
-func (h *storedHub) wantOtherConfigRefused() {
+// otherConfig writes a config with one more field, and returns its name.
+func (h *storedHub) otherConfig() string {
 	h.t.Helper()
 	other := strings.Replace(storeConfig, "email: email}", "email: email, city: text}", 1)
 	check(h.t, os.WriteFile(filepath.Join(h.dir, "other.yaml"), []byte(other), 0o600))
+	return "other.yaml"
+}
+
+func (h *storedHub) wantOtherConfigRefused() {
+	h.t.Helper()
+	other := h.otherConfig()
 	for _, args := range [][]string{{"sync"}, {"serve"}, {"pause", "--all"}} {
-		_, stderr := h.run(1, append(args, "-c", "other.yaml")...)
+		_, stderr := h.run(1, append(args, "-c", other)...)
 		wantText(h.t, stderr, "in use with a different config")
 	}
-	h.run(0, "get", "contact", "crm:1", "-c", "other.yaml")
+	h.run(0, "get", "contact", "crm:1", "-c", other)
+	// The lease by which it can tell may be changing hands.
+	var stderr string
+	await(func() bool {
+		_, stderr = h.run(0, "status", "-c", other)
+		return stderr != ""
+	})
+	wantText(h.t, stderr, "in use with a different config")
 }
 
 func TestNodesShareTheSourcesAndTakeOverFromEachOther(t *testing.T) {
@@ -75,4 +90,20 @@ func TestAnIdleNodeNoticesThatItHasLostALease(t *testing.T) {
 		n.wantTaken(4)
 		h.wantOtherConfigRefused()
 	})
+}
+
+func TestANodeThatSleptThroughAChangeOfConfigSaysSoAndEnds(t *testing.T) {
+	t.Parallel()
+	h := newStoredHub(t, newPostgres(t))
+	h.env = append(h.env, "STORE="+h.store.dsn+"?lease=3s")
+	n := h.startServing("old")
+	n.wantTaken(2)
+	check(t, n.cmd.Process.Signal(syscall.SIGSTOP))
+	h.store.wantSoon("SELECT count(*) FROM pg_locks JOIN pg_database AS d ON d.oid = database WHERE locktype = 'advisory' AND datname = current_database()", "0")
+	h.run(0, "sync", "-c", h.otherConfig())
+
+	check(t, n.cmd.Process.Signal(syscall.SIGCONT))
+	n.wantLogged("in use with a different config", 1)
+	_ = n.cmd.Wait() // It repeats the status.
+	equal(t, "its exit status", n.cmd.ProcessState.ExitCode(), 1)
 }

@@ -128,7 +128,7 @@ type servingNode struct {
 
 // startServing starts a process that gives the sources its name. Unless it is killed, it must last until
 // the test ends, and then stop cleanly.
-func (h *storedHub) startServing(name string) *servingNode {
+func (h *hub) startServing(name string) *servingNode {
 	h.t.Helper()
 	cmd := h.command(h.t.Context(), "serve")
 	n := &servingNode{t: h.t, name: name, cmd: cmd}

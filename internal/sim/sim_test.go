@@ -32,6 +32,7 @@ var (
 	undos     = flag.Bool("undos", false, "of those seeds, run only the ones about undo")
 	customers = flag.Bool("customers", false, "of those seeds, run only the ones about plain customers")
 	channels  = flag.Bool("channels", false, "of those seeds, run only the ones about channels")
+	takeovers = flag.Bool("takeovers", false, "of those seeds, run only the ones about frozen hubs")
 	failures  = flag.Int("failures", 10, "stop after so many runs have failed")
 	every     = flag.Int("every", 150, "fail only every so many of the calls of a run")
 )
@@ -96,10 +97,10 @@ func TestPromisesHold(t *testing.T) {
 		return
 	}
 	var all []Options
-	allGenres := !*orders && !*merges && !*undos && !*channels && !*customers
+	allGenres := !*orders && !*merges && !*undos && !*channels && !*customers && !*takeovers
 	for n := range *seeds {
 		if allGenres || *orders && hasOrders(*first+n) || *merges && hasMerges(*first+n) || *undos && hasUndos(*first+n) ||
-			*channels && hasChannels(*first+n) || *customers && hasOnlyCustomers(*first+n) {
+			*channels && hasChannels(*first+n) || *customers && hasOnlyCustomers(*first+n) || *takeovers && hasTakeovers(*first+n) {
 			all = append(all, Options{Seed: *first + n, Turns: stormTurns})
 		}
 	}
