@@ -30,22 +30,23 @@ type load struct {
 	finish func() error
 }
 
-// underLoad starts a serve, makes the calls of a load, and stops it.
+// underLoad starts the serves, spreads the clients of a load over them, and stops them.
 func (t trial) underLoad(ctx context.Context, l load, call func(ctx context.Context, c caller, n int) error) (part, error) {
 	name := fmt.Sprint(l.role[0], l.clients)
 	token, err := t.command(ctx, append([]string{"token", "create", name, "--role"}, l.role...)...).Output()
 	if err != nil {
 		return part{}, fmt.Errorf("syncline token create: %w", err)
 	}
-	url, stop, err := t.serve(ctx)
+	urls, stop, err := t.serveAll(ctx)
 	if err != nil {
 		return part{}, err
 	}
-	c := caller{url, strings.TrimSpace(string(token)), &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: l.clients}}}
+	client := &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: l.clients}}
 	p, began := part{records: l.records, took: make([]time.Duration, l.calls)}, time.Now()
 	var next atomic.Int64
 	group, ctx := errgroup.WithContext(ctx)
-	for range l.clients {
+	for i := range l.clients {
+		c := caller{urls[i%len(urls)], strings.TrimSpace(string(token)), client}
 		group.Go(func() error {
 			for n := int(next.Add(1) - 1); n < l.calls; n = int(next.Add(1) - 1) {
 				time.Sleep(time.Until(began.Add(time.Duration(n) * l.every)))
@@ -64,7 +65,7 @@ func (t trial) underLoad(ctx context.Context, l load, call func(ctx context.Cont
 		failed = l.finish()
 	}
 	slices.Sort(p.took)
-	c.client.CloseIdleConnections()
+	client.CloseIdleConnections()
 	p.server, err = stop()
 	return p, errors.Join(failed, err)
 }
@@ -106,6 +107,27 @@ func startServing(cmd *exec.Cmd) (url string, stop func() (usage, error), _ erro
 		}
 		return usageOf(cmd.ProcessState, began), nil
 	}, nil
+}
+
+// serveAll is serve for all nodes. Their usage is the sum of their CPU times.
+func (t trial) serveAll(ctx context.Context) (urls []string, stopAll func() (usage, error), _ error) {
+	var stops []func() (usage, error)
+	stopAll = func() (sum usage, failed error) {
+		for _, stop := range stops {
+			u, err := stop()
+			sum, failed = usage{u.wall, sum.cpu + u.cpu, max(sum.peakRSS, u.peakRSS)}, errors.Join(failed, err)
+		}
+		return sum, failed
+	}
+	for range 1 + t.moreNodes {
+		url, stop, err := t.serve(ctx)
+		if err != nil {
+			_, stopErr := stopAll()
+			return nil, nil, errors.Join(err, stopErr)
+		}
+		urls, stops = append(urls, url), append(stops, stop)
+	}
+	return urls, stopAll, nil
 }
 
 type caller struct {

@@ -30,6 +30,7 @@ func benchmarks() []benchmark {
 		{"scale", "the first and the unchanged sync, and both again with ten times the rows", measureScale},
 		{"idle", "serve at rest, with five PostgreSQL sources", measureIdle},
 		{"api", "pushes and reads over HTTP", measureAPI},
+		{"nodes", "takeovers among three nodes on PostgreSQL, and pushes to one node and to three", measureNodes},
 		{"flow", "a flow into PostgreSQL", measureFlow},
 		{"search", "the search index and some searches, once and without targets", once(measureSearch)},
 		{"large", "parents with many children, once and without targets", once(measureLarge)},

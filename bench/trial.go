@@ -25,6 +25,8 @@ var config []byte
 type trial struct {
 	binary, dir string
 	rows        int
+	// moreNodes is how many further serves share a load.
+	moreNodes int
 }
 
 type result struct {

@@ -110,7 +110,6 @@ func (r *round) settle() map[string]bool {
 			switch {
 			case r.takeovers && c.Cause == "unsettled_create":
 				action = "approve"
-				r.tally["creates that waited in a case"]++
 			case c.Cause != "crossed_delete":
 				// Every row is valid and has an address of its own, so the hub alone is to blame.
 				r.t.Errorf("seed %d: a case that no user gave cause for: %+v", r.seed, c)

@@ -81,7 +81,7 @@ func (c *crowd) act(ctx context.Context, dice *rand.Rand) {
 	order := dice.Perm(len(c.sources))
 	for i, statement := range statements {
 		// This fails while the server is down. The ledger tells what was committed.
-		_ = c.sources[order[i]].writeAsUser(ctx, email, statement)
+		_ = c.sources[order[i%len(order)]].writeAsUser(ctx, email, statement)
 	}
 }
 

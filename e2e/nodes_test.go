@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
 )
 
@@ -98,11 +97,11 @@ func TestANodeThatSleptThroughAChangeOfConfigSaysSoAndEnds(t *testing.T) {
 	h.env = append(h.env, "STORE="+h.store.dsn+"?lease=3s")
 	n := h.startServing("old")
 	n.wantTaken(2)
-	check(t, n.cmd.Process.Signal(syscall.SIGSTOP))
+	n.freeze()
 	h.store.wantSoon("SELECT count(*) FROM pg_locks JOIN pg_database AS d ON d.oid = database WHERE locktype = 'advisory' AND datname = current_database()", "0")
-	h.run(0, "sync", "-c", h.otherConfig())
+	h.run(0, "pause", "--all", "-c", h.otherConfig())
 
-	check(t, n.cmd.Process.Signal(syscall.SIGCONT))
+	n.thaw()
 	n.wantLogged("in use with a different config", 1)
 	_ = n.cmd.Wait() // It repeats the status.
 	equal(t, "its exit status", n.cmd.ProcessState.ExitCode(), 1)

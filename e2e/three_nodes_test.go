@@ -82,7 +82,7 @@ func TestThreeNodesOutlastAKillAFreezeAndARestart(t *testing.T) {
 	t.Log("the node that has the CRM freezes with its slot, and in a transaction there")
 	frozen := f.freezeInWrite(crm, erp)
 	flows()
-	check(t, frozen.cmd.Process.Signal(syscall.SIGCONT))
+	frozen.thaw()
 	frozen.wantLogged("lease was lost", 1)
 	await(func() bool { return frozen.hasWorkedSince("lease was lost") })
 	equal(t, "whether the thawed node has rejoined", frozen.hasWorkedSince("lease was lost"), true)
@@ -100,7 +100,6 @@ func TestThreeNodesOutlastAKillAFreezeAndARestart(t *testing.T) {
 	clients.stopPushing()
 	r.checkPromises(r.settle())
 	clients.check(dw, append(r.export(), list[goldenContact](r.hub, "export", "lead")...))
-	t.Log(r.tally)
 }
 
 // awaitWrites returns once the hub has written to each source, which takes reading the other.
@@ -159,10 +158,19 @@ func (f *fleet) freezeInWrite(source, other *site) *servingNode {
 	if i < 0 {
 		f.t.Fatal("no node writes to the source")
 	}
-	process := f.nodes[i].cmd.Process
-	check(f.t, process.Signal(syscall.SIGSTOP))
-	f.t.Cleanup(func() { _ = process.Signal(syscall.SIGCONT) }) // It may have ended by then.
+	f.nodes[i].freeze()
 	return f.nodes[i]
+}
+
+func (n *servingNode) freeze() {
+	n.t.Helper()
+	check(n.t, n.cmd.Process.Signal(syscall.SIGSTOP))
+	n.t.Cleanup(func() { _ = n.cmd.Process.Signal(syscall.SIGCONT) }) // It may have ended by then.
+}
+
+func (n *servingNode) thaw() {
+	n.t.Helper()
+	check(n.t, n.cmd.Process.Signal(syscall.SIGCONT))
 }
 
 // hasWorkedSince reports whether the node has taken a source after it first logged a text.
