@@ -18,12 +18,14 @@ type contestant struct {
 	ours bool
 	// start returns what ends it and removes all that it has made outside the two databases.
 	start func(context.Context, *track) (stop func() error, _ error)
+	// purge, if set, is the statement that clears out what it keeps in a database of past changes.
+	purge string
 }
 
 // contestants has first the one that the others are compared with.
 func (t trial) contestants() []contestant {
 	return []contestant{
-		{name: "Bucardo", twoWay: true, start: startBucardo},
+		{name: "Bucardo", twoWay: true, start: startBucardo, purge: purgeBucardo},
 		{name: "Syncline, SQLite store", twoWay: true, ours: true, start: t.startWithSQLite},
 		{name: "Syncline, PostgreSQL store", twoWay: true, ours: true, start: t.startWithPostgres},
 		{name: "logical replication", start: subscribe},

@@ -47,14 +47,14 @@ func (k *track) race(ctx context.Context, c contestant) (h heat, err error) {
 	if err := k.target.await(ctx, bulkPoll, "EXISTS (SELECT FROM contact)"); err != nil {
 		return h, err
 	}
-	if h.inserts, err = k.bulk(ctx, "INSERT INTO contact SELECT * FROM staged WHERE id > 0", "id > 0"); err != nil {
+	if h.inserts, err = k.bulk(ctx, c, "INSERT INTO contact SELECT * FROM staged WHERE id > 0", "id > 0"); err != nil {
 		return h, err
 	}
 	const rename = " SET company = company || ' & Co' WHERE id > 0"
 	if err := k.source.exec(ctx, "UPDATE staged"+rename); err != nil {
 		return h, err
 	}
-	if h.updates, err = k.bulk(ctx, "UPDATE contact"+rename, "company LIKE '% & Co'"); err != nil {
+	if h.updates, err = k.bulk(ctx, c, "UPDATE contact"+rename, "company LIKE '% & Co'"); err != nil {
 		return h, err
 	}
 	if h.edits, err = k.editSingly(ctx); err != nil || !c.twoWay {
@@ -81,7 +81,7 @@ func (k *track) stage(ctx context.Context) error {
 
 // bulk times a statement at the source, until all rows of the target meet a condition. Both tables must then equal
 // the staged one. The CPU time runs on until the machine has come to rest, so that work which is put off counts too.
-func (k *track) bulk(ctx context.Context, statement, changed string) (u usage, err error) {
+func (k *track) bulk(ctx context.Context, c contestant, statement, changed string) (u usage, err error) {
 	before, err := awaitRest(ctx)
 	if err != nil {
 		return u, err
@@ -96,7 +96,17 @@ func (k *track) bulk(ctx context.Context, statement, changed string) (u usage, e
 	u.wall = time.Since(began)
 	after, err := awaitRest(ctx)
 	u.cpu = after - before
-	return u, errors.Join(err, k.verify(ctx))
+	return u, errors.Join(err, k.verify(ctx), k.source.tidy(ctx, c), k.target.tidy(ctx, c))
+}
+
+// tidy keeps what is measured next from paying for the last.
+func (e *end) tidy(ctx context.Context, c contestant) error {
+	if c.purge != "" {
+		if err := e.exec(ctx, c.purge); err != nil {
+			return err
+		}
+	}
+	return e.exec(ctx, "VACUUM ANALYZE")
 }
 
 // awaitAll goes through the ids as they arrive. Counting all again and again would take CPU from the contestant.

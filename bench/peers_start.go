@@ -55,6 +55,9 @@ func subscribe(ctx context.Context, k *track) (func() error, error) {
 // bucardoSchema is where Debian's package puts it.
 const bucardoSchema = "/usr/share/bucardo/bucardo.schema"
 
+// purgeBucardo does at once what Bucardo does every few minutes. Until then each of its syncs is slower.
+const purgeBucardo = "SELECT bucardo.bucardo_purge_delta('0 seconds')"
+
 // startBucardo starts a two-way sync whose sleeps are cut to 10 ms, which gives it its best delays.
 func startBucardo(ctx context.Context, k *track) (func() error, error) {
 	if _, err := os.Stat(bucardoSchema); err != nil {
