@@ -166,6 +166,8 @@ func (p *play) quirk(t *fake.Table, w []string) (err error) {
 		t.Miscounts = true
 	case "has a feed":
 		t.Feed = true
+	case "omits echoes":
+		t.OmitsEchoes = true
 	case "reuses keys":
 		t.ReusesKeys = true
 	case "loses its cursor":

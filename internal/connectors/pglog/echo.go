@@ -7,10 +7,10 @@ import (
 	"github.com/syncline/syncline/connector"
 )
 
-// An echo that is forgotten only costs a read, so those that do not come, as after a rollback, are not kept for long.
+// An echo that is forgotten only costs a read, so those that do not come, as from a table that is not published, do not count for long.
 // The time is far less than it takes for a transaction's id to be used again.
 const (
-	maxEchoes  = 256
+	maxEchoes  = 64
 	echoWithin = time.Minute
 )
 
@@ -25,10 +25,12 @@ type echo struct {
 //
 // The caller has written those rows and read them back. So the first change came before that read. Any further one,
 // like all that the transaction does to other rows, may be a trigger's work at the commit, and stays in the feed.
-func (f *Feed) LeaveOut(transaction uint32, keys []connector.Key) {
+//
+// If the commit is not confirmed, the caller must take that back: the rows may yet change after the hub has checked them.
+func (f *Feed) LeaveOut(transaction uint32, keys []connector.Key) (takeBack func()) {
 	st := f.slot.stream.Load()
 	if st == nil || len(keys) == 0 {
-		return
+		return func() {}
 	}
 	st.mu.Lock()
 	defer st.mu.Unlock()
@@ -37,25 +39,37 @@ func (f *Feed) LeaveOut(transaction uint32, keys []connector.Key) {
 		q.echoes = slices.Delete(q.echoes, 0, 1)
 	}
 	q.echoes = append(q.echoes, echo{transaction: transaction, keys: keys, expires: time.Now().Add(echoWithin)})
+	return func() {
+		st.mu.Lock()
+		defer st.mu.Unlock()
+		if _, awaited := q.takeEcho(transaction); !awaited {
+			q.lose(st.decoder.current.commit)
+			f.wake()
+		}
+	}
+}
+
+func (q *queue) takeEcho(transaction uint32) (_ echo, awaited bool) {
+	i := slices.IndexFunc(q.echoes, func(e echo) bool { return e.transaction == transaction })
+	if i < 0 {
+		return echo{}, false
+	}
+	e := q.echoes[i]
+	q.echoes = slices.Delete(q.echoes, i, i+1)
+	return e, true
 }
 
 // begin readies a queue for the changes of a transaction.
 func (q *queue) begin(transaction uint32) {
 	q.leftOut = nil
-	if len(q.echoes) == 0 {
+	e, awaited := q.takeEcho(transaction)
+	if !awaited || time.Now().After(e.expires) {
 		return
 	}
-	now := time.Now()
-	q.echoes = slices.DeleteFunc(q.echoes, func(e echo) bool { return now.After(e.expires) })
-	i := slices.IndexFunc(q.echoes, func(e echo) bool { return e.transaction == transaction })
-	if i < 0 {
-		return
-	}
-	q.leftOut = make(map[connector.Key]bool, len(q.echoes[i].keys))
-	for _, key := range q.echoes[i].keys {
+	q.leftOut = make(map[connector.Key]bool, len(e.keys))
+	for _, key := range e.keys {
 		q.leftOut[key] = true
 	}
-	q.echoes = slices.Delete(q.echoes, i, i+1)
 }
 
 // leavesOut reports whether a change is an echo, which it is only once.

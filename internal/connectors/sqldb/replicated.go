@@ -158,9 +158,9 @@ func (t replicatedTable) respell(ctx context.Context, s *session, keys []connect
 }
 
 // leaveOutEchoes spares the feed the changes that the receipts will tell of. Through a rule, a write may have changed another row.
-func (tx *transaction) leaveOutEchoes() {
+func (tx *transaction) leaveOutEchoes() (takeBack func()) {
 	if tx.feed == nil || tx.opaque() {
-		return
+		return func() {}
 	}
 	keys := make([]connector.Key, 0, len(tx.steps))
 	for _, st := range tx.steps {
@@ -168,7 +168,7 @@ func (tx *transaction) leaveOutEchoes() {
 			keys = append(keys, cmp.Or(st.verdict.Row.Key, st.Key))
 		}
 	}
-	tx.feed.LeaveOut(tx.id, keys)
+	return tx.feed.LeaveOut(tx.id, keys)
 }
 
 // Confirm implements [connector.Confirmer].

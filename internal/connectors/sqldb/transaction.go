@@ -56,11 +56,13 @@ func (tx *transaction) run(ctx context.Context, write func(*transaction, context
 	if err := write(tx, ctx); err != nil {
 		return err
 	}
-	tx.leaveOutEchoes()
+	takeBack := tx.leaveOutEchoes()
 	if err := ctx.Err(); err != nil {
+		takeBack()
 		return doubt(err, !tx.undoable())
 	}
 	if _, err := tx.session.run(ctx, commands("COMMIT")...); err != nil {
+		takeBack()
 		return doubt(err, !tx.undoable() || tx.dialect.blame(err) == faultUnclear)
 	}
 	return nil
