@@ -48,6 +48,14 @@ func (p *play) userSteps() steps {
 		},
 		"crash":  alone(func() { p.freezes = false; p.crash() }),
 		"freeze": alone(func() { p.freezes = true; p.crash() }),
+		"hand-over": func([]string) (err error) {
+			defer p.crash()
+			p.backend.crashed = false
+			for _, port := range p.ports {
+				err = errors.Join(err, port.Leave(p.t.Context()))
+			}
+			return err
+		},
 		"thaw": alone(func() {
 			for _, late := range p.late {
 				late.land()

@@ -44,6 +44,7 @@ type world struct {
 	hubs    int
 
 	engine  *engine.Engine
+	ports   []*engine.Port
 	workers []*worker
 }
 
@@ -97,7 +98,7 @@ func (w *world) crash() { w.backend.crashed = true }
 
 // start starts a hub. With polls it is like serve, and otherwise like sync.
 func (w *world) start(ctx context.Context, spec *model.Model, polls bool) error {
-	w.backend.crashed, w.workers = false, nil
+	w.backend.crashed, w.ports, w.workers = false, nil, nil
 	w.hubs++
 	w.engine = engine.New(store.New(w.backend), spec, w.clock, w)
 	if err := w.engine.Adopt(ctx); err != nil {
@@ -115,7 +116,7 @@ func (w *world) start(ctx context.Context, spec *model.Model, polls bool) error 
 		if err != nil {
 			return err
 		}
-		if s.IsChannel() {
+		if w.ports = append(w.ports, port); s.IsChannel() {
 			w.workers = append(w.workers, &worker{s.Name, true, port.Tender().Step})
 			continue
 		}

@@ -26,7 +26,7 @@ func TestDescribe(t *testing.T) {
 		f.exec(`CREATE TABLE t (id {serial}, name ` + name + `, price decimal(10, 2) DEFAULT 0, share double precision DEFAULT NULL,
 			day date, clock time, wall {datetime}, at {instant}, raw {bytes}, twice decimal(11, 2) GENERATED ALWAYS AS (price * 2) STORED)`)
 		want := []connector.Column{
-			{Name: "id", Type: connector.TypeInteger, NotNull: true, HasDefault: true},
+			{Name: "id", Type: connector.TypeInteger, NotNull: true, HasDefault: true, Unique: true},
 			{Name: "name", Type: connector.TypeText, MaxLength: 8, NotNull: true},
 			{Name: "price", Type: connector.TypeDecimal, Precision: 10, Scale: 2, HasDefault: true},
 			{Name: "share", Type: connector.TypeFloat},
