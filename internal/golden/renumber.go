@@ -30,7 +30,10 @@ func numberKeys(d *model.Domain, rec *Record) []MatchKey {
 		if m.KeyEntry == nil && m.NumberEntry == nil {
 			continue
 		}
-		for _, l := range rec.linksIn(m.ID) {
+		for _, l := range rec.Links {
+			if l.Mapping != m.ID || l.State != Linked {
+				continue
+			}
 			if number := borrowed(m, rec, l); number != "" {
 				keys = append(keys, numberKey(m, number))
 			}
