@@ -157,6 +157,8 @@ func (w *wire) time(t *time.Time) {
 func list[T any](w *wire, l *[]T, element func(*wire, *T)) {
 	if n := w.length(len(*l)); w.reading && n > 0 {
 		*l = make([]T, n)
+	} else if w.reading {
+		*l = nil // A skim reads into what it has used before.
 	}
 	for i := range *l {
 		element(w, &(*l)[i])
