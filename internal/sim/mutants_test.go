@@ -80,7 +80,7 @@ func mutants() []mutant {
 		{
 			"a row that a scan leaves out is gone", "ingest/compare.go",
 			"news, err := p.sift(ctx, nil, missing, sc.began)",
-			"var news []golden.Observation\nfor _, k := range missing {\nnews = append(news, golden.Unusable(connector.Row{Key: k}, golden.Gone, sc.began))\n}",
+			"var err error\nvar news []golden.Observation\nfor _, k := range missing {\nnews = append(news, golden.Unusable(connector.Row{Key: k}, golden.Gone, sc.began))\n}",
 			NoInventedDelete,
 		},
 		{
