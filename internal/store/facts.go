@@ -47,9 +47,10 @@ func (r Reader) load(ctx context.Context, facts *golden.Facts, needs golden.Need
 	}
 
 	for _, m := range distinct(needs.Creates) {
+		// A range, since for a list of states PostgreSQL may go through all marks of the mapping.
 		facts.Creates[m], err = integers[model.RecordID](ctx, r,
-			"SELECT record FROM marks WHERE mapping = ? AND state IN (?, ?, ?) ORDER BY record",
-			int64(m), int64(golden.Creating), int64(golden.InDoubt), int64(golden.Disputed))
+			"SELECT record FROM marks WHERE mapping = ? AND state >= ? AND state <> ? ORDER BY record",
+			int64(m), int64(golden.Disputed), int64(golden.Writing))
 		if err != nil {
 			return err
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -115,4 +116,35 @@ func (tx countedTransaction) Run(ctx context.Context, stmt store.Statement, each
 func (tx countedTransaction) count(ctx context.Context, n *int64) error {
 	const sql = "SELECT sum(pg_stat_get_xact_tuples_returned(oid))::bigint FROM pg_class WHERE relnamespace = 'syncline_store'::regnamespace"
 	return tx.Transaction.Run(ctx, store.Statement{SQL: sql}, func(scan store.Scan) error { return scan(n) })
+}
+
+func TestABulkChangeLeavesFewDeadMarksAndGoodPlans(t *testing.T) {
+	t.Parallel()
+	const size = 25_000 // Each mark is written and deleted.
+	d := newDatabase(t)
+	db := &readCounter{Backend: open(t, d.DSN), reads: map[string]int64{}}
+	run := func(sql string, n int) {
+		tx, err := db.Backend.Begin(t.Context())
+		check(t, err)
+		marks := store.Batch{Ints: [][]int64{slices.Repeat([]int64{1}, n), slices.Repeat([]int64{int64(golden.Due)}, n), nil}, Len: n}
+		for i := range int64(n) {
+			marks.Ints[2] = append(marks.Ints[2], 1000+i)
+		}
+		check(t, errors.Join(tx.Run(t.Context(), store.Statement{SQL: sql, Batch: &marks}, nil), tx.Commit(t.Context())))
+	}
+	const mark = "INSERT INTO marks {rows}"
+	run(mark, size)
+	run("DELETE FROM marks WHERE (mapping, state, record) IN ({rows})", size)
+	if n := ask(t, d, "SELECT pg_stat_get_vacuum_count('syncline_store.marks'::regclass)::text"); n != "1" {
+		t.Errorf("%s vacuums", n)
+	}
+
+	// The planner now takes the table for empty, however many pages it has.
+	run(mark, size/5)
+	step(t, store.New(db), 100, 100)
+	for sql, n := range db.reads {
+		if n >= size/5 {
+			t.Errorf("%d rows were read by %s", n, sql)
+		}
+	}
 }

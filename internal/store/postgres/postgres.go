@@ -28,8 +28,8 @@ type DB struct {
 	pool *pgxpool.Pool
 	// id tells this DB's notifications from those of others.
 	id string
-	// written counts the rows of batches.
-	written atomic.Int64
+	// written counts the rows of batches, and vacuumed is what that was at the last vacuum.
+	written, vacuumed atomic.Int64
 
 	arriving sync.Mutex
 	// presence is nil until a lease is asked for.

@@ -87,7 +87,11 @@ func (t *transaction) Commit(ctx context.Context) error {
 	defer t.Rollback(ctx)
 	t.held.Queue(fmt.Sprintf("NOTIFY %s, '%s'", quote(t.db.schema), t.db.id))
 	t.held.Queue("COMMIT")
-	return t.Flush(ctx)
+	if err := t.Flush(ctx); err != nil {
+		return err
+	}
+	t.vacuumMarks(ctx)
+	return nil
 }
 
 func (t *transaction) Rollback(ctx context.Context) {
@@ -96,12 +100,15 @@ func (t *transaction) Rollback(ctx context.Context) {
 	}
 	const idle = 'I'
 	if c := t.conn.Conn().PgConn(); !c.IsClosed() && c.TxStatus() != idle {
-		// If this fails the pool closes the connection, which rolls back too.
-		_ = t.db.call(ctx, func(ctx context.Context) error {
-			_, err := t.conn.Exec(ctx, "ROLLBACK")
-			return err
-		})
+		_ = t.exec(ctx, "ROLLBACK") // If this fails the pool closes the connection, which rolls back too.
 	}
 	t.conn.Release()
 	t.conn = nil
+}
+
+func (t *transaction) exec(ctx context.Context, sql string) error {
+	return t.db.call(ctx, func(ctx context.Context) error {
+		_, err := t.conn.Exec(ctx, sql)
+		return err
+	})
 }
