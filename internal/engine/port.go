@@ -132,7 +132,12 @@ type Intake struct {
 
 // Observe takes in a read of the run's mapping. It returns how many of its rows must be read again.
 func (p *Port) Observe(ctx context.Context, run *Run, in Intake) (again int, err error) {
+	preview, err := p.preview(ctx, run.Mapping, in.Observations)
+	if err != nil {
+		return 0, err
+	}
 	err = p.update(ctx, func(ctx context.Context, t *txn) error {
+		t.Use(preview)
 		if err := t.DropRereads(ctx, in.Reread, in.Began); err != nil {
 			return err
 		}
@@ -158,6 +163,18 @@ func (p *Port) Observe(ctx context.Context, run *Run, in Intake) (again int, err
 		})
 	})
 	return again, err
+}
+
+// preview reads ahead for some observations while another update may be running. For a single one it would only add delay.
+func (p *Port) preview(ctx context.Context, m model.MappingID, observations []golden.Observation) (store.Preview, error) {
+	if len(observations) < 2 {
+		return store.Preview{}, nil
+	}
+	keys := make([]golden.RowKey, len(observations))
+	for i := range observations {
+		keys[i] = golden.RowKey{Mapping: m, Key: observations[i].Key}
+	}
+	return p.store.Preview(ctx, keys)
 }
 
 // ScanFinished is told that all of a scan, begun at a tick, has been observed.

@@ -10,7 +10,7 @@ import (
 
 const (
 	// deskRoom is the size of the blobs whose records a desk holds. A record takes about 25 times that of its blob.
-	deskRoom = 512 << 10
+	deskRoom = 768 << 10
 	// deskTicks is for how many updates a record that waits may keep others out.
 	deskTicks = 100
 )
@@ -24,6 +24,8 @@ type desk struct {
 	head    Head
 	records map[model.RecordID]deskEntry
 	size    int
+	// journal has the last updates, without a gap, so that a preview can be brought up to date.
+	journal []footnote
 }
 
 type deskEntry struct {
@@ -35,11 +37,16 @@ type deskEntry struct {
 // open clears the desk unless the last update of the store was the last that it has seen through.
 func (d *desk) open(head Head) {
 	if d.head != head {
-		*d = desk{head: head, records: map[model.RecordID]deskEntry{}}
+		*d = desk{head: head, records: map[model.RecordID]deskEntry{}, journal: []footnote{{head: head}}}
 	}
 }
 
-// tidy must come before the puts of an update. Until that has set the head, the desk fits no state of the store.
+// close notes that an update has been seen through.
+func (d *desk) close(f footnote) {
+	d.head, d.journal = f.head, append(d.journal[max(0, len(d.journal)-journalSize):], f)
+}
+
+// tidy must come before the puts of an update. Until its close, the desk fits no state of the store.
 func (d *desk) tidy(now golden.Tick) {
 	if d.head = (Head{}); d.size < deskRoom/2 {
 		return
@@ -81,6 +88,8 @@ func (tx *Tx) recordsAtHand(ctx context.Context, ids []model.RecordID) (map[mode
 	for _, id := range ids {
 		if e, ok := tx.desk.records[id]; ok {
 			found[id] = e.Record
+		} else if rec, ok := tx.preview.records[id]; ok {
+			found[id] = rec
 		} else {
 			others = append(others, id)
 		}

@@ -14,19 +14,21 @@ import (
 // Load adds to facts what a decision needs, with the records that its keys and lookups lead to and
 // the open cases of both.
 func (r Reader) Load(ctx context.Context, facts *golden.Facts, needs golden.Needs) error {
-	return r.load(ctx, facts, needs, r.Records)
+	return r.load(ctx, facts, needs, r.KeyStates, r.Records)
 }
 
 // Load is like that of a Reader, but may hand out the very records that were given to Save.
 func (tx *Tx) Load(ctx context.Context, facts *golden.Facts, needs golden.Needs) error {
-	return tx.load(ctx, facts, needs, tx.recordsAtHand)
+	return tx.load(ctx, facts, needs, tx.keysAtHand, tx.recordsAtHand)
 }
 
-type recordFinder func(context.Context, []model.RecordID) (map[model.RecordID]*golden.Record, error)
+type finder[K comparable, V any] func(context.Context, []K) (map[K]V, error)
 
-func (r Reader) load(ctx context.Context, facts *golden.Facts, needs golden.Needs, find recordFinder) error {
+func (r Reader) load(ctx context.Context, facts *golden.Facts, needs golden.Needs,
+	findKeys finder[golden.RowKey, golden.KeyState], findRecords finder[model.RecordID, *golden.Record],
+) error {
 	ids := slices.Clone(needs.Records)
-	keys, err := r.KeyStates(ctx, needs.Keys)
+	keys, err := findKeys(ctx, needs.Keys)
 	if err != nil {
 		return err
 	}
@@ -79,7 +81,7 @@ func (r Reader) load(ctx context.Context, facts *golden.Facts, needs golden.Need
 		_, loaded := facts.Records[id]
 		return loaded || id == 0
 	})
-	records, err := find(ctx, ids)
+	records, err := findRecords(ctx, ids)
 	if err != nil {
 		return err
 	}

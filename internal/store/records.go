@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"fmt"
+	"sync"
 
 	"github.com/syncline/syncline/internal/golden"
 	"github.com/syncline/syncline/internal/model"
@@ -107,15 +108,26 @@ func scanRecordAs(decode recordDecoder, keep func(*golden.Record)) func(Scan) er
 	}
 }
 
-func (tx *Tx) saveRecords(ctx context.Context, d golden.Decision) error {
-	if err := tx.unindexErased(ctx, d); err != nil {
-		return err
+// encodeRecords returns what waits for the blobs of some records. Many are encoded beside the caller, who can
+// meanwhile write other rows.
+func encodeRecords(revisions []golden.Revision) (wait func() [][]byte) {
+	wait = sync.OnceValue(func() [][]byte {
+		bodies := make([][]byte, len(revisions))
+		for i, rev := range revisions {
+			bodies[i] = codec.EncodeRecord(rev.After)
+		}
+		return bodies
+	})
+	if len(revisions) >= largeUpdate {
+		go wait()
 	}
-	tx.saved += len(d.Records)
-	tx.desk.tidy(tx.Head.Tick)
+	return wait
+}
+
+func (tx *Tx) saveRecords(ctx context.Context, revisions []golden.Revision, bodies [][]byte) error {
 	var made, changed Batch
-	for _, rev := range d.Records {
-		rec, body := rev.After, codec.EncodeRecord(rev.After)
+	for i, rev := range revisions {
+		rec, body := rev.After, bodies[i]
 		if tx.desk.put(deskEntry{rec, len(body), tx.Head.Tick}); rev.Before == nil {
 			made.add([]int64{int64(rec.ID), int64(rec.Domain), bit(rec.Ended)}, body)
 		} else {

@@ -14,14 +14,19 @@ func (tx *Tx) Save(ctx context.Context, d golden.Decision) error {
 	}
 	tx.Head.NextID = d.NextID
 	tx.Head.NextPosition += golden.Position(len(d.Log))
+	tx.saved.add(d)
+	tx.preview = Preview{}
+	tx.desk.tidy(tx.Head.Tick)
+	bodies := encodeRecords(d.Records)
+	defer bodies()
 	for _, save := range []func(context.Context, golden.Decision) error{
-		tx.saveRecords, tx.saveIndexes, tx.saveKeys, tx.saveLog, tx.saveMilestones, tx.saveRefusals, tx.saveCases, tx.saveRereads, tx.saveEchoes, tx.queueJobs,
+		tx.unindexErased, tx.saveIndexes, tx.saveKeys, tx.saveLog, tx.saveMilestones, tx.saveRefusals, tx.saveCases, tx.saveRereads, tx.saveEchoes, tx.queueJobs,
 	} {
 		if err := save(ctx, d); err != nil {
 			return err
 		}
 	}
-	return nil
+	return tx.saveRecords(ctx, d.Records, bodies())
 }
 
 // An indexTable holds one part of every record's Index. Its last key column is the record.

@@ -200,6 +200,7 @@ func (s *Store) runUpdate(ctx context.Context, run Runner, u *update) (wrote boo
 	if err := u.do(ctx, tx); err != nil || !tx.wrote {
 		return false, err
 	}
-	s.desk.head, u.large = tx.Head, tx.saved >= largeUpdate
+	tx.saved.head, u.large = tx.Head, len(tx.saved.records) >= largeUpdate
+	s.desk.close(tx.saved)
 	return true, tx.saveHead(ctx)
 }

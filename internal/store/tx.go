@@ -21,11 +21,11 @@ type Reader struct {
 type Tx struct {
 	Reader
 	// Head is saved if the update writes anything. Its Tick is already that of this update.
-	Head  Head
-	desk  *desk
-	wrote bool
-	// saved counts records.
-	saved int
+	Head    Head
+	desk    *desk
+	wrote   bool
+	saved   footnote
+	preview Preview
 }
 
 // Head is the one row that every writer reads first.

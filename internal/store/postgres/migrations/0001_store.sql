@@ -27,7 +27,8 @@ CREATE TABLE records (
     ended  bigint NOT NULL,
     body   bytea NOT NULL
 -- A record is rewritten at each step of a delivery. With room on its page, that touches no index.
-) WITH (fillfactor = 70);
+-- A batch rewrites all rows of a page at once, so that takes half of it.
+) WITH (fillfactor = 45);
 
 CREATE TABLE row_keys (
     mapping bigint NOT NULL,
@@ -37,7 +38,7 @@ CREATE TABLE row_keys (
     digest  bigint NOT NULL,
     version bigint NOT NULL DEFAULT 0,
     PRIMARY KEY (mapping, row_key)
-);
+) WITH (fillfactor = 45);
 
 CREATE TABLE match_keys (
     hash   bigint NOT NULL,
