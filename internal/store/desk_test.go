@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/syncline/syncline/internal/golden"
 	"github.com/syncline/syncline/internal/model"
@@ -54,6 +55,26 @@ func TestADecisionGetsWhatWasLastCommitted(t *testing.T) {
 		counter.failure = errRefused
 		wantError(t, f.Update(t.Context(), revise("not committed", nil)), errRefused)
 		other.update(revise("committed instead", nil))
+		equal(t, f.loaded(1), inFlight(1, "committed instead"))
+	})
+}
+
+// The failure may only show once the update has returned, and the others in its transaction still commit.
+func TestAnUndoneUpdateLeavesNothingAtHand(t *testing.T) {
+	onEachBackend(t, func(t *testing.T, f *fixture) {
+		f.ShareFor(time.Hour)
+		other, first := f.another(), inFlight(1, "first")
+		f.save(creating(first))
+		errs := f.together(create(2, nil), func(ctx context.Context, tx *store.Tx) error {
+			if err := tx.Save(ctx, revising(first, inFlight(1, "undone"))); err != nil {
+				return err
+			}
+			return tx.Save(ctx, creating(record(2, golden.Index{})))
+		})
+		equal(t, []bool{errs[0] == nil, errs[1] == nil}, []bool{true, false})
+
+		// This arrives at the head that the undone update would have left.
+		other.save(revising(first, inFlight(1, "committed instead")))
 		equal(t, f.loaded(1), inFlight(1, "committed instead"))
 	})
 }

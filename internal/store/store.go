@@ -176,6 +176,9 @@ func (s *Store) runShared(ctx context.Context, tx Transaction, u *update) (wrote
 	}
 	wrote, u.err = s.runUpdate(ctx, tx, u)
 	if u.err = cmp.Or(u.err, tx.Flush(ctx)); u.err != nil {
+		if wrote {
+			s.desk = desk{} // It has the head of this update, at which another process may arrive.
+		}
 		if err := runNow(ctx, tx, "ROLLBACK TO SAVEPOINT shared"); err != nil {
 			return false, errors.Join(u.err, err)
 		}
