@@ -76,6 +76,41 @@ func TestADefaultSeesTheRowsBeforeItsOwn(t *testing.T) {
 	}, postgres)
 }
 
+func TestADomainSeesTheRowsBeforeItsOwn(t *testing.T) {
+	on(t, func(f *fixture) {
+		f.exec("CREATE TABLE t (id int PRIMARY KEY)", "CREATE FUNCTION so_far() RETURNS bigint STABLE LANGUAGE sql AS 'SELECT count(*) FROM t'",
+			"CREATE DOMAIN place AS bigint DEFAULT so_far()", "ALTER TABLE t ADD n place")
+		receipts := f.table("id", "id n").write("applied applied", create(number("1"), absent), create(number("2"), absent))
+		f.wantRows(stored(receipts), "1: 1 0", "2: 2 1")
+
+		f.exec("DELETE FROM t", "CREATE DOMAIN sole AS bigint CHECK (so_far() = 0)", "CREATE DOMAIN inner_sole AS sole", "ALTER TABLE t ALTER n TYPE inner_sole")
+		f.table("id", "id n").write("applied refused", create(number("1"), number("1")), create(number("2"), number("2")))
+	}, postgres)
+}
+
+func TestARunLeavesOutWhatNoArrayCanHold(t *testing.T) {
+	on(t, func(f *fixture) {
+		f.exec("CREATE TYPE pair AS (a int, b int)", "CREATE DOMAIN hours AS interval hour",
+			"CREATE TABLE t (id int PRIMARY KEY, tags text[], pair pair, area box, took hours)")
+		table := f.table("id", "id tags pair area took")
+		table.write("applied applied", create(number("1"), absent, absent, absent, absent), create(number("2"), absent, absent, absent, absent))
+		if n := f.statements(); n != 1 {
+			f.Errorf("the creates took %d statements", n)
+		}
+		receipts := table.write("applied", create(number("3"), absent, absent, absent, text("5")))
+		f.wantRows(stored(receipts), `3: 3 null null null "05:00:00"`)
+	}, postgres)
+}
+
+func TestANullStaysOneWithoutArrayNulls(t *testing.T) {
+	on(t, func(f *fixture) {
+		f.exec("CREATE TABLE t (id int PRIMARY KEY, name text)",
+			"DO $$ BEGIN EXECUTE format('ALTER DATABASE %I SET array_nulls = off', current_database()); END $$")
+		receipts := f.table("id", "id name").write("applied applied", create(number("1"), null), create(number("2"), absent))
+		f.wantRows(stored(receipts), "1: 1 null", "2: 2 null")
+	}, postgres)
+}
+
 func TestARunLeavesAKeyToTheDatabaseToSpell(t *testing.T) {
 	on(t, func(f *fixture) {
 		f.exec("CREATE TABLE t (id numeric(4, 1) PRIMARY KEY, name text)")

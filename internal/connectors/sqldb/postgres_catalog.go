@@ -23,20 +23,26 @@ const (
 			SELECT c.oid, c.relkind, c.relhassubclass, c.relhasrules, c.relrowsecurity, c.relname, c.relnamespace, n.nspname FROM ` + postgresReadable + `
 			WHERE c.relname = $2 AND CASE $1::text WHEN '' THEN pg_table_is_visible(c.oid) ELSE n.nspname = $1::text END
 		)`
-	// postgresColumns follows each domain down to its base type.
+	// postgresColumns follows each domain down to its base type, and notes if a default or check on the way calls a user's function.
+	// An array could not hold a null without array_nulls, and would take a bare number for seconds whatever an interval's fields are.
 	postgresColumns = postgresTarget + `,
 		col AS (
 			SELECT attnum, attname, atttypid AS type, atttypmod AS mod, attnotnull AS required,
-				atthasdef OR attidentity <> '' AS filled, attgenerated <> '' OR attidentity = 'a' AS computed
+				atthasdef OR attidentity <> '' AS filled, attgenerated <> '' OR attidentity = 'a' AS computed, false AS calls
 			FROM pg_attribute WHERE attrelid = (SELECT oid FROM target) AND attnum > 0 AND NOT attisdropped
 			UNION ALL
 			SELECT attnum, attname, typbasetype, greatest(mod, typtypmod), required OR typnotnull,
-				filled OR typdefault IS NOT NULL, computed
+				filled OR typdefault IS NOT NULL, computed, calls OR EXISTS (
+					SELECT FROM pg_depend WHERE refclassid = 'pg_proc'::regclass AND (classid, objid) IN (
+						SELECT t.tableoid, t.oid WHERE typdefault IS NOT NULL UNION ALL SELECT c.tableoid, c.oid FROM pg_constraint c WHERE contypid = t.oid
+					)
+				)
 			FROM col JOIN pg_type t ON t.oid = col.type AND t.typtype = 'd'
 		)
 		SELECT attname, type::bigint, mod, format_type(type, mod), required, filled, computed,
-			CASE WHEN t.typtype <> 'c' AND t.typdelim = ',' THEN t.typarray::bigint ELSE 0 END,
-			has_column_privilege((SELECT oid FROM target), attnum, 'INSERT')
+			CASE WHEN t.typtype <> 'c' AND t.typdelim = ',' AND (t.typcategory <> 'T' OR mod < 0) AND current_setting('array_nulls')::boolean
+				THEN t.typarray::bigint ELSE 0 END,
+			has_column_privilege((SELECT oid FROM target), attnum, 'INSERT'), calls
 		FROM col JOIN pg_type t ON t.oid = col.type AND t.typtype <> 'd' ORDER BY attnum`
 	// The internal triggers are those of foreign keys. A function in a default or a constraint may read the table itself.
 	postgresTable = postgresTarget + `
@@ -113,7 +119,7 @@ func (d *postgresDialect) inspect(ctx context.Context, s *session, name tableNam
 		indexes:       readIndexes(indexes),
 		view:          truth(table[0][1]),
 		rewritten:     truth(table[0][2]),
-		plain:         truth(table[0][3]),
+		plain:         truth(table[0][3]) && !slices.ContainsFunc(columns, func(row []connector.Value) bool { return truth(row[9]) }),
 		insertReturns: true,
 		updateReturns: true,
 	}
@@ -130,7 +136,7 @@ func (d *postgresDialect) column(row []connector.Value) *column {
 	c.Name, c.Type = row[0].Text(), postgresType(uint32(oid))
 	c.NotNull, c.HasDefault, c.ReadOnly = truth(row[4]), truth(row[5]), truth(row[6])
 	arrayType, _ := strconv.ParseUint(row[7].Text(), 10, 32)
-	c.arrayType, c.blank = uint32(arrayType), !c.HasDefault && !c.ReadOnly && truth(row[8])
+	c.arrayType, c.blank = uint32(arrayType), arrayType != 0 && !c.HasDefault && !c.ReadOnly && truth(row[8])
 
 	// A type's modifier counts the four bytes of a header too.
 	switch modifier := count(row[2]) - 4; {

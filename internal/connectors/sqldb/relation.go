@@ -55,7 +55,7 @@ type column struct {
 	untyped bool
 	// arrayType is the oid of an array of its values, or zero if they cannot be sent as one.
 	arrayType uint32
-	// blank says that an INSERT may as well give it null as leave it out.
+	// blank says that an INSERT over arrays may as well give it null as leave it out.
 	blank bool
 }
 
