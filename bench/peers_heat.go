@@ -90,10 +90,11 @@ func (k *track) bulk(ctx context.Context, c contestant, statement, changed strin
 	if err := k.source.exec(ctx, statement); err != nil {
 		return u, err
 	}
-	if err := k.awaitAll(ctx, changed); err != nil {
+	arrived, err := k.awaitAll(ctx, changed)
+	if err != nil {
 		return u, err
 	}
-	u.wall = time.Since(began)
+	u.wall = arrived.Sub(began)
 	after, err := awaitRest(ctx)
 	u.cpu = after - before
 	return u, errors.Join(err, k.verify(ctx), k.source.tidy(ctx, c), k.target.tidy(ctx, c))
@@ -110,18 +111,27 @@ func (e *end) tidy(ctx context.Context, c contestant) error {
 }
 
 // awaitAll goes through the ids as they arrive. Counting all again and again would take CPU from the contestant.
-func (k *track) awaitAll(ctx context.Context, changed string) error {
+//
+// Each look has one snapshot, and arrived is when the last was taken. So a contestant that commits all rows at once
+// is not charged for the time that it takes to go through them.
+func (k *track) awaitAll(ctx context.Context, changed string) (arrived time.Time, err error) {
 	const firstMissing = "SELECT coalesce(min(n), $2 + 1) FROM generate_series($1::int, $2::int) AS n WHERE n NOT IN (SELECT id FROM contact WHERE id BETWEEN $1 AND $2 AND %s)"
 	next := 1
-	return until(ctx, bulkPoll, "all rows", func() (bool, error) {
+	look := func(tx pgx.Tx) error {
+		arrived = time.Now()
 		for next <= k.rows {
 			last := min(next+499, k.rows)
-			if err := k.target.conn.QueryRow(ctx, fmt.Sprintf(firstMissing, changed), next, last).Scan(&next); err != nil || next <= last {
-				return false, err
+			if err := tx.QueryRow(ctx, fmt.Sprintf(firstMissing, changed), next, last).Scan(&next); err != nil || next <= last {
+				return err
 			}
 		}
-		return true, nil
+		return nil
+	}
+	err = until(ctx, bulkPoll, "all rows", func() (bool, error) {
+		err := pgx.BeginTxFunc(ctx, k.target.conn, pgx.TxOptions{IsoLevel: pgx.RepeatableRead}, look)
+		return next > k.rows, err
 	})
+	return arrived, err
 }
 
 // editSingly times edits that come one at a time, after pauses of up to 40 ms.
