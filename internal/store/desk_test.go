@@ -3,10 +3,14 @@ package store_test
 import (
 	"context"
 	"errors"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
+	"unsafe"
+	"weak"
 
+	"github.com/syncline/syncline/connector"
 	"github.com/syncline/syncline/internal/golden"
 	"github.com/syncline/syncline/internal/model"
 	"github.com/syncline/syncline/internal/store"
@@ -76,6 +80,18 @@ func TestAnUndoneUpdateLeavesNothingAtHand(t *testing.T) {
 		// This arrives at the head that the undone update would have left.
 		other.save(revising(first, inFlight(1, "committed instead")))
 		equal(t, f.loaded(1), inFlight(1, "committed instead"))
+	})
+}
+
+// A key is often a part of a far longer text, such as a row or the blob of a record.
+func TestASavedKeyKeepsNoLongerTextAlive(t *testing.T) {
+	onEachBackend(t, func(t *testing.T, f *fixture) {
+		whole := strings.Repeat("k", 1<<10)
+		alive := weak.Make(unsafe.StringData(whole))
+		f.save(golden.Decision{Keys: []golden.KeyChange{linked(row(1, connector.Key(whole[:3])), 1)}})
+		if runtime.GC(); alive.Value() != nil {
+			t.Error("the store still holds the text")
+		}
 	})
 }
 

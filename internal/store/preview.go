@@ -3,7 +3,9 @@ package store
 import (
 	"context"
 	"slices"
+	"strings"
 
+	"github.com/syncline/syncline/connector"
 	"github.com/syncline/syncline/internal/golden"
 	"github.com/syncline/syncline/internal/model"
 )
@@ -47,7 +49,8 @@ type footnote struct {
 
 func (f *footnote) add(d golden.Decision) {
 	for _, k := range d.Keys {
-		f.keys = append(f.keys, k.RowKey)
+		// A key may be a part of a large row or blob, which the journal must not keep alive.
+		f.keys = append(f.keys, golden.RowKey{Mapping: k.Mapping, Key: connector.Key(strings.Clone(string(k.Key)))})
 	}
 	for _, rev := range d.Records {
 		f.records = append(f.records, rev.After.ID)

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"time"
 )
@@ -164,7 +165,7 @@ func (s *Store) next() *update {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	u := s.waiting[0]
-	s.waiting, u.done = s.waiting[1:], true
+	s.waiting, u.done = slices.Delete(s.waiting, 0, 1), true
 	return u
 }
 

@@ -94,7 +94,7 @@ func (l *layout) row(cells []connector.Value) connector.Row {
 // keyOf returns the key of a row whose key columns hold cells. It is empty if any is null or absent.
 func keyOf(cells []connector.Value) connector.Key {
 	if len(cells) == 1 {
-		return connector.Key(keyPart(cells[0]))
+		return connector.Key(strings.Clone(keyPart(cells[0]))) // The cells of a row may share their memory, and a key outlives them.
 	}
 	parts := make([]string, 0, 4)
 	for _, v := range cells {

@@ -2,7 +2,10 @@ package sqldb_test
 
 import (
 	"fmt"
+	"runtime"
 	"testing"
+	"unsafe"
+	"weak"
 
 	"github.com/syncline/syncline/connector"
 )
@@ -158,4 +161,17 @@ func TestViewIsRead(t *testing.T) {
 		f.wantRows(tbl.scan(), `2: "ANN"`)
 		f.wantRows(tbl.get("2"), `2: "ANN"`)
 	})
+}
+
+// The hub keeps the keys of whole tables.
+func TestAKeyKeepsNoRowAlive(t *testing.T) {
+	on(t, func(f *fixture) {
+		f.exec("CREATE TABLE t (id int PRIMARY KEY, name text)", "INSERT INTO t VALUES (12, repeat('x', 1000))")
+		row := f.table("id", "name").scan()[0]
+		key, alive := row.Key, weak.Make(unsafe.StringData(row.Values[0].Text()))
+		if runtime.GC(); alive.Value() != nil {
+			f.Error("the row is still held")
+		}
+		runtime.KeepAlive(key)
+	}, postgres)
 }
