@@ -117,9 +117,9 @@ func pad(b *testing.B, s *apitest.Site) {
 			b.Fatal(err)
 		}
 	}
-	// Serve feeds the search index in the background, and tells nobody when it has caught up.
+	// Serve feeds the search index in the background, and tells nobody when it has caught up. It leaves a short tail.
 	for behind := true; behind; time.Sleep(time.Second) {
-		const ask = "SELECT coalesce((SELECT position FROM search_head), 0) < next_position - 1 FROM head"
+		const ask = "SELECT coalesce((SELECT position FROM search_head), 0) < next_position - 1000 FROM head"
 		if err := db.QueryRowContext(b.Context(), ask).Scan(&behind); err != nil {
 			b.Fatal(err)
 		}
