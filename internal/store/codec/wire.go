@@ -124,10 +124,10 @@ func (w *wire) flags(bools ...*bool) {
 // Those that are often set come first, so that most forms take one byte.
 type form uint64
 
-// when returns the bit if a condition holds.
-func (bit form) when(holds bool) form {
+// when returns f if a condition holds, and otherwise no bit.
+func (f form) when(holds bool) form {
 	if holds {
-		return bit
+		return f
 	}
 	return 0
 }
