@@ -17,37 +17,47 @@ func (e *Engine) Adopted(ctx context.Context) (bool, error) {
 // line with it. Every process with another config fails at its next write.
 //
 // If that would lose or misread data, it changes nothing, and the error is [Refusals].
-func (e *Engine) Adopt(ctx context.Context) error {
+func (e *Engine) Adopt(ctx context.Context) error { return e.store.Update(ctx, e.adopt) }
+
+// AdoptUnder is Adopt for a store that others may use, and the lease that keeps their workers away.
+func (e *Engine) AdoptUnder(ctx context.Context, lease store.Lease) error {
 	return e.store.Update(ctx, func(ctx context.Context, tx *store.Tx) error {
-		if tx.Head.Config == e.config {
-			return nil
-		}
-		if err := e.vet(ctx, tx.Reader); err != nil {
+		if err := tx.CheckLease(ctx, lease); err != nil {
 			return err
 		}
-		b, err := e.binding(ctx, tx.Reader, tx.Head.Catalog)
-		if err != nil {
-			return err
-		}
-		for i := range b.catalog.Mappings {
-			if err := adoptMapping(ctx, tx, model.MappingID(i+1), b); err != nil {
-				return err
-			}
-		}
-		if !e.alerts {
-			if err := tx.ClearAlerts(ctx); err != nil {
-				return err
-			}
-		}
-		// A webhook that comes or goes means nothing to the records.
-		if tx.Head.Config != 0 && tx.Head.Config != e.config^alertsBit {
-			if err := tx.PutJob(ctx, store.Job{Kind: store.RevisitDomain}); err != nil {
-				return err
-			}
-		}
-		tx.Head.Config = e.config
-		return tx.SaveCatalog(ctx, b.catalog.Holding(b.model))
+		return e.adopt(ctx, tx)
 	})
+}
+
+func (e *Engine) adopt(ctx context.Context, tx *store.Tx) error {
+	if tx.Head.Config == e.config {
+		return nil
+	}
+	if err := e.vet(ctx, tx.Reader); err != nil {
+		return err
+	}
+	b, err := e.binding(ctx, tx.Reader, tx.Head.Catalog)
+	if err != nil {
+		return err
+	}
+	for i := range b.catalog.Mappings {
+		if err := adoptMapping(ctx, tx, model.MappingID(i+1), b); err != nil {
+			return err
+		}
+	}
+	if !e.alerts {
+		if err := tx.ClearAlerts(ctx); err != nil {
+			return err
+		}
+	}
+	// A webhook that comes or goes means nothing to the records.
+	if tx.Head.Config != 0 && tx.Head.Config != e.config^alertsBit {
+		if err := tx.PutJob(ctx, store.Job{Kind: store.RevisitDomain}); err != nil {
+			return err
+		}
+	}
+	tx.Head.Config = e.config
+	return tx.SaveCatalog(ctx, b.catalog.Holding(b.model))
 }
 
 func adoptMapping(ctx context.Context, tx *store.Tx, id model.MappingID, b *binding) error {

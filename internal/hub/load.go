@@ -140,6 +140,10 @@ func (l *loader) replace(ctx context.Context, target *store.Store) error {
 		return err
 	}
 	return target.Refill(ctx, func(put store.Sink) error {
+		// The question may have been open for long, and a process that has been suspended loses its lease.
+		if err := target.ConfirmLease(ctx, lease); err != nil {
+			return fmt.Errorf("nothing was loaded, since another process may have begun to work on the store: %w\n  load the backup again", err)
+		}
 		// The store's lock is held by now, so no revocation can come between this read and the commit.
 		tokens, deeds, err := readAccess(ctx, target.Reader)
 		if err != nil {

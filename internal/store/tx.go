@@ -83,6 +83,9 @@ func (tx *Tx) CheckLease(ctx context.Context, l Lease) error {
 	return l.Check(ctx, tx.run, tx.Head.Fence)
 }
 
+// ConfirmLease fails if a lease has ended. It asks the back end whatever the fence, and so needs no head.
+func (r Reader) ConfirmLease(ctx context.Context, l Lease) error { return l.Check(ctx, r.run, 0) }
+
 // Catalog returns the catalog, and the number that Head.Catalog has while it stands.
 func (r Reader) Catalog(ctx context.Context) (c model.Catalog, revision uint64, err error) {
 	err = r.query(ctx, "SELECT body FROM catalog", nil, func(scan Scan) error {
