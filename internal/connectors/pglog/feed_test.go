@@ -241,6 +241,19 @@ func TestAnotherNodeTakesTheSlotFromOneThatIsFrozen(t *testing.T) {
 	r.hub("a")[0].after(frozen).sees("1")
 }
 
+func TestTheSlotIsNotTakenFromAnotherProgram(t *testing.T) {
+	r := newRig(t)
+	r.dsn += "?application_name=pg_recvlogical"
+	other := r.hub("a")[0].start()
+	other.sees("")
+	r.want("SELECT active FROM SLOT", "true")
+	evicted, err := r.db.DB.ExecContext(t.Context(), evictStatement, other.slot.opts.Name)
+	r.must(err)
+	if n, err := evicted.RowsAffected(); err != nil || n != 0 {
+		t.Errorf("%d sessions were ended (%v)", n, err)
+	}
+}
+
 func TestAWatcherIsWokenByItsOwnTablesAndLetsGoOfTheSlot(t *testing.T) {
 	r := newRig(t)
 	hub := r.hub("a", "b")

@@ -1,6 +1,7 @@
 package pglog
 
 import (
+	"cmp"
 	"database/sql"
 	"errors"
 	"log"
@@ -90,6 +91,7 @@ const published = "SELECT string_agg(tablename, ' ' ORDER BY tablename) FROM pg_
 func (r *rig) hub(tables ...string) []*reader {
 	config, err := pgx.ParseConfig(r.dsn)
 	r.must(err)
+	config.RuntimeParams["application_name"] = cmp.Or(config.RuntimeParams["application_name"], "syncline")
 	pool := stdlib.OpenDB(*config)
 	s := New(Options{
 		Name: "syncline_" + r.db.Name, Connect: pool.Conn, Config: &config.Config,

@@ -13,10 +13,10 @@ const (
 		SELECT true AS exists, coalesce(database = current_database() AND plugin = 'pgoutput', false) AS ours,
 			coalesce(wal_status = 'lost', false) AS lost, active, coalesce(confirmed_flush_lsn - '0/0', 0) AS confirmed
 		FROM pg_replication_slots WHERE slot_name = $1`
-	// A user may end their own sessions, and no others.
+	// A user may end their own sessions, and no others. Those of other programs are spared.
 	evictStatement = `
 		SELECT pg_terminate_backend(pid) FROM pg_replication_slots JOIN pg_stat_activity ON pid = active_pid
-		WHERE slot_name = $1 AND database = current_database() AND usename = session_user`
+		WHERE slot_name = $1 AND database = current_database() AND usename = session_user AND application_name LIKE 'syncline%'`
 	// evictWithin is how long a session may take to end and let go of the slot.
 	evictWithin = 5 * time.Second
 )
@@ -79,7 +79,7 @@ func (s *Slot) dropSlot(ctx context.Context) error {
 	})
 }
 
-// seize runs use, which needs the slot to itself, and ends any session that is in its way. Only the process that holds the
+// seize runs use, which needs the slot to itself, and ends a session of Syncline that is in its way. Only the process that holds the
 // source's lease gets here, so that session is of one that has lost it. If frozen, it would keep the slot for a minute.
 func (s *Slot) seize(ctx context.Context, use func() error) error {
 	done, err := await(ctx, evictWithin, func() (bool, error) {
@@ -94,7 +94,7 @@ func (s *Slot) seize(ctx context.Context, use func() error) error {
 	return &connector.Problem{
 		Setting: "slot",
 		What:    fmt.Sprintf("replication slot %s is in use by another user or program", s.opts.Name),
-		Remedy:  "let all nodes of a hub connect as one user, and give each hub that reads this database its own slot: " + prefix + "NAME",
+		Remedy:  "stop that program, let all nodes of a hub connect as one user and with an application_name that starts with syncline, and give each hub that reads this database its own slot: " + prefix + "NAME",
 	}
 }
 
