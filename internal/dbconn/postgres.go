@@ -76,15 +76,15 @@ func Postgres(config *pgx.ConnConfig, options ...stdlib.OptionOpenDB) *Server {
 
 // RawPostgres lends use the driver's own connection, which can send many statements in one round trip.
 func (srv *Server) RawPostgres(ctx context.Context, conn *sql.Conn, use func(*pgconn.PgConn) error) error {
-	defer Unblock(ctx, silenceTimeout, func(ctx context.Context, sql string) error {
-		_, err := srv.pool.ExecContext(ctx, sql)
-		return err
-	})()
 	return conn.Raw(func(driverConn any) error {
 		c, ok := driverConn.(*stdlib.Conn)
 		if !ok {
 			return fmt.Errorf("the PostgreSQL driver has a connection of type %T", driverConn)
 		}
+		defer Unblock(ctx, c.Conn().PgConn(), silenceTimeout, func(ctx context.Context, sql string) error {
+			_, err := srv.pool.ExecContext(ctx, sql)
+			return err
+		})()
 		return use(c.Conn().PgConn())
 	})
 }

@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -72,10 +73,15 @@ func (db *DB) receive(ctx context.Context, conn *pgx.Conn) (*pgconn.Notification
 }
 
 // unblocking takes the head's lock from a process that has been silent for the term of a lease, until stop is called.
-func (db *DB) unblocking(ctx context.Context) (stop func()) {
-	return dbconn.Unblock(ctx, db.term, func(ctx context.Context, sql string) error {
-		_, err := db.pool.Exec(ctx, sql)
-		return err
+func (db *DB) unblocking(ctx context.Context, waiting *pgconn.PgConn) (stop func()) {
+	return dbconn.Unblock(ctx, waiting, db.term, func(ctx context.Context, sql string) error {
+		// The pool may have no connection to spare until the wait is over.
+		conn, err := pgx.ConnectConfig(ctx, db.config.ConnConfig)
+		if err != nil {
+			return err
+		}
+		_, err = conn.Exec(ctx, sql)
+		return errors.Join(err, conn.Close(ctx))
 	})
 }
 

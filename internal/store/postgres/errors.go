@@ -66,6 +66,8 @@ func (db *DB) diagnose(err error) (what, remedy string) {
 	switch {
 	case connecting:
 		return "cannot connect: " + reason(err), "check that the server is running, and the host, port and TLS settings of `store` in the config"
+	case errors.Is(err, errSilent):
+		return errSilent.Error(), "if a machine is this slow at times, raise `lease` and `timeout` in the store's URL; nothing unsaved was acknowledged to a source"
 	case errors.Is(err, errStalled):
 		return err.Error(), "check that the server is running and can be reached; if a machine is this slow at times, raise `lease` in the store's URL"
 	case isDisconnect(err) && errors.Is(err, store.ErrLeaseLost):
@@ -95,7 +97,7 @@ func (db *DB) remedy(code string, connecting bool) string {
 	case code == diskFull, code == ioError:
 		return "check that the server's disk has room and works; nothing unsaved was acknowledged to a source"
 	case code == tooManyConnections:
-		return "raise max_connections, or the limit of the user or database; a process needs its pool, and two more"
+		return "raise max_connections, or the limit of the user or database; a process needs its pool, and three more"
 	case code == undefinedTable, code == dataCorrupted, code == indexCorrupted:
 		return mendDamage
 	default:

@@ -67,8 +67,10 @@ func TestAFrozenWriterLosesTheLockToOneThatWaits(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			d := newDatabase(t)
-			other := store.New(open(t, d.DSN+brief))
-			freeze(t, lockHead(t, d, "syncline store"))
+			// Its pool has no connection but the one that waits.
+			open(t, d.DSN)
+			other := store.New(open(t, d.DSN+brief+"&pool_max_conns=1"))
+			freeze(t, lockHead(t, d, "syncline_store", "syncline store"))
 			check(t, other.Update(t.Context(), queueJob))
 			wantAnswer(t, d, "SELECT tick FROM syncline_store.head", "1")
 		})
@@ -79,7 +81,7 @@ func TestTheSessionOfAnotherProgramIsNeverEnded(t *testing.T) {
 	t.Parallel()
 	d := newDatabase(t)
 	hub := store.New(open(t, d.DSN+"?lease=1s"))
-	person := lockHead(t, d, "psql")
+	person := lockHead(t, d, "syncline_store", "psql")
 	updated := make(chan error, 1)
 	go func() { updated <- hub.Update(t.Context(), queueJob) }()
 	awaitQuery(t, d, "SELECT count(*) > 0 FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock' AND query_start < now() - interval '2s'")
@@ -88,13 +90,46 @@ func TestTheSessionOfAnotherProgramIsNeverEnded(t *testing.T) {
 	wantAnswer(t, d, "SELECT tick FROM syncline_store.head", "100")
 }
 
+func TestASlowWriterIsOnlyEndedByAnotherProcessThatItHoldsUp(t *testing.T) {
+	t.Parallel()
+	d := newDatabase(t)
+	slow, neighbour := open(t, d.DSN+"?lease=1s"), open(t, d.DSN+"?lease=1s&schema=neighbour")
+	patient := open(t, d.DSN+"?lease=1h&timeout=1h")
+	person := lockHead(t, d, "neighbour", "psql")
+	tx, err := slow.Begin(t.Context())
+	check(t, err)
+	defer tx.Rollback(t.Context())
+
+	// Its own process, a patient one, and an impatient one of another hub that waits for somebody else.
+	done := make(chan error, 3)
+	for _, db := range []*postgres.DB{slow, patient, neighbour} {
+		go func() { done <- store.New(db).Update(t.Context(), queueJob) }()
+	}
+	awaitQuery(t, d, "SELECT count(*) >= 2 FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock' AND query_start < now() - interval '2s'")
+	check(t, tx.Commit(t.Context()))
+	check(t, person.Exec(t.Context(), "COMMIT").Close())
+	for range cap(done) {
+		check(t, <-done)
+	}
+}
+
+func TestAWriterThatWasTooSlowIsToldWhatToRaise(t *testing.T) {
+	t.Parallel()
+	d := newDatabase(t)
+	tx, err := open(t, d.DSN+"?lease=1s").Begin(t.Context())
+	check(t, err)
+	defer tx.Rollback(t.Context())
+	check(t, store.New(open(t, d.DSN+brief)).Update(t.Context(), queueJob))
+	wantMessage(t, tx.Commit(t.Context()), "too slow", "raise `lease`")
+}
+
 // lockHead returns a connection of some program that has changed the head, and has not committed.
-func lockHead(t *testing.T, d *dbtest.Database, program string) *pgconn.PgConn {
+func lockHead(t *testing.T, d *dbtest.Database, schema, program string) *pgconn.PgConn {
 	t.Helper()
 	c, err := pgconn.Connect(t.Context(), d.DSN+"?application_name="+url.PathEscape(program))
 	check(t, err)
 	t.Cleanup(func() { _ = c.Conn().Close() })
-	check(t, c.Exec(t.Context(), "BEGIN; UPDATE syncline_store.head SET tick = 99").Close())
+	check(t, c.Exec(t.Context(), "BEGIN; UPDATE "+schema+".head SET tick = 99").Close())
 	return c
 }
 

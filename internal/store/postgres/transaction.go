@@ -2,7 +2,9 @@ package postgres
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -14,32 +16,37 @@ import (
 // freeze between two of them, where the server has no time-out. Larger statements gain little from company.
 const maxHeld = 8 << 10
 
+var errSilent = errors.New("the connection was lost while this process was frozen, or too slow, in a transaction")
+
 // Begin locks the head row. At this isolation level, each later statement sees all that the writers
 // before have committed.
 //
 // A writer's statements look rows up by their keys, which takes less time than to plan them, so their plans are kept for a while.
 func (db *DB) Begin(ctx context.Context) (store.Transaction, error) {
-	defer db.unblocking(ctx)()
-	return db.begin(ctx, "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL plan_cache_mode = force_generic_plan; SELECT FROM head FOR UPDATE")
+	t := &transaction{db: db}
+	return t.begin(ctx, func(ctx context.Context) (err error) {
+		if err := db.turn.Acquire(ctx, 1); err != nil {
+			return err
+		}
+		t.hasTurn = true
+		if t.conn, err = db.acquire(ctx); err != nil {
+			return err
+		}
+		defer db.unblocking(ctx, t.conn.Conn().PgConn())()
+		_, err = t.conn.Exec(ctx, "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL plan_cache_mode = force_generic_plan; SELECT FROM head FOR UPDATE")
+		return err
+	})
 }
 
 // Snapshot may idle for any time, since it locks no row.
 func (db *DB) Snapshot(ctx context.Context) (store.ReadTransaction, error) {
-	return db.begin(ctx, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL idle_in_transaction_session_timeout = 0")
-}
-
-func (db *DB) begin(ctx context.Context, sql string) (store.Transaction, error) {
 	t := &transaction{db: db}
-	if err := db.call(ctx, func(ctx context.Context) (err error) {
+	return t.begin(ctx, func(ctx context.Context) (err error) {
 		if t.conn, err = db.acquire(ctx); err == nil {
-			_, err = t.conn.Exec(ctx, sql)
+			_, err = t.conn.Exec(ctx, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL idle_in_transaction_session_timeout = 0")
 		}
 		return err
-	}); err != nil {
-		t.Rollback(ctx)
-		return nil, err
-	}
-	return t, nil
+	})
 }
 
 // A transaction holds its writes back until the next read or the commit, and so saves a round trip for each.
@@ -49,6 +56,19 @@ type transaction struct {
 	conn     *pgxpool.Conn
 	held     pgx.Batch
 	heldSize int
+	// hasTurn is set while it is the process's one writer.
+	hasTurn bool
+	// heard is when the server last answered.
+	heard time.Time
+}
+
+func (t *transaction) begin(ctx context.Context, start func(context.Context) error) (store.Transaction, error) {
+	if err := t.db.call(ctx, start); err != nil {
+		t.Rollback(ctx)
+		return nil, err
+	}
+	t.heard = time.Now()
+	return t, nil
 }
 
 func (t *transaction) Run(ctx context.Context, stmt store.Statement, each func(store.Scan) error) error {
@@ -78,7 +98,12 @@ func (t *transaction) Flush(ctx context.Context) error {
 		if t.conn == nil {
 			return pgx.ErrTxClosed
 		}
-		return t.conn.SendBatch(ctx, &held).Close()
+		silence := time.Since(t.heard)
+		err := t.conn.SendBatch(ctx, &held).Close()
+		if t.heard = time.Now(); t.hasTurn && silence >= t.db.term && isDisconnect(err) {
+			return fmt.Errorf("%w: %w", errSilent, err)
+		}
+		return err
 	})
 }
 
@@ -95,6 +120,10 @@ func (t *transaction) Commit(ctx context.Context) error {
 }
 
 func (t *transaction) Rollback(ctx context.Context) {
+	if t.hasTurn {
+		t.hasTurn = false
+		defer t.db.turn.Release(1)
+	}
 	if t.conn == nil {
 		return
 	}
