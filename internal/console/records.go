@@ -14,7 +14,7 @@ import (
 const (
 	recordsPageSize = 50
 	// quickRead is how many records are read for a page, and again for its count, unless the caller chooses to wait.
-	quickRead = 4000
+	quickRead = 2000
 )
 
 func (c *console) recordRoutes() {

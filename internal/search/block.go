@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/syncline/syncline/internal/store"
 	"github.com/syncline/syncline/internal/store/codec"
@@ -47,6 +48,7 @@ func encodeList(list int, entries map[key][]ordinal) []store.Block {
 // decodeBlock appends those entries of a block that are in a span, and reports whether one is past it.
 func decodeBlock(entries []entry, body []byte, in span) (_ []entry, ended bool, _ error) {
 	var k []byte
+	var kept strings.Builder // The keys share it, since a walk may see millions.
 	for len(body) > 0 {
 		shared, n := binary.Uvarint(body)
 		if n <= 0 || shared > uint64(len(k)) {
@@ -60,7 +62,11 @@ func decodeBlock(entries []entry, body []byte, in span) (_ []entry, ended bool, 
 		case key(k) >= in.before:
 			return entries, true, nil
 		case key(k) >= in.from:
-			entries = append(entries, entry{key(k), ordinals})
+			if kept.Cap() == 0 {
+				kept.Grow(len(k) + 2*len(body))
+			}
+			kept.Write(k)
+			entries = append(entries, entry{key(kept.String()[kept.Len()-len(k):]), ordinals})
 		}
 	}
 	return entries, false, nil

@@ -76,7 +76,7 @@ func (s *Search) All(ctx context.Context, r store.Reader) iter.Seq2[[]*golden.Re
 // check reads records, and calls keep for those that are in the answer, in the order of the ids.
 func (s *Search) check(ctx context.Context, r store.Reader, ids []model.RecordID, keep func(subject)) error {
 	for ids := range slices.Chunk(ids, loadSize) {
-		records, err := r.Records(ctx, ids)
+		records, err := r.Skim(ctx, ids)
 		if err != nil {
 			return err
 		}
