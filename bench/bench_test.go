@@ -34,7 +34,7 @@ func TestOnlyIntactDataIsAccepted(t *testing.T) {
 }
 
 func TestTheMedianMustMeetEachTarget(t *testing.T) {
-	good := result{rows: 150_000, first: usage{wall: 50 * time.Second}, unchanged: usage{wall: 3 * time.Second, peakRSS: 300e6}, storeBytes: 150e6}
+	good := result{rows: 150_000, first: usage{wall: 50 * time.Second}, unchanged: usage{wall: 1500 * time.Millisecond, peakRSS: 300e6}, storeBytes: 150e6}
 	good.plan = usage{wall: 75 * time.Second, peakRSS: 300e6}
 	good.verify = good.plan
 	for about, worsen := range map[string]func(*result){

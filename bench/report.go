@@ -22,7 +22,7 @@ func figures() []figure[result] {
 	return []figure[result]{
 		{name: "first sync", unit: "rows/s", atLeast: 3_000, of: func(r result) float64 { return float64(r.rows) / r.first.wall.Seconds() }},
 		{name: "  its CPU time", unit: "ms", of: func(r result) float64 { return float64(r.first.cpu.Milliseconds()) }},
-		{name: "unchanged sync", unit: "rows/s", atLeast: 50_000, of: func(r result) float64 { return float64(r.rows) / r.unchanged.wall.Seconds() }},
+		{name: "unchanged sync", unit: "rows/s", atLeast: 100_000, of: func(r result) float64 { return float64(r.rows) / r.unchanged.wall.Seconds() }},
 		{name: "  its CPU time", unit: "ms", of: func(r result) float64 { return float64(r.unchanged.cpu.Milliseconds()) }},
 		{name: "peak memory", unit: "MB", atMost: 300, of: result.peakMegabytes},
 		{name: "store", unit: "bytes/record", atMost: 1_000, of: result.bytesPerRecord},

@@ -128,7 +128,7 @@ func skipVersion(f *fixture) {
 }
 
 func nameNoRecord(f *fixture) {
-	c := &golden.Case{Cause: golden.Duplicate, Mapping: 1, Key: "4", Candidates: []model.RecordID{7}}
+	c := &golden.Case{Cause: golden.Duplicate, Domain: 1, Mapping: 1, Key: "4", Candidates: []model.RecordID{7}}
 	withCases(f).exec(f.store, "UPDATE cases SET body = $1 WHERE mapping = 1; DELETE FROM match_keys WHERE record IN (SELECT id FROM cases)", codec.EncodeCase(c))
 }
 
