@@ -4,11 +4,8 @@ import (
 	"context"
 	"errors"
 	"testing"
-	"time"
 
-	"github.com/syncline/syncline/internal/model"
 	"github.com/syncline/syncline/internal/store"
-	"github.com/syncline/syncline/internal/store/sqlite"
 )
 
 type lostLease struct{}
@@ -16,13 +13,7 @@ type lostLease struct{}
 func (lostLease) Check(context.Context, store.Runner, store.Fence) error { return store.ErrLeaseLost }
 
 func TestNoConfigIsAdoptedUnderALostLease(t *testing.T) {
-	backend, err := sqlite.OpenMemory(t.Context())
-	if err != nil {
-		t.Fatal(err)
-	}
-	s := store.New(backend)
-	t.Cleanup(func() { _ = s.Close() })
-	e := New(s, &model.Model{}, time.Now, nil)
+	e := newEmptyEngine(t)
 	if err := e.AdoptUnder(t.Context(), lostLease{}); !errors.Is(err, store.ErrLeaseLost) {
 		t.Errorf("got %v, want the lease to be lost", err)
 	}

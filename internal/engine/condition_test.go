@@ -4,23 +4,14 @@ import (
 	"context"
 	"errors"
 	"testing"
-	"time"
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/syncline/syncline/internal/model"
 	"github.com/syncline/syncline/internal/store"
-	"github.com/syncline/syncline/internal/store/sqlite"
 )
 
 func TestAHiccupCallsNobodyAndARestartEndsNoOutage(t *testing.T) {
-	backend, err := sqlite.OpenMemory(t.Context())
-	if err != nil {
-		t.Fatal(err)
-	}
-	s := store.New(backend)
-	t.Cleanup(func() { _ = s.Close() })
-	e := New(s, &model.Model{}, time.Now, nil)
+	e := newEmptyEngine(t)
 	e.EnableAlerts()
 	if err := e.Adopt(t.Context()); err != nil {
 		t.Fatal(err)
@@ -33,7 +24,7 @@ func TestAHiccupCallsNobodyAndARestartEndsNoOutage(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	queue, err := s.Alerts(t.Context(), 0, 10)
+	queue, err := e.store.Alerts(t.Context(), 0, 10)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -4,22 +4,13 @@ import (
 	"context"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/syncline/syncline/internal/golden"
 	"github.com/syncline/syncline/internal/model"
-	"github.com/syncline/syncline/internal/store"
-	"github.com/syncline/syncline/internal/store/sqlite"
 )
 
 func TestADecisionFailsOnAFactThatNeverLoads(t *testing.T) {
-	backend, err := sqlite.OpenMemory(t.Context())
-	if err != nil {
-		t.Fatal(err)
-	}
-	s := store.New(backend)
-	t.Cleanup(func() { _ = s.Close() })
-	e := New(s, &model.Model{}, time.Now, nil)
+	e := newEmptyEngine(t)
 	if err := e.Adopt(t.Context()); err != nil {
 		t.Fatal(err)
 	}

@@ -67,26 +67,26 @@ type Harm struct {
 
 // PlanDecision checks that an order fits each of some cases, so that a slip in one id leaves all as they are.
 func (h *Hub) PlanDecision(ctx context.Context, ids []string, order Order) (Decision, error) {
-	p, err := h.newPlanner(ctx, order)
-	if err != nil {
-		return Decision{}, err
-	}
-	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
-		c, err := p.q.Case(ctx, id)
-		if err != nil {
-			return Decision{}, err
-		}
-		if unfit, err := p.fit(ctx, c); err != nil || unfit.Err != nil {
-			return Decision{}, cmp.Or(err, unfit.Err)
-		}
-		p.add(c, "the row "+c.Row(c.Key))
-		p.Sample = append(p.Sample, c)
-	}
-	return p.Decision, nil
+	return h.planNamed(ctx, ids, order, (*planner).insist)
 }
 
 // PlanDecisionForEach gives an order to those of some cases that are still open, and that it fits.
 func (h *Hub) PlanDecisionForEach(ctx context.Context, ids []string, order Order) (Decision, error) {
+	return h.planNamed(ctx, ids, order, (*planner).consider)
+}
+
+// insist is like consider, but fails at a case that the order does not fit.
+func (p *planner) insist(ctx context.Context, c query.Case) error {
+	if unfit, err := p.fit(ctx, c); err != nil || unfit.Err != nil {
+		return cmp.Or(err, unfit.Err)
+	}
+	p.add(c, "the row "+c.Row(c.Key))
+	p.Sample = append(p.Sample, c)
+	return nil
+}
+
+// planNamed hands each case to take, once.
+func (h *Hub) planNamed(ctx context.Context, ids []string, order Order, take func(*planner, context.Context, query.Case) error) (Decision, error) {
 	p, err := h.newPlanner(ctx, order)
 	if err != nil {
 		return Decision{}, err
@@ -96,7 +96,7 @@ func (h *Hub) PlanDecisionForEach(ctx context.Context, ids []string, order Order
 		if err != nil {
 			return Decision{}, err
 		}
-		if err := p.consider(ctx, c); err != nil {
+		if err := take(p, ctx, c); err != nil {
 			return Decision{}, err
 		}
 	}
