@@ -155,6 +155,12 @@ func (s *Site) Exec(statement string, args ...any) {
 func (s *Site) Sync() {
 	s.t.Helper()
 	s.Use(func(h *hub.Hub) error {
+		// A sync would take a source that serve has not yet, and serve would read it again in the middle of the test.
+		for _, source := range h.Config().Model.Sources {
+			s.Await("serve to take "+source.Name, func() bool {
+				return strings.Contains(s.Log(), `msg="working on a source" source=`+source.Name+"\n")
+			})
+		}
 		_, err := h.Sync(s.t.Context(), hub.SyncOptions{})
 		return err
 	})
