@@ -133,9 +133,11 @@ func (s *Set) linkCandidate(m *model.Mapping, c *Case, v Verdict, obs Observatio
 			return err
 		}
 	}
-	switch lost := s.likeliestCreate(m, rec, c); {
+	switch lost, own := s.likeliestCreate(m, rec, c), s.linkToReturnTo(m, rec, obs); {
 	case lost != nil && c.Cause == UncertainCreate:
 		s.adoptRow(rec, lost, c.Key)
+	case own != nil && c.Cause == UncertainCreate:
+		s.begin(rec, own).comeBack(obs)
 	case rec.Ended:
 		return ErrOutdated
 	case v.Action == Restore:

@@ -78,6 +78,13 @@ func (ev *event) isReplaced(obs Observation) bool {
 	return k.comparable && k.foreign
 }
 
+// linkToReturnTo returns the link that a record has kept of a row which was gone, if the row is still that one.
+func (s *Set) linkToReturnTo(m *model.Mapping, rec *Record, obs Observation) *Link {
+	return rec.findLink(func(l *Link) bool {
+		return l.rowKey() == RowKey{m.ID, obs.Key} && l.State != Linked && !l.isLoser() && !s.isReused(m, rec, l, obs)
+	})
+}
+
 // vacatedIn returns a link in a mapping whose row is gone, for a row that matches the record to take over.
 func (r *Record) vacatedIn(m model.MappingID) *Link {
 	return r.findLink(func(l *Link) bool {

@@ -37,8 +37,13 @@ func (m *mergeRun) filing(ctx context.Context) filing {
 func (m *mergeRun) lookOver(f *filing, rows []*rowStory) {
 	for _, row := range where(rows, func(row *rowStory) bool { return f.of[row] != 0 }) {
 		customers := f.customersIn(f.of[row])
-		if row.customer == nobody && len(customers) == 1 {
+		switch {
+		case row.customer != nobody:
+		case len(customers) == 1:
 			row.customer, f.rows = customers[0], append(f.rows, row)
+		case len(customers) == 0:
+			// A user's equal row has passed for this one, which has begun a record in that row's stead.
+			row.customer, f.rows = ownerOf(row.first.Get(email).Text()), append(f.rows, row)
 		}
 		if len(customers) > 1 {
 			m.orphans[row] = len(row.deletes) > 0

@@ -14,13 +14,17 @@ import (
 	"github.com/syncline/syncline/internal/model"
 )
 
-// decide reads "ACTION [CAUSE] [RECORD|FIELD=VALUE…]", and decides the one open case. Deciding it again must fail.
+// decide reads "ACTION [CAUSE] [key KEY] [RECORD|FIELD=VALUE…]", and decides the one open case. Deciding it again must fail.
 func (p *play) decide(a []string) error {
 	ctx, v, rest := p.t.Context(), golden.Verdict{Action: golden.Action(a[0]), By: "steward"}, a[1:]
 	cases, err := p.openCases(ctx)
 	if len(rest) > 0 && slices.Contains(golden.Causes(), golden.Cause(rest[0])) {
 		cases = slices.DeleteFunc(cases, func(c *golden.Case) bool { return c.Cause != golden.Cause(rest[0]) })
 		rest = rest[1:]
+	}
+	if len(rest) > 1 && rest[0] == "key" {
+		cases = slices.DeleteFunc(cases, func(c *golden.Case) bool { return c.Key != connector.Key(rest[1]) })
+		rest = rest[2:]
 	}
 	if err != nil || len(cases) != 1 {
 		return errors.Join(err, fmt.Errorf("%d cases are open", len(cases)))
