@@ -105,5 +105,4 @@ func (r *Record) HoldsValue(m *model.Mapping, c *model.Column) bool {
 	return r.hasLink(func(l *Link) bool {
 		return l.Mapping == m.ID && l.State == Linked && (l.held(c).Text() != "" || len(l.held(c).Rows()) > 0)
 	})
-
 }

@@ -155,7 +155,6 @@ func (s *Set) isBeingDeleted(rec *Record) bool {
 		}
 		return !s.deleteHold(m, rec, l).Lasts() || l.Trouble != nil || l.isEdited(m)
 	})
-
 }
 
 // holdArrival hands what stewards have decided about a row on to its next case.
@@ -204,7 +203,6 @@ func (s *Set) wouldBeDoubled(rec *Record, from *model.Mapping) bool {
 		m := s.model.MappingByID(l.Mapping)
 		return m != nil && l.State == Linked && !l.Missing && m.Sends(model.Creates)
 	})
-
 }
 
 // newRecordFrom returns a record that starts in a mapping, and is provisional unless that is the back end's.

@@ -147,7 +147,6 @@ func (r *Record) Lacks(m *model.Mapping) bool {
 	return !r.Ended && m.Direction.Writes() && !r.hasLink(func(l *Link) bool {
 		return l.Mapping == m.ID && (l.State != Deleted || l.RowStays)
 	})
-
 }
 
 func (r *Record) clone() *Record {

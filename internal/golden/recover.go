@@ -78,7 +78,6 @@ func (r *Record) IsUnreconciled(recovering []model.MappingID) bool {
 	return r.hasLink(func(l *Link) bool {
 		return l.Trouble.is(unreconciled) || l.hasOpenCreate() && slices.Contains(recovering, l.Mapping)
 	})
-
 }
 
 // Reconcile decides on all that has changed in a record's rows since a backup, once some mappings have been recalled.

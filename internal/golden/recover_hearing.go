@@ -68,7 +68,6 @@ func (s *Set) hasUnchangedRow(rec *Record, h *hearing) bool {
 	return rec.hasLink(func(l *Link) bool {
 		return !slices.ContainsFunc(h.claims, func(c *claim) bool { return c.link == l }) && s.keepsInStep(rec, l, h.field)
 	})
-
 }
 
 func (s *Set) weighClaims(rec *Record, h *hearing, plain *draft, split bool) {

@@ -42,7 +42,6 @@ func (r *Record) WantsRow(m *model.Mapping) bool {
 	return !r.Ended && !r.hasLink(func(l *Link) bool {
 		return l.Mapping == m.ID && (l.State == Linked && !l.Missing || l.State == Unlinked || l.RowStays)
 	})
-
 }
 
 // Outlines returns those of some records that want a row in a mapping, as far as the hub may have made that row from

@@ -66,7 +66,6 @@ func (t *tieEdit) hasOwnRowSaying(parent *Record, target *model.Field, v model.V
 		return m != nil && !m.IsImplied && m.Source == t.mapping.Source && l.State == Linked && m.Entry(target.ID) != nil &&
 			l.recall(m.Entry(target.ID)).StandsFor.Equal(v)
 	})
-
 }
 
 func (t *tieEdit) pass(parent *Record, passed []*model.Entry, key connector.Key) {
