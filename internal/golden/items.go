@@ -67,6 +67,12 @@ func (ev *event) readItems(e *model.Entry) (itemReading, error) {
 		}
 	}
 	r.now = e.Field.Collect(items)
+	// After a refused write, the link also stands for items that its row has lost. To add one of those again is an edit.
+	if mem.Void && !mem.Edit.Overwritten {
+		r.old = model.Items(slices.DeleteFunc(slices.Clone(r.old.Items()), func(it model.Item) bool {
+			return stating[it.Key].Key != "" && !slices.ContainsFunc(owners, func(owner model.Item) bool { return owner.Key == it.Key })
+		}))
+	}
 	return r, nil
 }
 

@@ -95,7 +95,7 @@ func (ev *event) take(e *model.Entry, v model.Value) {
 		// An edit says nothing of the children that it leaves as they were, which may still be owed.
 		mem.StandsFor, mem.Void = v, mem.Void && e.Items != nil
 	case mem.Edit.Stays:
-		mem.StandsFor = ev.withItemsOf(e.Field, mem.StandsFor, v)
+		mem.StandsFor = ev.withItemsOf(e.Field, v, mem.StandsFor)
 	}
 }
 
