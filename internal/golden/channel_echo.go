@@ -62,7 +62,10 @@ func (ev *event) hear(e *model.Entry, raw connector.Value, version uint64) {
 			sent.Stage = Again
 		}
 	}
-	sent.Moved, sent.Stated, sent.Heard = sent.Moved || !raw.Equal(held), true, version
+	if !raw.Equal(held) {
+		sent.Moved, mem.Maybe = true, connector.Value{}
+	}
+	sent.Stated, sent.Heard = true, version
 	mem.Sent = &sent
 }
 
@@ -135,7 +138,7 @@ func (ev *event) checkEcho(e *model.Entry, sent Sent) {
 	switch last := len(sent.Aside) - 1; {
 	case sent.isFilled(e) && !l.Channel.EchoAssumed:
 		ev.closeFilled(e, sent)
-	case last < 0 && l.Channel.EchoAssumed:
+	case last < 0 && l.Channel.EchoAssumed && !sent.Stated:
 		l.holdContent(e, sent.Raw)
 		ev.closeEchoed(e, sent.Raw)
 	case sent.Moved && last >= 0 && sent.Aside[last].Raw.Equal(held):

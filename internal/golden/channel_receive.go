@@ -186,6 +186,9 @@ func (ev *event) receiveWrite(row connector.Row, w Window) {
 			ev.closeEchoed(e, l.Content(e))
 		case !waits:
 			ev.closeReported(e, sent, row, obs.Values)
+		case w.Assumed:
+			// Only a push within the window breaks the silence. One from before may be of a row not yet written.
+			l.memory(e).amendSent(func(sent *Sent) { sent.Stated = false })
 		}
 	}
 	ev.holdClosed(written, row.Values)

@@ -11,8 +11,6 @@ import (
 // A version orders what a client says of a row, but a push or a receipt may speak of only some of its columns.
 // So each entry remembers its own, and an older push still counts for those of which nothing newer has been said.
 
-const pushedUnchanged = "it was pushed, unchanged, while a newer value was on its way there"
-
 // dropOvertaken deals with what newer word has overtaken in a push, and returns the rest of it, if there is any.
 func (s *Set) dropOvertaken(k RowKey, p Push) (rest Push, left bool) {
 	rec, l := s.linkOf(k)
@@ -39,9 +37,9 @@ func (s *Set) dropOvertaken(k RowKey, p Push) (rest Push, left bool) {
 	}
 	rows := p.Rows
 	p.Rows = nil
-	for i, row := range rows {
+	for _, row := range rows {
 		if isBehind(row) {
-			row.Values = ev.stillNews(row, rows[i+1:], reason)
+			row.Values = ev.stillNews(row, reason)
 		}
 		if row.Values != nil {
 			p.Rows = append(p.Rows, row)
@@ -62,8 +60,8 @@ func dropOlder(state KeyState, p Push) (rest Push, left bool) {
 }
 
 // stillNews returns the values of an older state of a row that nothing has overtaken, or nil. Of the others,
-// it takes in the edits that a write came upon, and logs the rest. Later are the states that follow it in its push.
-func (ev *event) stillNews(row connector.Row, later []connector.Row, reason string) (news []connector.Value) {
+// it takes in the edits that a write came upon, and logs the rest.
+func (ev *event) stillNews(row connector.Row, reason string) (news []connector.Value) {
 	l, m := ev.link, ev.mapping
 	if l.isGone() && row.Version > l.SourceVersion {
 		news = make([]connector.Value, len(m.Columns)) // That the row is back is news in itself.
@@ -85,22 +83,22 @@ func (ev *event) stillNews(row connector.Row, later []connector.Row, reason stri
 			ev.reads = true
 		// A row that has gone with a write open may have held that, so its old value is an edit too.
 		case !e.Same(e.Read(whole), l.Content(e)), l.isGone() && l.recall(e).Sent != nil && !e.Same(e.Read(whole), l.recall(e).Sent.Raw):
-			ev.logRefusal(e.Field.ID, e.Read(whole), Replaced, reason)
-			ev.logUnseenClear(e, e.Read(whole))
-			if held := l.Content(e); slices.ContainsFunc(later, func(next connector.Row) bool { return e.Read(next.Values).Equal(held) }) {
-				ev.logTakenBack(e, held)
-			}
+			ev.logOvertaken(e, e.Read(whole), reason)
 		}
 	}
 	return news
 }
 
-// logUnseenClear logs a clear that has passed for an empty first value, now that an older push shows what it replaced.
-func (ev *event) logUnseenClear(e *model.Entry, older connector.Value) {
+// logOvertaken logs the value of an older push. It shows that the held value was typed over another, which the hub
+// may have missed: a clear has passed for an empty first value, and a value typed back for no change.
+func (ev *event) logOvertaken(e *model.Entry, older connector.Value, reason string) {
+	ev.logRefusal(e.Field.ID, older, Replaced, reason)
 	mem, held := ev.link.recall(e), ev.link.Content(e)
 	isFirst := mem.Base == 0 && mem.Said.IsNone() && mem.Edit == nil
 	if isFirst && e.IsNull(held) && !e.IsNull(older) && !ev.rec.value(e.Field).IsEmpty() {
 		ev.logRefusal(e.Field.ID, held, AcceptedFirst, "the row was first seen with the column empty, which clears nothing")
+	} else if !e.Same(older, held) {
+		ev.logTypedBack(e, held)
 	}
 }
 
@@ -164,20 +162,20 @@ func (ev *event) hearPassed(obs Observation) {
 				for _, c := range e.Columns {
 					l.hold(c, state.Values[c.Index])
 				}
-			case sent.isOther(e, raw) && !slices.ContainsFunc(logged, raw.Equal):
+			case !sent.accountsFor(e, raw) && !slices.ContainsFunc(logged, raw.Equal):
 				ev.logRefusal(e.Field.ID, raw, Replaced, replacedInRow)
 				logged = append(logged, raw)
 			}
 		}
-		if sent := l.recall(e).Sent; len(logged) > 0 && sent != nil && sent.isOther(e, held) {
-			ev.logTakenBack(e, held)
+		if len(logged) > 0 && l.recall(e).Sent != nil {
+			ev.logTypedBack(e, held)
 		}
 	}
 }
 
-// isOther reports whether a write has neither sent a value nor set it aside.
-func (s *Sent) isOther(e *model.Entry, raw connector.Value) bool {
-	return !e.Same(raw, s.Raw) && !slices.ContainsFunc(s.Aside, func(a Aside) bool { return a.Raw.Equal(raw) })
+// accountsFor reports whether a write has sent a value or set it aside. Its close then deals with that.
+func (s *Sent) accountsFor(e *model.Entry, raw connector.Value) bool {
+	return e.Same(raw, s.Raw) || slices.ContainsFunc(s.Aside, func(a Aside) bool { return a.Raw.Equal(raw) })
 }
 
 // statesOf returns the whole row as each of those pushed leaves it that states an entry.
@@ -189,30 +187,6 @@ func statesOf(m *model.Mapping, e *model.Entry, row []connector.Value, pushed []
 		}
 	}
 	return states
-}
-
-// isUnsure reports whether a write and a push have crossed, and the column may hold either.
-func (mem *Memory) isUnsure() bool { return !mem.Maybe.IsAbsent() }
-
-// outlasted reports whether a pushed value is the one that a write may not have replaced. It has been judged already.
-func (ev *event) outlasted(e *model.Entry, raw connector.Value) bool {
-	if maybe := ev.link.recall(e).Maybe; maybe.IsAbsent() || !maybe.Equal(raw) {
-		return false
-	}
-	ev.link.memory(e).Maybe = connector.Value{}
-	ev.logRefusal(e.Field.ID, raw, Replaced, "it was pushed before, and a newer value is on its way there")
-	return true
-}
-
-// logIfTypedBack is the other half of outlasted: a push of the written value shows that the write came last, or that a user
-// has typed it again since. To take it for an edit could bring an old value round, so it is only logged.
-func (ev *event) logIfTypedBack(e *model.Entry, raw connector.Value) {
-	mem := ev.link.recall(e)
-	if !mem.isUnsure() || raw.IsAbsent() || !raw.Equal(ev.link.Content(e)) || mem.StandsFor.Equal(ev.rec.value(e.Field)) {
-		return
-	}
-	ev.link.memory(e).Maybe = connector.Value{}
-	ev.logRefusal(e.Field.ID, raw, Replaced, pushedUnchanged)
 }
 
 func statesAny(e *model.Entry, values []connector.Value) bool {

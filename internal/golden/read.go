@@ -19,8 +19,8 @@ func (ev *event) read(obs Observation) {
 	ev.reads, ev.replaces = true, len(l.Held) > 0 && ev.isReplaced(obs)
 	for _, e := range ev.mapping.Entries {
 		raw, held := e.Read(obs.Values), l.Content(e)
-		if obs.pushed {
-			ev.logIfTypedBack(e, obs.states(e))
+		if obs.pushed && statesAny(e, obs.stated) && raw.Equal(held) {
+			ev.hearUnmoved(e)
 		}
 		if obs.pushed && l.recall(e).Sent != nil {
 			ev.hear(e, obs.states(e), obs.last.Version)
@@ -66,7 +66,7 @@ func (ev *event) readRefused(obs Observation) {
 	}
 }
 
-// readChange notes an edit, unless the source only spells the field's value in another way.
+// readChange takes in that a column has changed. An edit that waits gives way, and the change is read from what that replaced.
 func (ev *event) readChange(e *model.Entry, held, raw connector.Value) {
 	mem := ev.link.memory(e)
 	if mem.Edit != nil && len(e.Bundle) > 1 && !mem.Edit.Overwritten && e.SameValue(mem.Edit.Raw, raw) {
@@ -74,7 +74,8 @@ func (ev *event) readChange(e *model.Entry, held, raw connector.Value) {
 		ev.amend(e, func(edit *Edit) { edit.Raw = raw })
 		return
 	}
-	if mem.Edit != nil && !mem.Edit.Overwritten {
+	waited := mem.Edit != nil && !mem.Edit.Overwritten
+	if waited {
 		held = mem.Edit.Was
 		mem.Edit = nil
 	}
@@ -82,10 +83,17 @@ func (ev *event) readChange(e *model.Entry, held, raw connector.Value) {
 	if mem.Trouble.freezes() {
 		mem.Trouble = nil
 	}
-	if raw.Equal(held) {
-		ev.logTakenBack(e, raw)
-		return
+	if !raw.Equal(held) {
+		ev.noteEdit(e, held, raw)
 	}
+	if waited && mem.Edit == nil {
+		ev.logTypedBack(e, raw)
+	}
+}
+
+// noteEdit notes an edit, unless the source only spells the field's value in another way.
+func (ev *event) noteEdit(e *model.Entry, held, raw connector.Value) {
+	mem := ev.link.memory(e)
 	v, err := ev.interpret(e, raw, false)
 	switch {
 	case mem.Local && e.Loose:
@@ -100,14 +108,6 @@ func (ev *event) readChange(e *model.Entry, held, raw connector.Value) {
 		mem.Edit = &Edit{Raw: raw, Was: held, User: ev.entry.User, Replaces: ev.replaces, Chain: ev.chain}
 		ev.watchFlapping(e, raw)
 		ev.link.Waiver = nil
-	}
-}
-
-// logTakenBack logs that a user has gone back to a value which the hub will overwrite. That is no edit, but
-// the one that it takes back may be in the log, and would pass for the user's last word.
-func (ev *event) logTakenBack(e *model.Entry, raw connector.Value) {
-	if e.Items == nil && ev.lacks(ev.rec, ev.link, e) {
-		ev.logRefusal(e.Field.ID, raw, Replaced, "an edit was taken back, to a value that the record does not have")
 	}
 }
 
@@ -170,7 +170,6 @@ func (ev *event) isHeldElsewhere(f *model.Field) bool {
 		e := m.Entry(f.ID)
 		return e != nil && !e.Loose && e.Direction.Reads() && l.recall(e).Column != 0
 	})
-
 }
 
 // accept notes that the column no longer holds a bad value.
