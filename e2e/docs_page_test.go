@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -45,6 +46,14 @@ func manual(t *testing.T) []page {
 		pages = append(pages, readPage(t, path))
 	}
 	return pages
+}
+
+// lookUpPages leaves out the pages that are followed whole, and the generated reference.
+func lookUpPages(t *testing.T) []page {
+	return slices.DeleteFunc(manual(t), func(p page) bool {
+		dir := filepath.Dir(p.path)
+		return dir != ".." && dir != filepath.FromSlash("../docs") || slices.Contains(walkThroughs(), filepath.Base(p.path))
+	})
 }
 
 func readPage(t *testing.T, path string) page {

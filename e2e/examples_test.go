@@ -117,8 +117,8 @@ func (free freePorts) replace(t *testing.T, text string) string {
 
 func freeAddress(t *testing.T) string { return fmt.Sprint("127.0.0.1:", porttest.Port(t)) }
 
-// shows reports whether a transcript's text stands for the output. In it, … is any one word or part of a
-// word. The number of spaces does not count, since the width of a table's columns depends on those words.
+// shows reports whether a transcript's text stands for the output. In it, … is any one word or part of a word,
+// short of a quote or a tag. The number of spaces does not count, since the width of a table's columns depends on those words.
 func shows(text, output string) bool {
 	tidy := func(s string) string {
 		lines := strings.Split(strings.TrimSpace(s), "\n")
@@ -127,7 +127,7 @@ func shows(text, output string) bool {
 		}
 		return strings.Join(lines, "\n")
 	}
-	pattern := strings.ReplaceAll(regexp.QuoteMeta(tidy(text)), "…", `\S+`)
+	pattern := strings.ReplaceAll(regexp.QuoteMeta(tidy(text)), "…", `[^\s"<]+`)
 	return regexp.MustCompile("^" + pattern + "$").MatchString(tidy(output))
 }
 
@@ -140,6 +140,7 @@ func TestATranscriptHidesOnlyWhatItMarks(t *testing.T) {
 		{"g…  1.50\n", "g06d6vu7na0001      1.50\n", true},
 		{"g…  1.50\n", "g06d6vu7na0001  1250\n", false},
 		{"… ok\n", "not at all ok\n", false},
+		{`{"id":"…"}`, `{"id":"g1","more":"x"}`, false},
 		{"a\n", "a\nb\n", false},
 		{"a\nb\n", "a b\n", false},
 		{"", "a\n", false},

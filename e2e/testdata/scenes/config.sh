@@ -1,0 +1,2 @@
+configure 's/table: contacts/tabel: contacts/'
+! syncline check

@@ -1,0 +1,1 @@
+syncline plan --samples 1
