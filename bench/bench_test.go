@@ -34,25 +34,25 @@ func TestOnlyIntactDataIsAccepted(t *testing.T) {
 }
 
 func TestTheMedianMustMeetEachTarget(t *testing.T) {
-	good := result{rows: 150_000, first: usage{wall: 50 * time.Second}, unchanged: usage{wall: 1500 * time.Millisecond, peakRSS: 300e6}, storeBytes: 150e6}
+	good := syncResult{rows: 150_000, first: usage{wall: 50 * time.Second}, unchanged: usage{wall: 1500 * time.Millisecond, peakRSS: 300e6}, storeBytes: 150e6}
 	good.plan = usage{wall: 75 * time.Second, peakRSS: 300e6}
 	good.verify = good.plan
-	for about, worsen := range map[string]func(*result){
-		"first sync":      func(r *result) { r.first.wall++ },
-		"unchanged":       func(r *result) { r.unchanged.wall++ },
-		"memory":          func(r *result) { r.unchanged.peakRSS++ },
-		"store":           func(r *result) { r.storeBytes++ },
-		"plan":            func(r *result) { r.plan.wall++ },
-		"plan's memory":   func(r *result) { r.plan.peakRSS++ },
-		"verify":          func(r *result) { r.verify.wall++ },
-		"verify's memory": func(r *result) { r.verify.peakRSS++ },
+	for about, worsen := range map[string]func(*syncResult){
+		"first sync":      func(r *syncResult) { r.first.wall++ },
+		"unchanged":       func(r *syncResult) { r.unchanged.wall++ },
+		"memory":          func(r *syncResult) { r.unchanged.peakRSS++ },
+		"store":           func(r *syncResult) { r.storeBytes++ },
+		"plan":            func(r *syncResult) { r.plan.wall++ },
+		"plan's memory":   func(r *syncResult) { r.plan.peakRSS++ },
+		"verify":          func(r *syncResult) { r.verify.wall++ },
+		"verify's memory": func(r *syncResult) { r.verify.peakRSS++ },
 	} {
 		bad := good
 		worsen(&bad)
-		if err := report(io.Discard, []result{good, bad, good}); err != nil {
+		if err := tabulate(io.Discard, good.rows, syncFigures(), []syncResult{good, bad, good}); err != nil {
 			t.Errorf("%s, one bad run of three: %v", about, err)
 		}
-		if err := report(io.Discard, []result{bad, good, bad}); !errors.Is(err, errMissed) {
+		if err := tabulate(io.Discard, good.rows, syncFigures(), []syncResult{bad, good, bad}); !errors.Is(err, errMissed) {
 			t.Errorf("%s, two bad runs of three: %v", about, err)
 		}
 	}
@@ -60,10 +60,12 @@ func TestTheMedianMustMeetEachTarget(t *testing.T) {
 
 func TestTheAPIMustMeetEachTarget(t *testing.T) {
 	// One read in a hundred may be slow.
-	reads := func(slow int) part {
-		return part{records: 200, took: append(slices.Repeat([]time.Duration{5 * time.Millisecond}, 200-slow), slices.Repeat([]time.Duration{time.Second}, slow)...)}
+	reads := func(slow int) loadResult {
+		return loadResult{records: 200, took: append(slices.Repeat([]time.Duration{5 * time.Millisecond}, 200-slow), slices.Repeat([]time.Duration{time.Second}, slow)...)}
 	}
-	pushes := func(records int) part { return part{records: records, wall: time.Second, took: []time.Duration{1}} }
+	pushes := func(records int) loadResult {
+		return loadResult{records: records, wall: time.Second, took: []time.Duration{1}}
+	}
 	for _, c := range []struct {
 		result apiResult
 		want   error
@@ -82,7 +84,7 @@ func TestTheAPIMustMeetEachTarget(t *testing.T) {
 
 func TestAFlowMustMeetEachTarget(t *testing.T) {
 	result := func(rows, changes int, delay time.Duration) flowResult {
-		return flowResult{rows, usage{wall: time.Second}, part{records: changes, wall: time.Second, took: []time.Duration{delay}}}
+		return flowResult{rows, usage{wall: time.Second}, loadResult{records: changes, wall: time.Second, took: []time.Duration{delay}}}
 	}
 	for _, c := range []struct {
 		result flowResult

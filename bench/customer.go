@@ -48,3 +48,13 @@ func customers(n int) iter.Seq[customer] {
 		}
 	}
 }
+
+// fields returns a customer as the API spells it.
+func (c customer) fields() map[string]string {
+	fields := make(map[string]string, len(c))
+	for i, name := range strings.Split(columns, ", ") {
+		fields[name] = c[i]
+	}
+	fields["last_order"] = strings.Replace(fields["last_order"], " ", "T", 1) + "Z"
+	return fields
+}

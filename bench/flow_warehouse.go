@@ -2,50 +2,15 @@ package main
 
 import (
 	"context"
-	"crypto/rand"
-	"errors"
 	"fmt"
-	"net/url"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 )
 
-// A warehouse is a database that is made for one run.
-type warehouse struct {
-	name, dsn    string
-	server, conn *pgx.Conn
-}
-
-func createWarehouse(ctx context.Context, server string) (*warehouse, error) {
-	u, err := url.Parse(server)
-	if err != nil || u.Scheme == "" {
-		return nil, errors.New("-flow takes a URL such as postgres://user:password@localhost/postgres")
-	}
-	w := &warehouse{name: "syncline_bench_" + strings.ToLower(rand.Text())}
-	u.Path = "/" + w.name
-	w.dsn = u.String()
-	if w.server, err = pgx.Connect(ctx, server); err != nil {
-		return nil, err
-	}
-	if _, err := w.server.Exec(ctx, "CREATE DATABASE "+w.name); err != nil {
-		return nil, errors.Join(err, w.server.Close(ctx))
-	}
-	if w.conn, err = pgx.Connect(ctx, w.dsn); err != nil {
-		return nil, errors.Join(err, w.drop(ctx))
-	}
-	return w, nil
-}
-
-func (w *warehouse) drop(ctx context.Context) (err error) {
-	if w.conn != nil {
-		err = w.conn.Close(ctx)
-	}
-	_, dropping := w.server.Exec(ctx, "DROP DATABASE "+w.name+" WITH (FORCE)")
-	return errors.Join(err, dropping, w.server.Close(ctx))
-}
+// A warehouse is the database that a flow fills.
+type warehouse struct{ server }
 
 // verify fails unless there is exactly one row for each customer, with its id, its values and its link.
 func (w *warehouse) verify(ctx context.Context, all []customer, ids []string) error {
@@ -91,20 +56,20 @@ func (w *warehouse) listen(ctx context.Context) error {
 	return err
 }
 
-// delays waits for the rows of some records to be written. It returns how long after its golden change each was heard of.
-func (w *warehouse) delays(ctx context.Context, records int) (map[string]time.Duration, error) {
-	delays := make(map[string]time.Duration, records)
-	for len(delays) < records {
+// awaitRows waits for the rows of some records to be written. It returns how long after its golden change each was heard of.
+func (w *warehouse) awaitRows(ctx context.Context, records int) (map[string]time.Duration, error) {
+	arrived := make(map[string]time.Duration, records)
+	for len(arrived) < records {
 		note, err := w.conn.WaitForNotification(ctx)
 		if err != nil {
-			return nil, fmt.Errorf("%d of %d changes have reached the warehouse: %w", len(delays), records, err)
+			return nil, fmt.Errorf("%d of %d changes have reached the warehouse: %w", len(arrived), records, err)
 		}
 		var id string
 		var changed int64
 		if _, err := fmt.Sscan(note.Payload, &id, &changed); err != nil {
 			return nil, err
 		}
-		delays[id] = time.Since(time.UnixMicro(changed))
+		arrived[id] = time.Since(time.UnixMicro(changed))
 	}
-	return delays, nil
+	return arrived, nil
 }

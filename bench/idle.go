@@ -36,22 +36,22 @@ sources:
 `
 )
 
-// A rest is one way to run a hub in which nothing changes.
-type rest struct {
+// An idleSetup is one way to run a hub in which nothing changes.
+type idleSetup struct {
 	store, capture string
 }
 
-// An idleResult has the share of a core that serve takes at each rest.
-type idleResult map[rest]float64
+// An idleResult has the share of a core that serve takes in each setup.
+type idleResult map[idleSetup]float64
 
-func rests() []rest {
-	return []rest{{"SQLite", "poll"}, {"SQLite", "replication"}, {"PostgreSQL", "poll"}, {"PostgreSQL", "replication"}}
+func idleSetups() []idleSetup {
+	return []idleSetup{{"SQLite", "poll"}, {"SQLite", "replication"}, {"PostgreSQL", "poll"}, {"PostgreSQL", "replication"}}
 }
 
-// idleFigures allows each rest 1% of a core.
+// idleFigures allows each setup 1% of a core.
 func idleFigures() (all []figure[idleResult]) {
 	const minute = float64(time.Minute / time.Millisecond)
-	for _, at := range rests() {
+	for _, at := range idleSetups() {
 		all = append(all, figure[idleResult]{
 			name: fmt.Sprintf("%s store, capture: %s", at.store, at.capture), unit: "ms of CPU a minute", atMost: minute / 100,
 			of: func(r idleResult) float64 { return r[at] * minute },
@@ -63,90 +63,93 @@ func idleFigures() (all []figure[idleResult]) {
 // measureIdle gives each source a tenth of the rows, since their number matters little and they must be loaded each time.
 func measureIdle(ctx context.Context, out io.Writer, t trial, runs int) error {
 	t.rows = (t.rows + 9) / 10
-	results := make([]idleResult, runs)
-	for run := range results {
-		results[run] = idleResult{}
-		for _, at := range rests() {
-			share, err := t.idle(ctx, at)
+	results, err := repeat(runs, func(run int) (idleResult, error) {
+		r := idleResult{}
+		for _, at := range idleSetups() {
+			share, err := t.runIdle(ctx, at)
 			if err != nil {
-				return fmt.Errorf("run %d, %v: %w", run+1, at, err)
+				return nil, fmt.Errorf("%v: %w", at, err)
 			}
-			fmt.Fprintf(os.Stderr, "run %d, %v: %.2f%% of a core\n", run+1, at, 100*share)
-			results[run][at] = share
+			fmt.Fprintf(os.Stderr, "run %d, %v: %.2f%% of a core\n", run, at, 100*share)
+			r[at] = share
 		}
+		return r, nil
+	})
+	if err != nil {
+		return err
 	}
 	return tabulate(out, t.rows, idleFigures(), results)
 }
 
-// idle ends with an edit, which shows that the hub was awake.
-func (t trial) idle(ctx context.Context, at rest) (share float64, err error) {
+func (t trial) runIdle(ctx context.Context, at idleSetup) (share float64, err error) {
 	cluster, err := dbtest.StartCluster()
 	if err != nil {
 		return 0, err
 	}
 	defer func() { err = errors.Join(err, cluster.Close(), os.RemoveAll(t.dir)) }()
-	server := &end{Cluster: cluster}
-	if err := t.prepareIdle(ctx, server, at); err != nil {
+	s := &server{Cluster: cluster}
+	if err := t.prepareIdle(ctx, s, at); err != nil {
 		return 0, err
 	}
 	if _, err := t.sync(ctx); err != nil {
 		return 0, err
 	}
-	cmd := t.serveCommand(ctx)
-	_, stop, err := startServing(cmd)
-	if err != nil {
-		return 0, err
-	}
-	defer func() {
-		_, stopErr := stop()
-		err = errors.Join(err, stopErr)
-	}()
+	_, err = t.whileServing(ctx, func(ctx context.Context, n *node) (err error) {
+		if share, err = shareOfCore(ctx, n); err != nil {
+			return err
+		}
+		return checkAwake(ctx, s)
+	})
+	return share, err
+}
 
+func shareOfCore(ctx context.Context, n *node) (float64, error) {
 	time.Sleep(settleFor)
-	before, errBefore := processTime(cmd.Process.Pid)
+	before, errBefore := processTime(n.Pid)
 	time.Sleep(idleFor)
-	after, errAfter := processTime(cmd.Process.Pid)
-	if err := errors.Join(errBefore, errAfter, ctx.Err()); err != nil {
-		return 0, err
-	}
+	after, errAfter := processTime(n.Pid)
+	return (after - before).Seconds() / idleFor.Seconds(), errors.Join(errBefore, errAfter, ctx.Err())
+}
+
+// checkAwake edits each source, and waits for that to reach the next.
+func checkAwake(ctx context.Context, s *server) error {
 	for n := range idleSources {
 		edit := fmt.Sprintf("UPDATE contact SET name = 'Awake %d', changed_at = now() WHERE id = 1", n)
-		if err := server.within(ctx, sourceName(n), func(e *end) error { return e.exec(ctx, edit) }); err != nil {
-			return 0, err
+		if err := s.within(ctx, sourceName(n), func(source *server) error { return source.exec(ctx, edit) }); err != nil {
+			return err
 		}
-		if err := server.within(ctx, sourceName((n+1)%idleSources), func(e *end) error {
-			return e.await(ctx, bulkPoll, fmt.Sprintf("name = 'Awake %d' FROM contact WHERE id = 1", n))
+		if err := s.within(ctx, sourceName((n+1)%idleSources), func(source *server) error {
+			return source.await(ctx, bulkPoll, fmt.Sprintf("name = 'Awake %d' FROM contact WHERE id = 1", n))
 		}); err != nil {
-			return 0, err
+			return err
 		}
 	}
-	return (after - before).Seconds() / idleFor.Seconds(), nil
+	return nil
 }
 
 func sourceName(n int) string { return fmt.Sprint("source", n) }
 
 // prepareIdle makes the config, and sources that agree already.
-func (t trial) prepareIdle(ctx context.Context, server *end, at rest) error {
+func (t trial) prepareIdle(ctx context.Context, s *server, at idleSetup) error {
 	store := "hub.db"
 	if at.store == "PostgreSQL" {
-		store = server.URL("hub")
+		store = s.URL("hub")
 	}
 	var config strings.Builder
 	fmt.Fprintf(&config, idleDomain, store)
 	for n := range idleSources {
 		name := sourceName(n)
-		fmt.Fprintf(&config, idleSource, name, server.URL(name), at.capture)
-		if err := server.administer(ctx, "CREATE DATABASE "+name); err != nil {
+		fmt.Fprintf(&config, idleSource, name, s.URL(name), at.capture)
+		if err := s.administer(ctx, "CREATE DATABASE "+name); err != nil {
 			return err
 		}
-		if err := server.within(ctx, name, func(e *end) error {
-			return e.exec(ctx, fmt.Sprintf(`CREATE TABLE contact (id int PRIMARY KEY, name text, email text, changed_at timestamptz);
+		if err := s.within(ctx, name, func(source *server) error {
+			return source.exec(ctx, fmt.Sprintf(`CREATE TABLE contact (id int PRIMARY KEY, name text, email text, changed_at timestamptz);
 				INSERT INTO contact SELECT i, 'Name ' || i, i || '@example.test', now() - interval '1 day' FROM generate_series(1, %d) AS i;
 				CREATE INDEX ON contact (changed_at); ANALYZE contact`, t.rows))
 		}); err != nil {
 			return err
 		}
 	}
-	return errors.Join(server.administer(ctx, "CREATE DATABASE hub"),
-		os.Mkdir(t.dir, 0o700), os.WriteFile(t.path("syncline.yaml"), []byte(config.String()), 0o600))
+	return errors.Join(s.administer(ctx, "CREATE DATABASE hub"), t.configure(config.String()))
 }

@@ -14,29 +14,32 @@ import (
 func measureLarge(ctx context.Context, out io.Writer, t trial) error {
 	for _, c := range []struct {
 		name    string
-		measure func(context.Context, *pair) error
+		measure func(context.Context, *filePair) error
 	}{
 		{"account", measureAccount},
 		{"order past the limit", measureOrderPastLimit},
 		{"order within the limit", measureOrderWithinLimit},
 	} {
 		fmt.Fprintf(out, "%s, %d children\n", c.name, t.rows)
-		p := &pair{trial: t, out: out}
-		if err := errors.Join(os.Mkdir(t.dir, 0o700), c.measure(ctx, p), p.close()); err != nil {
+		p := &filePair{trial: t, out: out}
+		if err := errors.Join(c.measure(ctx, p), p.close()); err != nil {
 			return fmt.Errorf("%s: %w", c.name, err)
 		}
 	}
 	return nil
 }
 
-// A pair is a trial whose two sources stay open, as those of their users would.
-type pair struct {
+// A filePair is a trial whose two sources stay open, as those of their users would.
+type filePair struct {
 	trial
 	out      io.Writer
 	crm, erp *sql.DB
 }
 
-func (p *pair) open(ctx context.Context, config, crm, erp string) (err error) {
+func (p *filePair) open(ctx context.Context, config, crm, erp string) (err error) {
+	if err := p.configure(config); err != nil {
+		return err
+	}
 	// Outside WAL mode, watching a source would hold up the hub's writes to it.
 	const options = "?_pragma=journal_mode(wal)&_pragma=busy_timeout(60000)"
 	if p.crm, err = sql.Open("sqlite", p.path("crm.db")+options); err != nil {
@@ -45,10 +48,10 @@ func (p *pair) open(ctx context.Context, config, crm, erp string) (err error) {
 	if p.erp, err = sql.Open("sqlite", p.path("erp.db")+options); err != nil {
 		return err
 	}
-	return errors.Join(os.WriteFile(p.path("syncline.yaml"), []byte(config), 0o600), execute(ctx, p.crm, crm), execute(ctx, p.erp, erp))
+	return errors.Join(execute(ctx, p.crm, crm), execute(ctx, p.erp, erp))
 }
 
-func (p *pair) close() (err error) {
+func (p *filePair) close() (err error) {
 	for _, db := range []*sql.DB{p.crm, p.erp} {
 		if db != nil {
 			err = errors.Join(err, db.Close())
@@ -57,11 +60,11 @@ func (p *pair) close() (err error) {
 	return errors.Join(err, os.RemoveAll(p.dir))
 }
 
-func (p *pair) print(name, format string, args ...any) {
+func (p *filePair) print(name, format string, args ...any) {
 	fmt.Fprintf(p.out, "  %-36s%s\n", name, fmt.Sprintf(format, args...))
 }
 
-func (p *pair) timeSync(ctx context.Context, name string) error {
+func (p *filePair) timeSync(ctx context.Context, name string) error {
 	u, err := p.sync(ctx)
 	if err == nil {
 		p.print(name, "%s, %d MB", u, u.peakRSS/1e6)
@@ -70,7 +73,7 @@ func (p *pair) timeSync(ctx context.Context, name string) error {
 }
 
 // wantCount fails unless the target has so many of the rows.
-func (p *pair) wantCount(ctx context.Context, rows string, want int) error {
+func (p *filePair) wantCount(ctx context.Context, rows string, want int) error {
 	var got int
 	if err := p.erp.QueryRowContext(ctx, "SELECT count(*) FROM "+rows).Scan(&got); err != nil {
 		return err
@@ -82,17 +85,16 @@ func (p *pair) wantCount(ctx context.Context, rows string, want int) error {
 }
 
 // delay makes an edit in the first source, and returns how long it takes for a condition to hold in the second.
-func (p *pair) delay(ctx context.Context, edit, arrived string) (time.Duration, error) {
+func (p *filePair) delay(ctx context.Context, edit, arrived string) (time.Duration, error) {
 	if err := execute(ctx, p.crm, edit); err != nil {
 		return 0, err
 	}
 	began := time.Now()
-	for tick := time.Tick(20 * time.Millisecond); ; <-tick {
-		var done bool
-		if err := p.erp.QueryRowContext(ctx, "SELECT "+arrived).Scan(&done); err != nil || done {
-			return time.Since(began), err
-		}
-	}
+	err := until(ctx, bulkPoll, arrived, func() (holds bool, err error) {
+		err = p.erp.QueryRowContext(ctx, "SELECT "+arrived).Scan(&holds)
+		return holds, err
+	})
+	return time.Since(began), err
 }
 
 func execute(ctx context.Context, db *sql.DB, statements string) error {

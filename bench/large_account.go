@@ -1,12 +1,9 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	_ "embed"
-	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"time"
 
@@ -30,7 +27,7 @@ const (
 		CREATE TABLE product (id INTEGER PRIMARY KEY, name TEXT);`
 )
 
-func measureAccount(ctx context.Context, p *pair) error {
+func measureAccount(ctx context.Context, p *filePair) error {
 	contacts := upTo(p.rows) + "INSERT INTO contact SELECT i, 'Contact ' || i, 'c' || i || '@example.test', 1, NULL FROM n"
 	if err := p.open(ctx, contactsConfig, accountsSchema+contacts, flatSchema); err != nil {
 		return err
@@ -41,35 +38,12 @@ func measureAccount(ctx context.Context, p *pair) error {
 	if err := p.wantCount(ctx, "contact WHERE company = 'Large'", p.rows); err != nil {
 		return err
 	}
-	u, err := p.whileServing(ctx, p.rename)
+	u, err := p.whileServing(ctx, func(ctx context.Context, _ *node) error { return p.rename(ctx) })
 	if err != nil {
 		return err
 	}
 	p.print("serve", "%s, %d MB", u, u.peakRSS/1e6)
 	return p.wantCount(ctx, "contact WHERE company = 'Renamed'", p.rows)
-}
-
-// whileServing ends the work's context if serve ends first.
-func (p *pair) whileServing(ctx context.Context, work func(context.Context) error) (usage, error) {
-	var log bytes.Buffer
-	cmd := p.command(ctx, "serve", "--listen", "127.0.0.1:0")
-	cmd.Stdout, cmd.Stderr = &log, &log
-	began := time.Now()
-	if err := cmd.Start(); err != nil {
-		return usage{}, err
-	}
-	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error {
-		if err := cmd.Wait(); err != nil {
-			return fmt.Errorf("syncline serve: %w\n%s", err, &log)
-		}
-		return nil
-	})
-	group.Go(func() error { return errors.Join(work(ctx), cmd.Process.Signal(os.Interrupt)) })
-	if err := group.Wait(); err != nil {
-		return usage{}, err
-	}
-	return usageOf(cmd.ProcessState, began), nil
 }
 
 // A bystander is a record that has nothing to do with the large account. Its edit takes the new name.
@@ -83,7 +57,7 @@ func bystanders() []bystander {
 }
 
 // rename times a new name for the account on its way to every row, and edits of the bystanders before and meanwhile.
-func (p *pair) rename(ctx context.Context) error {
+func (p *filePair) rename(ctx context.Context) error {
 	// Beside serve, a sync returns once that has caught up.
 	if _, err := p.sync(ctx); err != nil {
 		return err
@@ -109,20 +83,20 @@ func (p *pair) rename(ctx context.Context) error {
 	return nil
 }
 
-func (p *pair) editBystanders(ctx context.Context, until <-chan struct{}, when string) error {
+func (p *filePair) editBystanders(ctx context.Context, done <-chan struct{}, when string) error {
 	all := bystanders()
-	delays := make([][]time.Duration, len(all))
+	took := make([][]time.Duration, len(all))
 	group, ctx := errgroup.WithContext(ctx)
 	for i, b := range all {
 		group.Go(func() (err error) {
-			delays[i], err = p.keepEditing(ctx, until, b)
+			took[i], err = p.keepEditing(ctx, done, b)
 			return err
 		})
 	}
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	for i, d := range delays {
+	for i, d := range took {
 		slices.Sort(d)
 		p.print("edit of "+all[i].name+", "+when, "median %.2f s, longest %.2f s, of %d", d[len(d)/2].Seconds(), d[len(d)-1].Seconds(), len(d))
 	}
@@ -130,17 +104,17 @@ func (p *pair) editBystanders(ctx context.Context, until <-chan struct{}, when s
 }
 
 // keepEditing makes each edit as soon as the last has arrived, so no stall can fall between two.
-func (p *pair) keepEditing(ctx context.Context, until <-chan struct{}, b bystander) (delays []time.Duration, err error) {
+func (p *filePair) keepEditing(ctx context.Context, done <-chan struct{}, b bystander) (took []time.Duration, err error) {
 	for {
 		name := time.Now().UnixNano()
 		d, err := p.delay(ctx, fmt.Sprintf(b.edit, name), fmt.Sprintf("name = '%d' FROM %s", name, b.rows))
 		if err != nil {
 			return nil, err
 		}
-		delays = append(delays, d)
+		took = append(took, d)
 		select {
-		case <-until:
-			return delays, nil
+		case <-done:
+			return took, nil
 		default:
 		}
 	}

@@ -23,14 +23,14 @@ const (
 	largeLines    = "line JOIN orders ON orders.id = order_id WHERE number = 500"
 )
 
-func measureOrderPastLimit(ctx context.Context, p *pair) error {
+func measureOrderPastLimit(ctx context.Context, p *filePair) error {
 	if err := p.loadOrders(ctx, fmt.Sprintf("{items: %d}", min(defaultItems, p.rows-1))); err != nil {
 		return err
 	}
 	return p.wantCount(ctx, largeLines, 0)
 }
 
-func measureOrderWithinLimit(ctx context.Context, p *pair) error {
+func measureOrderWithinLimit(ctx context.Context, p *filePair) error {
 	if err := p.loadOrders(ctx, fmt.Sprintf("{items: %d, record_size: 2000MB}", p.rows)); err != nil {
 		return err
 	}
@@ -43,7 +43,7 @@ func measureOrderWithinLimit(ctx context.Context, p *pair) error {
 	return errors.Join(p.wantCount(ctx, largeLines, p.rows), p.wantCount(ctx, largeLines+" AND quantity = 2", 1))
 }
 
-func (p *pair) loadOrders(ctx context.Context, limits string) error {
+func (p *filePair) loadOrders(ctx context.Context, limits string) error {
 	rows := upTo(orders) + "INSERT INTO orders SELECT i, i FROM n;" +
 		upTo(linesEach) + "INSERT INTO line SELECT NULL, id, 'A' || i, 1 FROM orders, n WHERE id <> 500;" +
 		upTo(p.rows) + "INSERT INTO line SELECT NULL, 500, 'A' || i, 1 FROM n"

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"syscall"
 	"time"
 
@@ -25,39 +24,34 @@ type mishap struct {
 	signal syscall.Signal
 	// lock, if set, is held in a database until that node waits for it, so that it gets the lock once it is frozen.
 	lock string
-	in   func(*fleet) *end
+	in   func(*fleet) *server
 }
 
 func mishaps() []mishap {
 	return []mishap{
 		{name: "takeover, frozen", signal: syscall.SIGSTOP},
-		{"takeover, frozen with the head's lock", syscall.SIGSTOP, "SELECT FROM syncline_store.head FOR UPDATE", func(f *fleet) *end { return &f.store }},
-		{"takeover, frozen with row locks", syscall.SIGSTOP, "SELECT FROM contact FOR UPDATE", func(f *fleet) *end { return &f.target }},
+		{"takeover, frozen with the head's lock", syscall.SIGSTOP, "SELECT FROM syncline_store.head FOR UPDATE", func(f *fleet) *server { return &f.store }},
+		{"takeover, frozen with row locks", syscall.SIGSTOP, "SELECT FROM contact FOR UPDATE", func(f *fleet) *server { return &f.target }},
 		{name: "takeover, killed", signal: syscall.SIGKILL},
 	}
 }
 
 // A fleet is nodes that keep two rows in step. The first is edited in the source, and the second in the target.
 type fleet struct {
-	*track
-	store end
+	*serverPair
+	store server
 	// nodes are by the name that they give the servers.
-	nodes map[string]node
+	nodes map[string]*node
 	edits int
 }
 
-type node struct {
-	*os.Process
-	stop func() (usage, error)
-}
-
 // timeTakeovers leaves every setting of the store and the sources at its default.
-func (t trial) timeTakeovers(ctx context.Context, k *track, store string) (took []time.Duration, err error) {
-	if err := errors.Join(k.source.open(ctx), k.target.open(ctx)); err != nil {
+func (t trial) timeTakeovers(ctx context.Context, pair *serverPair, store string) (took []time.Duration, err error) {
+	if err := pair.open(ctx); err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, k.source.drop(ctx), k.target.drop(ctx)) }()
-	f := &fleet{track: k, store: end{Cluster: k.source.Cluster}, nodes: map[string]node{}}
+	defer func() { err = errors.Join(err, pair.drop(ctx)) }()
+	f := &fleet{serverPair: pair, store: server{Cluster: pair.source.Cluster}, nodes: map[string]*node{}}
 	defer func() { err = errors.Join(err, f.stop(ctx)) }()
 	if err := f.start(ctx, t, store); err != nil {
 		return nil, err
@@ -74,22 +68,19 @@ func (t trial) timeTakeovers(ctx context.Context, k *track, store string) (took 
 }
 
 func (f *fleet) start(ctx context.Context, t trial, store string) (err error) {
-	places := map[string]string{"STORE": store, "SOURCE": f.source.URL(database), "TARGET": f.target.URL(database)}
-	config := os.Expand(peersConfig, func(name string) string { return places[name] + "&application_name=${NODE}" })
 	if f.store.conn, err = pgx.Connect(ctx, store); err != nil {
 		return err
 	}
-	if err := errors.Join(os.WriteFile(t.path("syncline.yaml"), []byte(config), 0o600), f.source.exec(ctx, "INSERT INTO contact (id) VALUES (1), (2)")); err != nil {
+	if err := errors.Join(t.configure(f.config(store, "&application_name=${NODE}")), f.source.exec(ctx, "INSERT INTO contact (id) VALUES (1), (2)")); err != nil {
 		return err
 	}
 	for i := range fleetSize {
-		name, cmd := fmt.Sprint("syncline", i), t.serveCommand(ctx)
-		cmd.Env = append(os.Environ(), "NODE="+name)
-		_, stop, err := startServing(cmd)
+		name := fmt.Sprint("syncline", i)
+		n, err := t.serve(ctx, "NODE="+name)
 		if err != nil {
 			return err
 		}
-		f.nodes[name] = node{cmd.Process, stop}
+		f.nodes[name] = n
 	}
 	return f.target.await(ctx, lookEvery, "count(*) = 2 FROM contact")
 }
@@ -138,16 +129,16 @@ func (f *fleet) suffer(ctx context.Context, m mishap) (time.Duration, error) {
 }
 
 // holdUp takes a lock, gives a node work that needs it, and returns when that waits.
-func (f *fleet) holdUp(ctx context.Context, e *end, lock, name string) error {
-	if err := errors.Join(e.exec(ctx, "BEGIN; "+lock), f.edit(ctx)); err != nil {
+func (f *fleet) holdUp(ctx context.Context, s *server, lock, name string) error {
+	if err := errors.Join(s.exec(ctx, "BEGIN; "+lock), f.edit(ctx)); err != nil {
 		return err
 	}
 	return until(ctx, lookEvery, name+" to wait for a lock", func() (waits bool, err error) {
 		// A transaction would go on seeing what it has seen first.
-		if err := e.exec(ctx, "SELECT pg_stat_clear_snapshot()"); err != nil {
+		if err := s.exec(ctx, "SELECT pg_stat_clear_snapshot()"); err != nil {
 			return false, err
 		}
-		err = e.conn.QueryRow(ctx, "SELECT count(*) > 0 FROM pg_stat_activity WHERE application_name = $1 AND wait_event_type = 'Lock'", name).Scan(&waits)
+		err = s.conn.QueryRow(ctx, "SELECT count(*) > 0 FROM pg_stat_activity WHERE application_name = $1 AND wait_event_type = 'Lock'", name).Scan(&waits)
 		return waits, err
 	})
 }

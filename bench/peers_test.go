@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -9,34 +10,26 @@ import (
 
 func TestSynclineMustMeetEachTargetAgainstBucardo(t *testing.T) {
 	// Of a hundred edits, the last two make the p99.
-	delays := func(usual, slow time.Duration) part {
-		p := part{took: make([]time.Duration, 100)}
-		for i := range p.took {
-			if p.took[i] = usual; i >= 98 {
-				p.took[i] = slow
-			}
-		}
-		return p
-	}
+	hundred := func(usual, slow time.Duration) delays { return append(slices.Repeat(delays{usual}, 98), slow, slow) }
 	bulk := usage{wall: 12 * time.Second}
-	bucardo := heat{inserts: bulk, updates: bulk, edits: delays(48*time.Millisecond, 92*time.Millisecond), lost: 10}
-	all := trial{}.contestants()[:2]
+	bucardo := turn{inserts: bulk, updates: bulk, edits: hundred(48*time.Millisecond, 92*time.Millisecond), lost: 10}
+	all := trial{}.peers()[:2]
 	for about, c := range map[string]struct {
-		change func(*heat)
+		change func(*turn)
 		want   error
 	}{
-		"just enough": {func(*heat) {}, nil},
-		"more CPU":    {func(h *heat) { h.inserts.cpu = time.Hour }, nil},
-		"p50":         {func(h *heat) { h.edits = delays(25*time.Millisecond, 46*time.Millisecond) }, errMissed},
-		"p99":         {func(h *heat) { h.edits = delays(24*time.Millisecond, 47*time.Millisecond) }, errMissed},
-		"inserts":     {func(h *heat) { h.inserts.wall++ }, errMissed},
-		"updates":     {func(h *heat) { h.updates.wall++ }, errMissed},
-		"a lost edit": {func(h *heat) { h.lost = 1 }, errMissed},
+		"just enough": {func(*turn) {}, nil},
+		"more CPU":    {func(r *turn) { r.inserts.cpu = time.Hour }, nil},
+		"p50":         {func(r *turn) { r.edits = hundred(25*time.Millisecond, 46*time.Millisecond) }, errMissed},
+		"p99":         {func(r *turn) { r.edits = hundred(24*time.Millisecond, 47*time.Millisecond) }, errMissed},
+		"inserts":     {func(r *turn) { r.inserts.wall++ }, errMissed},
+		"updates":     {func(r *turn) { r.updates.wall++ }, errMissed},
+		"a lost edit": {func(r *turn) { r.lost = 1 }, errMissed},
 	} {
-		ours := heat{inserts: bulk, updates: bulk, edits: delays(24*time.Millisecond, 46*time.Millisecond)}
+		ours := turn{inserts: bulk, updates: bulk, edits: hundred(24*time.Millisecond, 46*time.Millisecond)}
 		c.change(&ours)
 		var out strings.Builder
-		if err := compare(&out, 100, all, [][]heat{{bucardo}, {ours}}); !errors.Is(err, c.want) {
+		if err := compare(&out, 100, all, [][]turn{{bucardo}, {ours}}); !errors.Is(err, c.want) {
 			t.Errorf("%s: got %v, want %v for\n%s", about, err, c.want, &out)
 		}
 	}

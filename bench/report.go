@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 	"text/tabwriter"
+	"time"
 )
 
 var errMissed = errors.New("a target was missed")
@@ -15,35 +16,6 @@ type figure[R any] struct {
 	name, unit      string
 	of              func(R) float64
 	atLeast, atMost float64
-}
-
-// Each rate counts a customer once, although both sources hold it.
-func figures() []figure[result] {
-	return []figure[result]{
-		{name: "first sync", unit: "rows/s", atLeast: 3_000, of: func(r result) float64 { return float64(r.rows) / r.first.wall.Seconds() }},
-		{name: "  its CPU time", unit: "ms", of: func(r result) float64 { return float64(r.first.cpu.Milliseconds()) }},
-		{name: "unchanged sync", unit: "rows/s", atLeast: 100_000, of: func(r result) float64 { return float64(r.rows) / r.unchanged.wall.Seconds() }},
-		{name: "  its CPU time", unit: "ms", of: func(r result) float64 { return float64(r.unchanged.cpu.Milliseconds()) }},
-		{name: "peak memory", unit: "MB", atMost: 300, of: result.peakMegabytes},
-		{name: "store", unit: "bytes/record", atMost: 1_000, of: result.bytesPerRecord},
-		{name: "plan", unit: "% of first sync", atMost: 150, of: func(r result) float64 { return r.share(r.plan) }},
-		{name: "  its peak memory", unit: "MB", atMost: 300, of: func(r result) float64 { return float64(r.plan.peakRSS) / 1e6 }},
-		{name: "verify", unit: "% of first sync", atMost: 150, of: func(r result) float64 { return r.share(r.verify) }},
-		{name: "  its peak memory", unit: "MB", atMost: 300, of: func(r result) float64 { return float64(r.verify.peakRSS) / 1e6 }},
-	}
-}
-
-func (r result) peakMegabytes() float64 {
-	return float64(max(r.first.peakRSS, r.unchanged.peakRSS)) / 1e6
-}
-
-func (r result) bytesPerRecord() float64 { return float64(r.storeBytes) / float64(r.rows) }
-
-// share returns how long something took, in percent of the first sync.
-func (r result) share(u usage) float64 { return 100 * u.wall.Seconds() / r.first.wall.Seconds() }
-
-func report(out io.Writer, results []result) error {
-	return tabulate(out, results[0].rows, figures(), results)
 }
 
 // tabulate prints each figure, and fails if its median misses its target.
@@ -83,3 +55,9 @@ func sorted[R any](results []R, of func(R) float64) []float64 {
 }
 
 func median(sorted []float64) float64 { return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2 }
+
+// delays are in order of length.
+type delays []time.Duration
+
+// percentile returns the microseconds that so many in a hundred do not exceed.
+func (d delays) percentile(n int) float64 { return float64(d[(len(d)*n-1)/100].Microseconds()) }

@@ -13,7 +13,7 @@ const scaleFactor = 10
 
 // A scaleResult has no plan and no verify in its parts.
 type scaleResult struct {
-	small, large result
+	small, large syncResult
 }
 
 func scaleFigures() []figure[scaleResult] {
@@ -31,25 +31,27 @@ func scaleFigures() []figure[scaleResult] {
 func measureScale(ctx context.Context, out io.Writer, small trial, runs int) error {
 	large := small
 	large.rows *= scaleFactor
-	results := make([]scaleResult, runs)
-	for i := range results {
-		var err error
-		if results[i].small, err = small.runSyncs(ctx); err == nil {
-			results[i].large, err = large.runSyncs(ctx)
+	results, err := repeat(runs, func(run int) (r scaleResult, err error) {
+		if r.small, err = small.runScale(ctx); err != nil {
+			return r, err
 		}
-		if err != nil {
-			return fmt.Errorf("run %d: %w", i+1, err)
+		if r.large, err = large.runScale(ctx); err != nil {
+			return r, err
 		}
-		for _, r := range []result{results[i].small, results[i].large} {
-			fmt.Fprintf(os.Stderr, "run %d, %d rows: first sync %s, unchanged %s\n", i+1, r.rows, r.first, r.unchanged)
+		for _, size := range []syncResult{r.small, r.large} {
+			fmt.Fprintf(os.Stderr, "run %d, %d rows: first sync %s, unchanged %s\n", run, size.rows, size.first, size.unchanged)
 		}
+		return r, nil
+	})
+	if err != nil {
+		return err
 	}
 	return tabulate(out, large.rows, scaleFigures(), results)
 }
 
-// runSyncs is like run, but leaves out plan and verify.
-func (t trial) runSyncs(ctx context.Context) (r result, err error) {
-	if err := t.prepare(ctx); err != nil {
+// runScale is like runSync, but leaves out plan and verify.
+func (t trial) runScale(ctx context.Context) (r syncResult, err error) {
+	if err := t.prepareSync(ctx, syncConfig); err != nil {
 		return r, err
 	}
 	if err := t.syncTwice(ctx, &r); err != nil {

@@ -10,7 +10,6 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"os"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -40,15 +39,15 @@ func searches() []url.Values {
 // measureSearch syncs the customers with four of their fields in the index, builds that again, and times searches over HTTP.
 func measureSearch(ctx context.Context, out io.Writer, t trial) error {
 	indexed := strings.NewReplacer("    fields:\n", "    title: [first_name, last_name]\n    fields:\n",
-		"credit_limit: decimal", "credit_limit: {type: decimal, search: true}").Replace(string(config))
-	if err := cmp.Or(t.prepare(ctx), os.WriteFile(t.path("syncline.yaml"), []byte(indexed), 0o600)); err != nil {
+		"credit_limit: decimal", "credit_limit: {type: decimal, search: true}").Replace(syncConfig)
+	if err := t.prepareSync(ctx, indexed); err != nil {
 		return err
 	}
 	first, err := t.sync(ctx)
 	if err != nil {
 		return err
 	}
-	idle, err := t.sync(ctx)
+	unchanged, err := t.sync(ctx)
 	if err != nil {
 		return err
 	}
@@ -61,8 +60,8 @@ func measureSearch(ctx context.Context, out io.Writer, t trial) error {
 		return err
 	}
 	fmt.Fprintf(out, "%d records\nfirst sync, with the index: %s\nunchanged sync: %s\nthe same, building the index: %s, %d MB at most\nindex: %d bytes a record\n\n",
-		t.rows, first, idle, rebuild, rebuild.peakRSS/1e6, size/int64(t.rows))
-	return t.whileServing(ctx, func(base, token string) error { return timeSearches(ctx, out, base, token) })
+		t.rows, first, unchanged, rebuild, rebuild.peakRSS/1e6, size/int64(t.rows))
+	return errors.Join(t.serveSearches(ctx, out), t.checkSources(ctx))
 }
 
 // dropIndex returns how many bytes of the store's file that frees.
@@ -79,31 +78,30 @@ func (t trial) dropIndex(ctx context.Context) (size int64, err error) {
 	return size, err
 }
 
-// whileServing calls do with the address of a serve whose sources are paused, and a reader's token.
-func (t trial) whileServing(ctx context.Context, do func(base, token string) error) error {
-	var made struct{ Token string }
-	answer, err := t.command(ctx, "token", "create", "bench", "--role", "reader", "--json").Output()
-	if err := cmp.Or(err, json.Unmarshal(answer, &made), t.command(ctx, "pause", "--all").Run()); err != nil {
-		return fmt.Errorf("preparing to serve: %w", err)
-	}
-	base, stop, err := t.serve(ctx)
-	if err != nil {
+// serveSearches pauses the sources, so that the searches have serve to themselves.
+func (t trial) serveSearches(ctx context.Context, out io.Writer) error {
+	token, err := t.createToken(ctx, "bench", "reader")
+	if err := cmp.Or(err, runToEnd(t.command(ctx, "pause", "--all"))); err != nil {
 		return err
 	}
-	failed := do(base, made.Token)
-	_, err = stop()
-	return errors.Join(failed, err)
+	_, err = t.whileServing(ctx, func(ctx context.Context, n *node) error {
+		return timeSearches(ctx, out, caller{n.url, token, http.DefaultClient})
+	})
+	return err
 }
 
-func timeSearches(ctx context.Context, out io.Writer, base, token string) error {
+func timeSearches(ctx context.Context, out io.Writer, c caller) error {
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(w, "median of 7\ton the page\ttotal\tquery")
 	for _, q := range searches() {
-		var page searchPage
+		var page struct {
+			Records []struct{}
+			Total   json.RawMessage
+		}
 		times := make([]time.Duration, 7)
 		for i := range times {
 			began := time.Now()
-			if err := page.get(ctx, base+"/v1/domains/customer/records?"+q.Encode(), token); err != nil {
+			if err := c.call(ctx, "GET", "/v1/domains/customer/records?"+q.Encode(), nil, &page); err != nil {
 				return err
 			}
 			times[i] = time.Since(began)
@@ -112,26 +110,4 @@ func timeSearches(ctx context.Context, out io.Writer, base, token string) error 
 		fmt.Fprintf(w, "%.1f ms\t%d\t%s\t%v\n", times[len(times)/2].Seconds()*1e3, len(page.Records), page.Total, q)
 	}
 	return w.Flush()
-}
-
-type searchPage struct {
-	Records []struct{}
-	Total   json.RawMessage
-}
-
-func (p *searchPage) get(ctx context.Context, address, token string) error {
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
-	if err != nil {
-		return err
-	}
-	req.Header.Set("Authorization", "Bearer "+token)
-	reply, err := http.DefaultClient.Do(req)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = reply.Body.Close() }() // It has been read.
-	if reply.StatusCode != http.StatusOK {
-		return fmt.Errorf("%s: %s", address, reply.Status)
-	}
-	return json.NewDecoder(reply.Body).Decode(p)
 }
