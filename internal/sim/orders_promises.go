@@ -95,39 +95,29 @@ func isRuledOut(a audit, row *rowStory, column string, ev cellEvent) bool {
 // checkLineValues wants a user's edit in that very row behind each golden value, and lets none count twice.
 // So nothing spreads that a shop has cut or folded, no order gets a wrong account, and no deleted line comes back.
 func (g *orderRun) checkLineValues(a audit) {
-	type typed struct {
-		record       model.RecordID
-		row          *rowStory
-		column, text string
-	}
-	used := map[typed]int{}
-	for _, customer := range a.customers {
-		for _, e := range a.log[customer] {
-			rows := g.ledger.rowsWhere(func(row *rowStory) bool { return row.customer == customer && a.from(e, row) })
-			for _, c := range e.Changes {
-				column, text := a.column(c.Field), c.New.Text()
-				id, part, _ := strings.Cut(column, ".")
-				comesOrGoes := slices.ContainsFunc(e.Changes, func(c golden.Change) bool { return a.column(c.Field) == lineCell(id, sku) })
-				if text == "" && part != sku && comesOrGoes {
-					continue
-				}
-				if len(rows) == 0 {
-					g.violate(NoInventedValue, "%s gets %s=%q from no row of its own", customer, column, text)
-					continue
-				}
-				k := typed{e.Record, rows[0], column, text}
-				used[k]++
-				switch {
-				case used[k] <= timesTyped(k.row, column, text, e.Position):
-					g.noteIf(part != "" && isBehind(a, k.row, id, e), ItemsMerged)
-				case k.row.system.deaf() && comesOrGoes && text != "" && hasTyped(k.row, column, connector.Text(text)) && len(e.Changes) > 1:
-					// A deaf shop never hears of a delete, so to edit the line there is to state it anew.
-				case a.cell(k.row, column).typedTwice(func(_, resent cellEvent) bool { return resent.after.Text() == text }):
-					g.result.Excuses[TypedTwice]++
-				default:
-					g.violate(NoInventedValue, "%s gets %s=%q from %s:%s at entry %d, where no user typed that", customer, column, text, k.row.system.Name, k.row.key, e.Position)
-				}
-			}
+	used := map[typedValue]int{}
+	for _, c := range g.loggedChanges(a) {
+		column, text := a.column(c.Field), c.New.Text()
+		id, part, _ := strings.Cut(column, ".")
+		comesOrGoes := slices.ContainsFunc(c.entry.Changes, func(other golden.Change) bool { return a.column(other.Field) == lineCell(id, sku) })
+		if text == "" && part != sku && comesOrGoes {
+			continue
+		}
+		if len(c.rows) == 0 {
+			g.violate(NoInventedValue, "%s gets %s=%q from no row of its own", c.customer, column, text)
+			continue
+		}
+		k := typedValue{c.entry.Record, c.rows[0], column, text}
+		used[k]++
+		switch {
+		case used[k] <= timesTyped(k.row, column, text, c.entry.Position):
+			g.noteIf(part != "" && isBehind(a, k.row, id, c.entry), ItemsMerged)
+		case k.row.system.deaf() && comesOrGoes && text != "" && hasTyped(k.row, column, connector.Text(text)) && len(c.entry.Changes) > 1:
+			// A deaf shop never hears of a delete, so to edit the line there is to state it anew.
+		case a.cell(k.row, column).typedTwice(func(_, resent cellEvent) bool { return resent.after.Text() == text }):
+			g.result.Excuses[TypedTwice]++
+		default:
+			g.violate(NoInventedValue, "%s gets %s=%q from %s:%s at entry %d, where no user typed that", c.customer, column, text, k.row.system.Name, k.row.key, c.entry.Position)
 		}
 	}
 }

@@ -12,51 +12,68 @@ import (
 // checkValues wants each golden value to be a good one, with a user's edit behind it in the very row
 // that it came from. It lets no edit count twice: an old value that comes round again is invented too.
 func (r *run) checkValues(a audit) {
-	type typed struct {
-		record model.RecordID
-		row    *rowStory
-		column string
-		text   string
+	used := map[typedValue]int{}
+	for _, c := range r.loggedChanges(a) {
+		column, text := a.column(c.Field), c.New.Text()
+		if r.isBad(column, text) {
+			r.violate(NoBadValue, "%s gets %s=%q at entry %d", c.customer, column, text, c.entry.Position)
+		}
+		if c.Rule == golden.Undone {
+			if text != "" && !r.isRanked(column) && !a.hasHad(c.customer, column, text, c.entry.Position) {
+				r.violate(NoInventedValue, "an undo gives %s %s=%q, which it has never had", c.customer, column, text)
+			}
+			continue
+		}
+		if fix := r.ledger.correctionAt(c.entry.Position); column == email || column == zone || fix.sets(column) && fix.text == text {
+			continue
+		}
+		if len(c.rows) == 0 {
+			r.violate(NoInventedValue, "%s gets %s=%q from no row of its own", c.customer, column, text)
+			continue
+		}
+		t := typedValue{c.entry.Record, c.rows[0], column, text}
+		used[t]++
+		switch {
+		case used[t] <= timesTyped(t.row, column, text, c.entry.Position):
+		case c.From != 0 && r.isRanked(column) && slices.ContainsFunc(r.ledger.rowsFor(c.customer), func(row *rowStory) bool {
+			return timesTyped(row, column, text, c.entry.Position) > 0
+		}):
+			// A rank has gone back to what another source said before.
+		case a.cell(t.row, column).typedTwice(func(_, resent cellEvent) bool { return resent.after.Text() == t.row.system.spell(column, text) }):
+			r.result.Excuses[TypedTwice]++
+		default:
+			r.violate(NoInventedValue, "%s gets %s=%q from %s:%s at entry %d, where no user typed that",
+				c.customer, column, text, t.row.system.Name, t.row.key, c.entry.Position)
+		}
 	}
-	used := map[typed]int{}
+}
+
+// A typedValue is what a record has taken from a cell of some row.
+type typedValue struct {
+	record       model.RecordID
+	row          *rowStory
+	column, text string
+}
+
+// A loggedChange is one change of a golden value, with the rows that its entry came from.
+type loggedChange struct {
+	golden.Change
+	customer string
+	entry    golden.Entry
+	rows     []*rowStory
+}
+
+// loggedChanges has those of each customer in the order of the log.
+func (r *run) loggedChanges(a audit) (all []loggedChange) {
 	for _, customer := range a.customers {
 		for _, e := range a.log[customer] {
 			rows := r.ledger.rowsWhere(func(row *rowStory) bool { return row.customer == customer && a.from(e, row) })
 			for _, c := range e.Changes {
-				column, text := a.column(c.Field), c.New.Text()
-				if r.isBad(column, text) {
-					r.violate(NoBadValue, "%s gets %s=%q at entry %d", customer, column, text, e.Position)
-				}
-				if c.Rule == golden.Undone {
-					if text != "" && !r.isRanked(column) && !a.hasHad(customer, column, text, e.Position) {
-						r.violate(NoInventedValue, "an undo gives %s %s=%q, which it has never had", customer, column, text)
-					}
-					continue
-				}
-				if fix := r.ledger.correctionAt(e.Position); column == email || column == zone || fix.sets(column) && fix.text == text {
-					continue
-				}
-				if len(rows) == 0 {
-					r.violate(NoInventedValue, "%s gets %s=%q from no row of its own", customer, column, text)
-					continue
-				}
-				t := typed{e.Record, rows[0], column, text}
-				used[t]++
-				switch {
-				case used[t] <= timesTyped(t.row, column, text, e.Position):
-				case c.From != 0 && r.isRanked(column) && slices.ContainsFunc(r.ledger.rowsFor(customer), func(row *rowStory) bool {
-					return timesTyped(row, column, text, e.Position) > 0
-				}):
-					// A rank has gone back to what another source said before.
-				case a.cell(t.row, column).typedTwice(func(_, resent cellEvent) bool { return resent.after.Text() == t.row.system.spell(column, text) }):
-					r.result.Excuses[TypedTwice]++
-				default:
-					r.violate(NoInventedValue, "%s gets %s=%q from %s:%s at entry %d, where no user typed that",
-						customer, column, text, t.row.system.Name, t.row.key, e.Position)
-				}
+				all = append(all, loggedChange{c, customer, e, rows})
 			}
 		}
 	}
+	return all
 }
 
 // timesTyped counts how often users put a golden value in a cell before a log position.
