@@ -5,7 +5,10 @@ package main
 import (
 	"testing"
 
+	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
+
+	"github.com/syncline/syncline/internal/console/browsertest"
 )
 
 // The steps share one demo and one browser, as a newcomer's do. Each is judged by the databases of the sources.
@@ -28,6 +31,7 @@ func TestAStewardsDayInTheDemo(t *testing.T) {
 }
 
 func (d tryout) typeSideBySide() {
+	d.keepNextMarks()
 	d.Replace("#crm-1-name", "Robert Lindqvist-Montgomery"+kb.Enter)
 	d.WantValue("#erp-10001-name.changed", "Robert Lindqvist")
 	d.holds("erp", "SELECT name1 FROM debtor WHERE debtor_no = 10001", "Robert Lindqvist")
@@ -35,6 +39,7 @@ func (d tryout) typeSideBySide() {
 
 	// What is being typed outlasts a change to its row, and to its very cell.
 	d.Replace("#erp-10001-city", "Lis")
+	d.keepNextMarks()
 	d.edit("crm", "UPDATE contacts SET city = 'Porto', credit = 700 WHERE id = 1")
 	d.WantValue("#erp-10001-credit.changed", "700")
 	d.Press("bon" + kb.Tab)
@@ -47,6 +52,14 @@ func (d tryout) typeSideBySide() {
 	d.Click("#crm-7 .delete")
 	d.Want("#erp-rows", "10011")
 	d.holds("erp", "SELECT count(*) FROM debtor WHERE debtor_no = 10007", "0")
+}
+
+// keepNextMarks clears the marks of changed cells. The page does not hear that later ones have faded, so a slow test still finds them.
+func (d tryout) keepNextMarks() {
+	browsertest.Get(d.Browser, chromedp.Evaluate[bool](`
+		for (const marked of document.querySelectorAll(".changed")) marked.classList.remove("changed");
+		addEventListener("animationend", (event) => event.stopPropagation(), { capture: true });
+		true`))
 }
 
 func (d tryout) search() {

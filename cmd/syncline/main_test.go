@@ -2,6 +2,9 @@ package main
 
 import (
 	"errors"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -44,6 +47,7 @@ func scripts(dir string) testscript.Params {
 			"replace": positive(replace),
 			"signal":  positive(sendSignal),
 			"sql":     positive(runSQL),
+			"stall":   positive(stall),
 			"start":   positive(start),
 			"unlock":  positive(unlock),
 		},
@@ -128,6 +132,22 @@ func replace(ts *testscript.TestScript, args []string) {
 		ts.Fatalf("%s does not hold %q", args[0], args[1])
 	}
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(before+strings.ReplaceAll(args[2], `\n`, "\n")+after), 0o666))
+}
+
+// stall NAME sets a variable to the URL of a REST service that has no records, and never answers a write.
+func stall(ts *testscript.TestScript, args []string) {
+	ended := make(chan struct{})
+	service := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		if req.Method != http.MethodGet {
+			<-ended
+		}
+		fmt.Fprint(w, "[]")
+	}))
+	ts.Defer(func() {
+		close(ended)
+		service.Close()
+	})
+	ts.Setenv(args[0], service.URL)
 }
 
 func compile(ts *testscript.TestScript, pattern string) *regexp.Regexp {

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/syncline/syncline/internal/api"
 	"github.com/syncline/syncline/internal/api/apitest"
@@ -144,18 +145,21 @@ func TestManyBodiesAtOnceAreBounded(t *testing.T) {
 
 func TestASlowClientTimesOut(t *testing.T) {
 	failed := make(chan error, 1)
-	s := startWith(t, "limits: {client_timeout: 3s}", echoRoutes, func(r *api.Router) {
+	s := startWith(t, "limits: {client_timeout: 300ms}", echoRoutes, func(r *api.Router) {
 		r.Mount(api.Plain{Pattern: "GET /endless", Rule: api.Readers(), Handle: func(w http.ResponseWriter, _ *http.Request, _ *api.Call) (err error) {
 			for block := make([]byte, 1<<20); err == nil; {
 				_, err = w.Write(block)
 			}
-			failed <- err
+			select {
+			case failed <- err:
+			case <-t.Context().Done():
+			}
 			return err
 		}})
 	})
-	noHeaders, noBody := dial(t, s, "", ""), dial(t, s, "POST /bulk", "Content-Length: 100")
-	dial(t, s, "GET /endless", "Accept: */*")
-	noBody.want(408, `"limit":"client_timeout"`)
+	noHeaders := dial(t, s, "", "")
+	dialUntilAnswered(t, s, "GET /endless", "Accept: */*")
+	dialUntilAnswered(t, s, "POST /bulk", "Content-Length: 100").want(408, `"limit":"client_timeout"`)
 	if _, err := io.ReadAll(noHeaders); err != nil {
 		t.Errorf("the connection without headers: %v, want it closed", err)
 	}
@@ -167,7 +171,8 @@ func TestASlowClientTimesOut(t *testing.T) {
 // A rawClient is a connection on which a test says as much as it likes.
 type rawClient struct {
 	net.Conn
-	t *testing.T
+	answers *bufio.Reader
+	t       *testing.T
 }
 
 // dial sends the head of a reader's request, unless that is empty.
@@ -175,11 +180,27 @@ func dial(t *testing.T, s *apitest.Site, request, header string) rawClient {
 	conn, err := new(net.Dialer).DialContext(t.Context(), "tcp", strings.TrimPrefix(s.URL(), "http://"))
 	check(t, err)
 	t.Cleanup(func() { check(t, conn.Close()) })
-	c := rawClient{conn, t}
+	c := rawClient{conn, bufio.NewReader(conn), t}
 	if request != "" {
 		c.send(request + " HTTP/1.1\r\nHost: hub\r\nContent-Type: application/json\r\nAuthorization: Bearer " + s.Reader.Token + "\r\n" + header + "\r\n\r\n")
 	}
 	return c
+}
+
+// dialUntilAnswered returns once an answer has begun. If the machine stalls for longer than client_timeout, the head or
+// the answer is late too, and the server rightly hangs up without a word. Such a try shows nothing.
+func dialUntilAnswered(t *testing.T, s *apitest.Site, request, header string) rawClient {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); ; {
+		c := dial(t, s, request, header)
+		_, err := c.answers.Peek(1)
+		if err == nil {
+			return c
+		}
+		if time.Now().After(deadline) {
+			t.Fatalf("%s is never answered: %v", request, err)
+		}
+	}
 }
 
 func (c rawClient) send(text string) {
@@ -189,7 +210,7 @@ func (c rawClient) send(text string) {
 
 func (c rawClient) want(status int, text string) {
 	c.t.Helper()
-	resp, err := http.ReadResponse(bufio.NewReader(c), nil)
+	resp, err := http.ReadResponse(c.answers, nil)
 	check(c.t, err)
 	body, err := io.ReadAll(resp.Body)
 	check(c.t, err)

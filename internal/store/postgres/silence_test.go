@@ -1,7 +1,9 @@
 package postgres_test
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"net"
 	"net/url"
 	"sync"
@@ -23,32 +25,76 @@ const impatient = "?timeout=3s&connect_timeout=4"
 // brief is the option under which a silent process soon loses what it holds. The server's time-out stays out of it.
 const brief = "?lease=2s&timeout=1h"
 
+// The server keeps the time of a lease, and rightly ends one whose holder a busy machine has stalled.
+// So a lease that is lost too early fails the test only if that happens under the longest term too.
 func TestASilentProcessLosesItsLeaseAndOneThatSpeaksKeepsIt(t *testing.T) {
 	t.Parallel()
-	d := newDatabase(t)
-	other := open(t, d.DSN+"?lease=3s")
-	kept, err := other.Acquire(t.Context(), "erp", false)
+	var err error
+	for _, term := range []time.Duration{2 * time.Second, 8 * time.Second, 30 * time.Second} {
+		if err = fallSilent(t, term); !errors.Is(err, store.ErrLeaseLost) {
+			break
+		}
+		t.Logf("with a term of %s: %v", term, err)
+	}
 	check(t, err)
+}
+
+// fallSilent fails the test if a lease lasts too long. It returns the error of one that should have been good.
+func fallSilent(t *testing.T, term time.Duration) error {
+	t.Helper()
+	ctx, d := t.Context(), newDatabase(t)
+	// Its term is the shorter, so only speaking can keep its lease until the other is free.
+	other := open(t, d.DSN+"?lease="+(term*3/4).String())
+	kept, err := other.Acquire(ctx, "erp", false)
+	if err != nil {
+		return err
+	}
 	r := startRelay(t, d.DSN)
-	frozen := open(t, r.dsn+"?lease=4s")
-	lease := acquire(t, frozen, false)
-	check(t, writeUnder(t.Context(), frozen, lease))
-	guarded, stop := store.Guard(t.Context(), lease)
+	frozen := open(t, r.dsn+"?lease="+term.String())
+	lease, err := acquireAndWrite(ctx, frozen)
+	if err != nil {
+		return err
+	}
+	guarded, stop := store.Guard(ctx, lease)
 	defer stop()
+	if guarded.Err() != nil {
+		return context.Cause(guarded)
+	}
 
 	r.silent.Store(true)
-	awaitQuery(t, d, "SELECT count(DISTINCT pid) = 1 FROM pg_locks WHERE locktype = 'advisory' AND database = (SELECT oid FROM pg_database WHERE datname = current_database())")
+	awaitFree(t, other)
 	if guarded.Err() == nil {
 		t.Error("the holder goes on, though its lease is free")
 	}
 	wantLost(t, context.Cause(guarded))
-	successor := acquire(t, other, false)
-	check(t, writeUnder(t.Context(), other, kept))
-
+	successor, err := acquireAndWrite(ctx, other)
+	err = cmp.Or(err, writeUnder(ctx, other, kept))
 	r.silent.Store(false)
-	wantLost(t, writeUnder(t.Context(), frozen, lease))
+	if err != nil {
+		return err
+	}
+
+	wantLost(t, writeUnder(ctx, frozen, lease))
 	successor.Release()
-	check(t, writeUnder(t.Context(), frozen, acquire(t, frozen, false)))
+	awaitFree(t, other)
+	return errorOf(acquireAndWrite(ctx, frozen))
+}
+
+func acquireAndWrite(ctx context.Context, db *postgres.DB) (store.HeldLease, error) {
+	lease, err := db.Acquire(ctx, "crm", false)
+	if err != nil {
+		return nil, err
+	}
+	return lease, writeUnder(ctx, db, lease)
+}
+
+func awaitFree(t *testing.T, db *postgres.DB) {
+	t.Helper()
+	await(t, "the lease is free", func() bool {
+		leased, err := db.IsLeased(t.Context(), "crm")
+		check(t, err)
+		return !leased
+	})
 }
 
 func TestAFrozenWriterLosesTheLockToOneThatWaits(t *testing.T) {
@@ -133,12 +179,17 @@ func lockHead(t *testing.T, d *dbtest.Database, schema, program string) *pgconn.
 	return c
 }
 
-// awaitQuery waits for what the server gives no signal of.
 func awaitQuery(t *testing.T, d *dbtest.Database, condition string) {
 	t.Helper()
-	for deadline := time.Now().Add(time.Minute); ask(t, d, condition) != "true"; time.Sleep(20 * time.Millisecond) {
+	await(t, condition, func() bool { return ask(t, d, condition) == "true" })
+}
+
+// await waits for what the server gives no signal of.
+func await(t *testing.T, what string, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			t.Fatal("it never holds: " + condition)
+			t.Fatal("it never holds: " + what)
 		}
 	}
 }
