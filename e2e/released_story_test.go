@@ -23,6 +23,7 @@ var release = flag.String("release", "", "make the stores in this folder of test
 
 const (
 	coupons  = "/v1/sources/shop/coupon/records"
+	carriers = "/v1/sources/shop/carrier"
 	branches = "/mdm/universes/branch"
 )
 
@@ -30,8 +31,9 @@ func TestMakeTheStoreOfARelease(t *testing.T) {
 	if *release == "" {
 		t.Skip("this writes to testdata, and so needs -release")
 	}
+	from := filepath.Join(released, *release)
+	writeIndentedJSON(t, filepath.Join(from, "blobs.json"), drawBlobs(t))
 	for _, kind := range []string{"sqlite", "postgres"} {
-		from := filepath.Join(released, *release)
 		s := newReleaseSite(t, from, kind)
 		s.crm.exec(readFile(t, filepath.Join(from, "crm.sql")))
 		s.erp.exec(readFile(t, filepath.Join(from, "erp.sql")))
@@ -42,6 +44,7 @@ func TestMakeTheStoreOfARelease(t *testing.T) {
 		changeConfig()
 		s.playParts()
 		s.playChannel()
+		s.playCarriers()
 		s.down.Store(true)
 		batch := s.playBranches()
 		s.leaveWorkUndone()
@@ -62,14 +65,18 @@ func (s *releaseSite) writePeople() {
 	s.write(filepath.Join(s.dir, "people.csv"), text.String())
 }
 
-// useEarlierConfig returns what brings the release's own back. That renames a field, starts one afresh, removes one,
-// and adds the flow that needs its topic to be there.
+// useEarlierConfig returns what brings the release's own back. That renames and removes one of everything,
+// starts a field and mappings afresh, and adds the flow that needs its topic to be there.
 func (s *releaseSite) useEarlierConfig() (change func()) {
 	path := filepath.Join(s.dir, "syncline.yaml")
 	config := readFile(s.t, path)
 	s.write(path, strings.NewReplacer(
 		"label: {", "caption: {", "label: label", "caption: label", ", renamed_from: caption", "",
+		"    renamed_from: haulier\n", "", "carrier", "haulier",
+		"  tms:\n    renamed_from: depot\n    generation: 2", "  depot:",
+		"lead: {table", "prospects: {domain: lead, table", ", renamed_from: prospects, generation: 3", "",
 		", generation: 2", "",
+		"\ndomains:", "\ndomains:\n  kind: {fields: {kind: text}}", "      supplier: {table", "      kind: {table: article, key: id, direction: read}\n      supplier: {table",
 		"  price: decimal", "  price: decimal\n      colour: text", "  stock: stock", "  stock: stock\n          colour: colour",
 		"  relay:", "# relay:",
 	).Replace(config))
@@ -84,8 +91,8 @@ func (s *releaseSite) playSyncs() {
 	}
 	act("train", "person")
 	s.crm.exec("UPDATE contact SET email = 'asa.berg@example.test', visits = -1, changed_by = 'support' WHERE id = 1",
-		"UPDATE number SET number = '3333' WHERE id = 2", "DELETE FROM contact WHERE id = 7", "INSERT INTO account VALUES (2, 'Refused Ltd', NULL)",
-		"INSERT INTO account VALUES (3, '"+strings.Repeat("Far too long for its stream. ", 40)+"', NULL)")
+		"UPDATE number SET number = '3333' WHERE id = 2", "DELETE FROM contact WHERE id = 7", "INSERT INTO account VALUES (2, 'Refused Ltd', NULL, NULL)",
+		"INSERT INTO account VALUES (3, '"+strings.Repeat("Far too long for its stream. ", 40)+"', NULL, NULL)")
 	s.erp.exec("UPDATE customer SET mail = 'a.berg@example.test', cents = 990000 WHERE id = 100")
 	s.sync()
 	act("edit", "contact", "crm:4", "address.city=Uppsala", "--pin")
@@ -112,6 +119,7 @@ func (s *releaseSite) playParts() {
 func (s *releaseSite) playChannel() {
 	for name, role := range map[string]string{
 		"admin": "admin", "reader": "reader --domain contact --unmask contact.born --expires 36500d", "shop": "source --source shop", "former": "steward",
+		"remote": "reader --domain carrier",
 	} {
 		s.tokens[name] = list[struct{ Token string }](s.hub, strings.Fields("token create "+name+" --role "+role)...)[0].Token
 	}
@@ -129,15 +137,30 @@ func (s *releaseSite) playChannel() {
 		push(1, fmt.Sprintf(`{"key": "1", "version": %d, "fields": {"uses": %[1]d}}`, uses+1))
 	}
 	push(24, `{"key": "#", "version": 1000, "deleted": true}`)
+	s.applyOneCreate(shopChannel, "s1")
+	check(s.t, s.call(s.tokens["shop"], http.MethodGet, shopChannel+"/requests", "", nil))
+}
 
+func (s *releaseSite) applyOneCreate(channel, key string) {
 	var batch struct {
 		Batch    json.RawMessage
 		Requests []struct{ Request json.RawMessage }
 	}
-	check(s.t, s.call(s.tokens["shop"], http.MethodGet, shopChannel+"/requests?limit=1", "", &batch))
-	check(s.t, s.call(s.tokens["shop"], http.MethodPost, shopChannel+"/requests/"+strings.Trim(string(batch.Batch), `"`)+"/ack",
-		`{"receipts": [{"request": `+string(batch.Requests[0].Request)+`, "status": "applied", "key": "s1"}]}`, nil))
-	check(s.t, s.call(s.tokens["shop"], http.MethodGet, shopChannel+"/requests", "", &batch))
+	check(s.t, s.call(s.tokens["shop"], http.MethodGet, channel+"/requests?limit=1", "", &batch))
+	check(s.t, s.call(s.tokens["shop"], http.MethodPost, channel+"/requests/"+strings.Trim(string(batch.Batch), `"`)+"/ack",
+		`{"receipts": [{"request": `+string(batch.Requests[0].Request)+`, "status": "applied", "key": "`+key+`"}]}`, nil))
+}
+
+// playCarriers leaves a batch with a cleanup, creates and a rekey, and the position of a flow that reads the hub from outside.
+func (s *releaseSite) playCarriers() {
+	defer s.serveAPI()()
+	check(s.t, s.call(s.tokens["shop"], http.MethodPost, carriers+"/records",
+		`{"records": [{"key": "C7", "sync_key": "its own", "fields": {"code": "C7"}}], "load_complete": true}`, nil))
+	s.applyOneCreate(carriers, "C1")
+	s.crm.exec("UPDATE forwarder SET code = 'C8' WHERE id = 7")
+	s.syncIncompletely() // The brake holds the coupons.
+	check(s.t, s.call(s.tokens["shop"], http.MethodGet, carriers+"/requests", "", nil))
+	s.syncRemoteFlow()
 }
 
 // playBranches submits a batch as a DataHub process does, and returns the path of its status. One entity is created,
@@ -212,6 +235,7 @@ func (s *releaseSite) keepAnswers(to, batch string) {
 	questions := []string{
 		"export account", "export contact", "export contact --ended", "export person", "export coupon",
 		"history contact crm:1", "history contact crm:2", "history contact crm:4", "history contact crm:5", "history account crm:1",
+		"export carrier", "export lead", "history carrier crm:1",
 		"export supplier", "export part", "history supplier erp:70", "history part crm:1", "history part crm:2",
 		"get coupon shop:1 --at 20", "cases", "log", "token list",
 		"admin /v1/domains/coupon/records?search=C7",
@@ -234,8 +258,8 @@ func (s *releaseSite) keepAnswers(to, batch string) {
 	events := keepEvents("oldest")
 	keepEvents(events[len(events)-3].(map[string]any)["position"])
 	stop()
-	s.writeJSON(filepath.Join(to, "answers.json"), answers)
-	s.writeJSON(filepath.Join(to, "tokens.json"), s.tokens)
+	writeIndentedJSON(s.t, filepath.Join(to, "answers.json"), answers)
+	writeIndentedJSON(s.t, filepath.Join(to, "tokens.json"), s.tokens)
 }
 
 func (s *releaseSite) keepFiles(to string) {
@@ -273,8 +297,8 @@ func (s *releaseSite) keepFiles(to string) {
 	}
 }
 
-func (s *releaseSite) writeJSON(path string, v any) {
+func writeIndentedJSON(t *testing.T, path string, v any) {
 	text, err := json.MarshalIndent(v, "", "\t")
-	check(s.t, err)
-	s.write(path, string(text)+"\n")
+	check(t, err)
+	check(t, os.WriteFile(path, append(text, '\n'), 0o600))
 }

@@ -21,20 +21,23 @@ const released = "testdata/released"
 
 func TestWhatAReleaseStoredOpensWhole(t *testing.T) {
 	t.Parallel()
-	for format := 1; format <= store.Format; format++ {
+	for _, from := range releases(t) {
 		for _, kind := range []string{"sqlite", "postgres"} {
-			t.Run(fmt.Sprint(format, "/", kind), func(t *testing.T) {
+			t.Run(filepath.Base(from)+"/"+kind, func(t *testing.T) {
 				t.Parallel()
-				from := filepath.Join(released, fmt.Sprint(format))
 				s := newReleaseSite(t, from, kind)
 				s.takeOver(filepath.Join(from, kind))
 				s.auditWrites()
 				s.wantNoNewLoad()
 				equal(t, "the city before the undo has gone on", s.get("branch", "shop:1").Fields["city"], "Oops")
+				fingerprints := s.loadedFingerprints()
 				s.wantAnswers(func(string) bool { return true })
 				s.wantToGoOn()
+				equal(t, "the fingerprints of the mappings", s.loadedFingerprints(), fingerprints)
 				s.wantPartsToGoOn()
 				s.wantBranchesToGoOn()
+				s.wantCarriersToGoOn()
+				s.wantPlaceholdersKnown()
 
 				// A load voids the stream's positions, a channel's batch and the sessions.
 				s.run(0, "backup", "load", "hub.backup", "--yes")
@@ -42,6 +45,18 @@ func TestWhatAReleaseStoredOpensWhole(t *testing.T) {
 			})
 		}
 	}
+}
+
+// releases returns the folders, among which each format must have one.
+func releases(t *testing.T) []string {
+	folders, err := filepath.Glob(filepath.Join(released, "[0-9]*"))
+	check(t, err)
+	for format := 1; format <= store.Format; format++ {
+		if !slices.Contains(folders, filepath.Join(released, fmt.Sprint(format))) {
+			t.Fatalf("format %d has no store: see %s/README.md", format, released)
+		}
+	}
+	return folders
 }
 
 // A releaseSite is a folder with the config of a release, and a store of one kind.
@@ -55,14 +70,15 @@ type releaseSite struct {
 	tokens map[string]string
 
 	// down is for the webhooks, and for the service of a step.
-	down           atomic.Bool
-	alerts, events atomic.Int32
+	down                   atomic.Bool
+	alerts, events, legacy atomic.Int32
 }
 
 func newReleaseSite(t *testing.T, from, kind string) *releaseSite {
 	h := newHub(t, readFile(t, filepath.Join(from, "syncline.yaml")))
 	s := &releaseSite{tokens: map[string]string{}, erp: openSQLite(t, filepath.Join(h.dir, "erp.db"))}
 	s.channelSite = channelSite{hub: h, crm: openSQLite(t, filepath.Join(h.dir, "crm.db")), address: freeAddress(t)}
+	s.write(filepath.Join(h.dir, "remote.yaml"), readFile(t, filepath.Join(from, "remote.yaml")))
 	s.warehouse = openSQLite(t, filepath.Join(h.dir, "warehouse.db"))
 	hook := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch {
@@ -72,6 +88,8 @@ func newReleaseSite(t *testing.T, from, kind string) *releaseSite {
 			fmt.Fprint(w, `{"fields": {"city": "Bergen"}}`)
 		case r.URL.Path == "/events":
 			s.events.Add(1)
+		case r.URL.Path == "/legacy":
+			s.legacy.Add(1)
 		default:
 			s.alerts.Add(1)
 		}
@@ -107,6 +125,12 @@ func (s *releaseSite) serveAPI() (stop func()) {
 	}
 }
 
+// syncRemoteFlow needs the API to be served.
+func (s *releaseSite) syncRemoteFlow() {
+	s.env = append(s.env, "HUB_URL=http://"+s.address, "HUB_TOKEN="+s.tokens["remote"])
+	s.run(0, "sync", "-c", "remote.yaml")
+}
+
 func (s *releaseSite) takeOver(from string) {
 	check(s.t, os.CopyFS(s.dir, os.DirFS(from)))
 	if s.store != nil {
@@ -123,10 +147,23 @@ func (s *releaseSite) wantNoNewLoad() {
 	}
 }
 
+// loadedFingerprints includes those of channels, for which no status shows a change.
+func (s *releaseSite) loadedFingerprints() (all []uint64) {
+	db, schema := s.storeDatabase()
+	for _, id := range db.rows("SELECT id FROM " + schema + "mappings") {
+		var state store.MappingState
+		s.decode(db.rows("SELECT body FROM " + schema + "mappings WHERE id = " + id)[0], &state)
+		if state.Loaded != 0 {
+			all = append(all, state.Loaded)
+		}
+	}
+	return all
+}
+
 // auditWrites must come before anything runs, so that it shows what is written again.
 func (s *releaseSite) auditWrites() {
-	s.crm.audit("contact", "account", "part")
-	s.erp.audit("customer", "company", "vendor", "article")
+	s.crm.audit("contact", "account", "part", "forwarder")
+	s.erp.audit("customer", "company", "vendor", "article", "shipper")
 	s.warehouse.audit("supplier")
 }
 
@@ -135,6 +172,7 @@ func (s *releaseSite) wantToGoOn() {
 	s.run(0, "resume", "--all")
 	s.run(0, "cases", "reject", "--cause", "brake", "--yes")
 	s.sync()
+	s.wantTheSameHashes()
 	s.crm.wantWrites()
 	s.erp.wantWrites("UPDATE|1")
 	s.warehouse.wantWrites()
@@ -144,6 +182,7 @@ func (s *releaseSite) wantToGoOn() {
 		s.t.Error("the alert that was queued has not arrived")
 	}
 	equal(s.t, "the events that the stream had left to send", s.events.Load(), 1)
+	equal(s.t, "the events that the stream of XML had left to send", s.legacy.Load(), 1)
 
 	// An approval, a pin, a row that the match index must find, one that the weights must, and one that an erasure must keep out.
 	s.run(0, "cases", "approve", "--cause", "approval", "--yes")
@@ -162,6 +201,18 @@ func (s *releaseSite) wantToGoOn() {
 	equal(s.t, "the new duplicate", list[openCase](s.hub, "cases", "--cause", "duplicate")[0].Key, "20")
 	equal(s.t, "the record of a mistyped person", s.get("person", "fair:991").ID, s.get("person", "fair:1").ID)
 	s.warehouse.want("SELECT credit + 0 FROM contact WHERE email = 'asa.berg@example.test'", "9900")
+}
+
+// wantTheSameHashes has every record indexed anew. Under a hash that is new, today's program would have looked in vain.
+// Those of a placeholder may go.
+func (s *releaseSite) wantTheSameHashes() {
+	db, schema := s.storeDatabase()
+	hashes := fmt.Sprintf("SELECT 'match key', record, hash FROM %smatch_keys UNION ALL SELECT 'target', record, target FROM %[1]srefs", schema)
+	before := db.rows(hashes)
+	db.exec(fmt.Sprintf("INSERT INTO %sjobs (kind, subject, done, run) VALUES (%d, 0, 0, 0)", schema, store.RevisitDomain))
+	s.sync()
+	db.want("SELECT kind FROM " + schema + "jobs")
+	equal(s.t, "the hashes that the release had not stored", slices.DeleteFunc(db.rows(hashes), func(h string) bool { return slices.Contains(before, h) }), []string{})
 }
 
 // wantPartsToGoOn checks denormalised rows, a field that follows, a write that awaits approval, a provisional record, and the broker.
@@ -188,4 +239,36 @@ func (s *releaseSite) wantBranchesToGoOn() {
 	s.sync()
 	s.warehouse.want("SELECT code, record_version, city, safe FROM branch",
 		"B1|1|Oslo|0451", "B1|2|Oops|0451", "B1|3|Oslo|0451", "B2|1|Bergen|null")
+}
+
+// wantCarriersToGoOn checks what each source has said, the cases of review, a row that leaves, a cleanup, and the flow from outside.
+func (s *releaseSite) wantCarriersToGoOn() {
+	// The CRM's row has been overwritten with the best of these values, so only its link knows the second best.
+	s.erp.exec("UPDATE truck SET rating = 5, since = '2005-01-01', fleet = 5")
+	s.sync()
+	// With the vote that the third source has cast before, that is two against one.
+	s.erp.exec("UPDATE shipper SET city = 'Lund' WHERE id = 1")
+	s.crm.exec("UPDATE forwarder SET fleet = 0 WHERE id = 2", "UPDATE forwarder SET rating = 3 WHERE id = 3", "INSERT INTO forwarder (id, code) VALUES (99, 'C99')")
+	s.sync()
+	s.crm.want("SELECT city, rating, since || '', fleet FROM forwarder WHERE id = 1", "Lund|4|2001-01-01|10")
+	s.erp.want("SELECT code, status, rating, parent_no, hub_ref FROM shipper",
+		"C1|A|4|null|null", "C2|D|null|1|null", "C3|A|3|null|null", "C4|A|null|99|null", "C5|A|null|null|null")
+
+	defer s.serveAPI()()
+	s.syncRemoteFlow()
+	// A flow that had lost its position would load the last version, and miss the one between.
+	s.warehouse.want("SELECT city, rating FROM carrier WHERE code = 'C1'", "Lund|4", "Oslo|2", "Oslo|4")
+	var batch struct{ Requests []struct{ Op, Key string } }
+	check(s.t, s.call(s.tokens["shop"], http.MethodGet, carriers+"/requests", "", &batch))
+	if !slices.Contains(batch.Requests, struct{ Op, Key string }{"cleanup", "C1"}) {
+		s.t.Errorf("the cleanup that was owed is not among the requests %v", batch.Requests)
+	}
+}
+
+// wantPlaceholdersKnown checks what the census has found: rows that share such values are not the same lead.
+func (s *releaseSite) wantPlaceholdersKnown() {
+	before := len(list[record](s.hub, "export", "lead"))
+	s.erp.exec("INSERT INTO lead (id, name, email) VALUES (20, 'Not Known', 'none@example.test'), (21, 'Not Known', 'none@example.test')")
+	s.run(0, "sync", "--quick")
+	equal(s.t, "the new leads", len(list[record](s.hub, "export", "lead"))-before, 2)
 }

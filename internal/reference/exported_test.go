@@ -45,7 +45,7 @@ func exported(f *ast.File) (lines []string) {
 		case *ast.FuncDecl:
 			lines = append(lines, describeFunc(decl)...)
 		case *ast.GenDecl:
-			lines = append(lines, describeValues(decl)...)
+			lines = append(lines, describeValues(decl, token.IsExported)...)
 			for _, spec := range decl.Specs {
 				if spec, ok := spec.(*ast.TypeSpec); ok && spec.Name.IsExported() {
 					lines = append(lines, describeType(spec)...)
@@ -134,7 +134,7 @@ func describeType(spec *ast.TypeSpec) []string {
 }
 
 // describeValues has the value of a constant too. A variable has its type, if that is written.
-func describeValues(decl *ast.GenDecl) (lines []string) {
+func describeValues(decl *ast.GenDecl, chosen func(name string) bool) (lines []string) {
 	var stated *ast.ValueSpec
 	for place, spec := range decl.Specs {
 		spec, ok := spec.(*ast.ValueSpec)
@@ -152,7 +152,7 @@ func describeValues(decl *ast.GenDecl) (lines []string) {
 			if decl.Tok == token.CONST {
 				line += " = " + constant(stated.Values[i], place)
 			}
-			if name.IsExported() {
+			if chosen(name.Name) {
 				lines = append(lines, line)
 			}
 		}

@@ -40,7 +40,7 @@ func TestReference(t *testing.T) {
 		t.Run(path, func(t *testing.T) { keepInStep(t, filepath.Join(moduleRoot, path), text) })
 	}
 	t.Run("nothing disappears", func(t *testing.T) {
-		keepReleased(t, slices.Concat(configSurface(blocks), cliSurface(commands), apiSurface(api), goSurface(t)))
+		keepReleased(t, slices.Concat(configSurface(blocks), cliSurface(commands), apiSurface(api), goSurface(t), storedSurface(t)))
 	})
 }
 

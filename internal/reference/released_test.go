@@ -7,7 +7,8 @@ import (
 	"testing"
 )
 
-// releasedPath has a line for each name that users may count on. Lines are only ever added.
+// releasedPath has a line for each name that users or their stores may count on. Lines are only ever added,
+// except that a stored constant which keeps its value may have its line renamed with it.
 const releasedPath = "testdata/released.txt"
 
 func keepReleased(t *testing.T, offered []string) {

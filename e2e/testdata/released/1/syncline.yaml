@@ -1,6 +1,10 @@
 version: 1
 store: ${STORE}
 retain: 36500d
+retain_audit: 36500d
+limits: {record_size: 2MB, items: 500}
+datahub:
+  account: {id: firms, element: firm, fields: {sites: {element: places, unique_id: PLACES, item: place}}}
 alerts: {webhook: "${HOOK_URL}/alerts"}
 domains:
   account:
@@ -8,6 +12,7 @@ domains:
     fields:
       name: {type: text, required: true}
       erp_no: {type: key, of: erp}
+      sites: {type: collection, key: "*", fields: {city: text}}
     match:
       - exact: [name]
   contact:
@@ -67,12 +72,40 @@ domains:
       hotline: {type: text, follows: supplier.phone}
     match:
       - exact: [code]
+  carrier:
+    renamed_from: haulier
+    on_invalid: review
+    default_source: crm
+    fields:
+      code: {type: text, max_length: 8, pattern: 'C\d+'}
+      city: {type: text, survive: most_frequent}
+      rating: {type: integer, max: 5, survive: {expression: "0 - value"}}
+      since: {type: date, survive: min}
+      fleet: {type: integer, survive: max}
+      parent: {type: ref, to: carrier, unresolved: review}
+      licence: {type: key, of: licence, max_shared: 5}
+    steps:
+      - {check: "code != 'C0'", message: that code is reserved}
+    match:
+      - exact: [code]
+  lead:
+    fields: {name: text, company: text, email: text, phone: text, street: text, given: text, surname: text, code: text, motto: text, town: text, county: text}
+    match:
+      - {similar: {name: levenshtein}, normal: {name: name}, max_shared: 2}
+      - {similar: {company: ngrams}, normal: {company: company}}
+      - {exact: [email], normal: {email: email}, max_shared: 2}
+      - {exact: [phone], normal: {phone: phone}}
+      - {similar: {street: tokens}, normal: {street: address}}
+      - {similar: {given: soundex, surname: soundex}, swapped: [given, surname]}
+      - {exact: [code], strict: true}
+      - {similar: {motto: jaro_winkler, town: levenshtein}}
+      - {similar: {motto: jaro_winkler, town: levenshtein, county: ngrams}}
 sources:
   crm:
     connector: sqlite
     dsn: crm.db
     mappings:
-      account: {table: account, key: id, fields: {name: name, erp_no: erp_no}}
+      account: {table: account, key: id, fields: {name: name, erp_no: erp_no, sites: sites}}
       contact:
         table: contact
         key: id
@@ -109,6 +142,12 @@ sources:
           supplier: supplier_no
           supplier.name: supplier
           supplier.phone: phone
+      carrier:
+        table: forwarder
+        key: id
+        when_deleted: end
+        approve: {create: true, delete: true, when: "fleet > 100"}
+        brake: {share: 0.5, at_least: 5, at_most: 50, updates: 100}
   erp:
     connector: sqlite
     dsn: erp.db
@@ -117,7 +156,9 @@ sources:
         table: company
         key: id
         correlate: {by: sync_key, column: hub_ref}
-        fields: {name: name}
+        fields:
+          name: name
+          sites: {column: sites, correlate: {by: order}, direction: both, send_when: "!empty(name)"}
       contact:
         table: customer
         key: id
@@ -140,6 +181,35 @@ sources:
         correlate: {by: fields, columns: [code]}
         approve_sends: {update: [price]}
         fields: {code: code, label: label, price: price, sizes: sizes, supplier: vendor_id, hotline: hotline}
+      carrier:
+        table: shipper
+        key: id
+        accepts: [create, update]
+        sends: [create, update, delete]
+        when_deleted: recreate
+        send_when: "fleet > 0"
+        on_leave: delete
+        payload: full
+        clears: omit
+        deleted_flag: {column: status, value: D}
+        on_create: {status: "'A'"}
+        on_write: {author: "'hub'"}
+        correlate: {by: sync_key, column: hub_ref, cleanup: true}
+        fields:
+          code: {column: code, max_length: 4, too_long: refuse}
+          city: {column: city, empty: "-"}
+          rating: {column: rating, direction: write, send_when: "fleet > 1"}
+          parent: {column: parent_no, keys_of: crm}
+  tms:
+    renamed_from: depot
+    generation: 2
+    connector: sqlite
+    dsn: erp.db
+    timezone: Europe/Oslo
+    authority: 5
+    mappings:
+      trucks: {domain: carrier, table: truck, key: id, direction: read, when_deleted: unlink, fields: {code: code, city: city, rating: rating, since: since, fleet: fleet}}
+      lead: {table: lead, key: id, direction: read, duplicates: link, renamed_from: prospects, generation: 3}
   fair:
     connector: file
     mappings:
@@ -150,10 +220,13 @@ sources:
       contact: {first_load: none, echo_window: 36500d, send_when: "'nordic' in tags", fields: {name: name, email: email}}
       coupon: {first_load: none}
       branch: {first_load: none}
+      carrier: {first_load: wait, key: code, correlate: {by: sync_key, cleanup: true}, fields: {code: code}}
+      lead: {direction: write, paused: true}
 streams:
-  hook: {connector: webhook, url: "${HOOK_URL}/events", secret: "${HOOK_SECRET}", domains: [account], max_size: 1kB}
-  bus: {connector: nats, url: "${BUS_URL}", domains: [supplier], links: true}
+  hook: {connector: webhook, url: "${HOOK_URL}/events", secret: "${HOOK_SECRET}", domains: [account], max_size: 1kB, start: oldest}
+  legacy: {connector: webhook, url: "${HOOK_URL}/legacy", secret: "${HOOK_SECRET}", domains: [account], exclude: [erp_no], format: xml, payload: diff, start: now}
+  bus: {connector: nats, url: "${BUS_URL}", topic: suppliers, domains: [supplier], links: true}
 flows:
   warehouse: {connector: sqlite, dsn: warehouse.db, domains: [account, contact]}
   history: {connector: sqlite, dsn: warehouse.db, domains: [branch], mode: append, unmask: [safe]}
-  relay: {connector: sqlite, dsn: warehouse.db, domains: [supplier], from: {connector: nats, url: "${BUS_URL}", topic: syncline.bus}}
+  relay: {connector: sqlite, dsn: warehouse.db, domains: [supplier], from: {connector: nats, url: "${BUS_URL}", topic: suppliers, skip: ["1000"]}}
