@@ -20,11 +20,13 @@ import (
 
 const typedBack = "the row was left with this value, and the record has another"
 
-// logTypedBack logs a value that a row has come back to, if the link is owed another. An event has it once, after those between.
+// logTypedBack logs a value that a row has come back to, if the link is owed another, or it is a default that stands for none.
+// An event has it once, after those between.
 func (ev *event) logTypedBack(e *model.Entry, raw connector.Value) {
 	mem := ev.link.recall(e)
 	awaitsJudging := mem.Edit != nil && mem.Edit.Raw.Equal(raw) || mem.Sent != nil && mem.Sent.accountsFor(e, raw)
-	if raw.IsAbsent() || awaitsJudging || !ev.lacks(ev.rec, ev.link, e) {
+	isDefault := mem.StandsFor.IsEmpty() && mem.proves(e, raw, IsAltered)
+	if raw.IsAbsent() || awaitsJudging || !isDefault && !ev.lacks(ev.rec, ev.link, e) {
 		return
 	}
 	ev.entry.Refusals = slices.DeleteFunc(ev.entry.Refusals, func(r Refusal) bool { return r.Field == e.Field.ID && r.Reason == typedBack })

@@ -168,12 +168,24 @@ func (m *mergeRun) noteSplit(rows []*rowStory, left *rowStory, after filing) {
 		switch own := row.customer == left.customer; {
 		case !own && after.together(row, left) && row.creation == nil && m.blurred[row.customer] && row.system.hasHadDoubts():
 			m.result.Excuses[TakenForCreated]++
+		case !own && after.together(row, left) && m.hasLostItsOriginal(row):
+			m.result.Excuses[GoneWhileMixed]++
+			row.customer = left.customer
+			m.unions = where(m.unions, func(pair [2]*rowStory) bool { return !slices.Contains(pair[:], row) })
 		case own != after.together(row, left):
 			m.violate(SplitGivesBack, "the split of %s leaves %s of %s on the wrong side", left, row, row.customer)
 		case !own:
 			m.partings = append(m.partings, [2]*rowStory{left, row})
 		}
 	}
+}
+
+// hasLostItsOriginal reports whether the hub has made a row for one that is gone, in a record to which a match has
+// brought another customer. It then follows the rows that are left there, whoever's they are.
+func (m *mergeRun) hasLostItsOriginal(made *rowStory) bool {
+	return made.creation != nil && m.blurred[made.customer] && slices.ContainsFunc(m.contacts(), func(row *rowStory) bool {
+		return row.creation == nil && !row.live && row.first.Get(email).Equal(made.first.Get(email))
+	})
 }
 
 // decideCases also splits what is mixed, once the storm is over and no case is open.
