@@ -109,6 +109,9 @@ func (s *Set) takeOver(m *model.Mapping, rec *Record, l *Link, a arrival) {
 		mem.Gaps = nil
 		if mem.Sent != nil || mem.Edit != nil || !e.Read(obs.Values).Equal(l.Content(e)) {
 			ev.logUnjudged(e.Field.ID, mem, "another row took the place of this one")
+			if !mem.Said.IsNone() {
+				ev.logUnsaid(e.Field)
+			}
 			*mem = Memory{}
 		}
 	}

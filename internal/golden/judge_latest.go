@@ -38,6 +38,8 @@ func (ev *event) mergeLatest(e *model.Entry, read, out *draft) {
 	set := func(rule Rule) { ev.set(e.Field.ID, withoutKey(v), ev.originOf(edit), rule) }
 	switch {
 	case v.Equal(ev.resolved(e.Field, field.Value)):
+		// The value may still name a record that has been absorbed, and a split would take it back there.
+		ev.resolveField(e.Field)
 	case field.Pinned:
 		ev.overrule(e, Pinned, pinnedBySteward)
 	case e.Items != nil:
@@ -199,10 +201,16 @@ func (ev *event) say(f *model.Field, v model.Value) {
 	mem := slot(&ev.link.Fields, int(f.ID))
 	// A link's first words displace nothing.
 	if (!mem.Said.Identical(v) || f.Survive.By != model.ByLatest) && ev.entry.LinkWas != 0 {
-		ev.entry.Unsaid = append(ev.entry.Unsaid, Retraction{Link: ev.link.No, Field: f.ID, Value: mem.Said, At: mem.SaidAt})
+		ev.logUnsaid(f)
 	}
 	if f.Survive.By != model.ByLatest {
 		mem.SaidAt = ev.position()
 	}
 	mem.Said = v
+}
+
+// logUnsaid keeps what the link has said of a field until now, for an undo to give back.
+func (ev *event) logUnsaid(f *model.Field) {
+	mem := at(ev.link.Fields, int(f.ID))
+	ev.entry.Unsaid = append(ev.entry.Unsaid, Retraction{Link: ev.link.No, Field: f.ID, Value: mem.Said, At: mem.SaidAt})
 }

@@ -203,12 +203,16 @@ func (ev *event) resolveRefs() {
 		if f.Type != model.TypeRef && f.Type != model.TypeCollection {
 			continue
 		}
-		if v := withoutKey(ev.resolved(f, ev.rec.value(f))); !v.Identical(ev.rec.value(f)) {
-			ev.restate(f, v, Resolved)
-		}
+		ev.resolveField(f)
 		ev.recastRefs(f, func(ref model.Ref) model.Ref { return ref })
 		ev.reaim(f)
 		ev.recastRefs(f, ev.aim)
+	}
+}
+
+func (ev *event) resolveField(f *model.Field) {
+	if v := withoutKey(ev.resolved(f, ev.rec.value(f))); !v.Identical(ev.rec.value(f)) {
+		ev.restate(f, v, Resolved)
 	}
 }
 

@@ -94,3 +94,9 @@ func (r *run) decideAdrift(ctx context.Context, c *golden.Case) {
 		r.resolve(ctx, c, golden.Verdict{Action: golden.Approve})
 	}
 }
+
+// isLateDuplicate reports whether an entry is that of a steward who links the row of a frozen hub, after a user's has passed for it.
+func (r *run) isLateDuplicate(row *rowStory, e golden.Entry) bool {
+	return r.freezes && row.creation != nil && e.LinkWas == 0 && e.Steward != "" &&
+		slices.ContainsFunc(r.ledger.rowsFor(row.customer), func(other *rowStory) bool { return other.system == row.system && other.creation == nil })
+}
