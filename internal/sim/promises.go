@@ -3,6 +3,7 @@ package sim
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/syncline/syncline/connector"
 	"github.com/syncline/syncline/internal/golden"
@@ -64,12 +65,22 @@ func (r *run) checkPolicies(a audit) {
 }
 
 // checkCreate is called before a row that the hub has created enters the ledger.
-func (r *run) checkCreate(s *system, customer string) {
+func (r *run) checkCreate(ctx context.Context, s *system, customer, token string) {
 	for _, row := range r.ledger.rowsOf(s, true) {
-		if row.customer == customer && row.creation != nil && len(row.undeletes) == 0 {
+		if row.customer == customer && row.creation != nil && len(row.undeletes) == 0 && !r.isOfEndedHeir(ctx, row, token) {
 			r.violate(CreatesOnce, "%s is created in %s, where the hub has made row %s for it", customer, s.Name, row.key)
 		}
 	}
+}
+
+// isOfEndedHeir reports whether a row is of a record that has ended, and is newer than the one of a create's token.
+// When that older one is restored, its create may come before this row's delete.
+func (r *run) isOfEndedHeir(ctx context.Context, row *rowStory, token string) bool {
+	k := golden.RowKey{Mapping: r.idOf(row.system), Key: row.key}
+	heir := must(r.auditor.KeyStates(ctx, []golden.RowKey{k}))[k].Record
+	id, _, _ := strings.Cut(token, "-")
+	restored, ok := model.ParseRecordID(id)
+	return ok && heir > restored && must(r.auditor.Records(ctx, []model.RecordID{heir}))[heir].Ended
 }
 
 // checkConfirm is called when a source is told that it may forget its changes up to a cursor.

@@ -16,7 +16,7 @@ func (r *run) noteWrite(ctx context.Context, s *system, req connector.Request, k
 	r.tracef("the hub's %s leaves %s:%s %v", req.Op, s.Name, key, describe(after))
 
 	if req.Op == connector.Create {
-		r.checkCreate(s, after.Get(email).Text())
+		r.checkCreate(ctx, s, after.Get(email).Text(), req.Token)
 		l.addRow(s, key, after.Get(email).Text()).creation = call
 	}
 	rows := l.rowsWhere(func(row *rowStory) bool { return row.system == s && row.key == key })
