@@ -36,6 +36,7 @@ linters:
     - unparam
     - usetesting
     - wastedassign
+    - whitespace
 
   exclusions:
     rules:
