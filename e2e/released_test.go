@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -70,8 +71,21 @@ type releaseSite struct {
 	tokens map[string]string
 
 	// down is for the webhooks, and for the service of a step.
-	down                   atomic.Bool
-	alerts, events, legacy atomic.Int32
+	down           atomic.Bool
+	alerts         atomic.Int32
+	events, legacy messageIDs
+}
+
+// messageIDs are those that a webhook has been sent. A message comes again if serve is stopped before it has the reply.
+type messageIDs struct{ seen sync.Map }
+
+func (m *messageIDs) add(r *http.Request) { m.seen.Store(r.Header.Get("Webhook-Id"), true) }
+
+func (m *messageIDs) count() (n int) {
+	for range m.seen.Range {
+		n++
+	}
+	return n
 }
 
 func newReleaseSite(t *testing.T, from, kind string) *releaseSite {
@@ -87,9 +101,9 @@ func newReleaseSite(t *testing.T, from, kind string) *releaseSite {
 		case r.URL.Path == "/lookup":
 			fmt.Fprint(w, `{"fields": {"city": "Bergen"}}`)
 		case r.URL.Path == "/events":
-			s.events.Add(1)
+			s.events.add(r)
 		case r.URL.Path == "/legacy":
-			s.legacy.Add(1)
+			s.legacy.add(r)
 		default:
 			s.alerts.Add(1)
 		}
@@ -181,8 +195,8 @@ func (s *releaseSite) wantToGoOn() {
 	if s.alerts.Load() == 0 {
 		s.t.Error("the alert that was queued has not arrived")
 	}
-	equal(s.t, "the events that the stream had left to send", s.events.Load(), 1)
-	equal(s.t, "the events that the stream of XML had left to send", s.legacy.Load(), 1)
+	equal(s.t, "the events that the stream had left to send", s.events.count(), 1)
+	equal(s.t, "the events that the stream of XML had left to send", s.legacy.count(), 1)
 
 	// An approval, a pin, a row that the match index must find, one that the weights must, and one that an erasure must keep out.
 	s.run(0, "cases", "approve", "--cause", "approval", "--yes")
