@@ -88,21 +88,26 @@ func (ev *event) statement(unit []*model.Field, out *draft) []model.Value {
 		if values[i].IsNone() && agrees {
 			values[i] = ev.rec.value(f)
 		}
-		values[i] = withoutKey(values[i].OrEmpty())
+		values[i] = values[i].OrEmpty()
 	}
 	return values
+}
+
+// winner returns the candidate that a unit's rule prefers. It is zero if there is none.
+func (s *Set) winner(rec *Record, unit []*model.Field) candidate {
+	all := s.candidates(rec, unit)
+	if len(all) == 0 {
+		return candidate{}
+	}
+	return slices.MaxFunc(all, func(a, b candidate) int {
+		return cmp.Or(s.compareCandidates(rec, unit, all, a, b), cmp.Compare(a.at, b.at))
+	})
 }
 
 // elect gives a unit the values that its rule picks, and returns whose they are.
 // Edited are the entries through which the event's link has just spoken.
 func (ev *event) elect(unit []*model.Field, edited []*model.Entry) candidate {
-	all := ev.candidates(ev.rec, unit)
-	if len(all) == 0 {
-		return candidate{}
-	}
-	winner := slices.MaxFunc(all, func(a, b candidate) int {
-		return cmp.Or(ev.compareCandidates(ev.rec, unit, all, a, b), cmp.Compare(a.at, b.at))
-	})
+	winner := ev.winner(ev.rec, unit)
 	if winner.link == nil {
 		return winner
 	}

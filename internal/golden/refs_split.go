@@ -11,7 +11,14 @@ import (
 func (ev *event) reaim(f *model.Field) {
 	field := ev.rec.Field(f.ID)
 	said := func(o Origin) model.Value {
-		if l := ev.rec.link(o.Link); l != nil {
+		l := ev.rec.link(o.Link)
+		if f.Survive.By != model.ByLatest && !field.Steward {
+			// A source that the rule prefers may have named another row of the same record since.
+			if winner := ev.winner(ev.rec, f.Unit); winner.link != nil && winner.isGolden(ev.rec, f.Unit) {
+				l = winner.link
+			}
+		}
+		if l != nil {
 			return at(l.Fields, int(f.ID)).Said
 		}
 		return model.Value{}
@@ -22,7 +29,11 @@ func (ev *event) reaim(f *model.Field) {
 		}
 		return golden
 	}
-	v := follow(field.Value, ev.rec.lastNamed(f, said(field.Origin)))
+	named := said(field.Origin)
+	if f.Survive.By == model.ByLatest {
+		named = ev.rec.lastNamed(f, named)
+	}
+	v := follow(field.Value, named)
 	if items := slices.Clone(field.Value.Items()); len(items) > 0 {
 		given := map[LinkNo]map[string]model.Item{}
 		for i, it := range items {
