@@ -138,6 +138,9 @@ func (ev *event) isUnmoved(e *model.Entry, from, to connector.Value) bool {
 // readFirst takes in a column that the link has never held. Its value is no edit: it may fill an
 // empty field, but clears none.
 func (ev *event) readFirst(e *model.Entry, raw connector.Value) {
+	if !at(ev.link.Fields, int(e.Field.ID)).Said.IsNone() {
+		ev.logUnsaid(e.Field)
+	}
 	mem, field := ev.link.memory(e), ev.rec.Field(e.Field.ID)
 	if !ev.waived {
 		ev.link.Waiver = nil
