@@ -66,6 +66,9 @@ func (ev *event) mergeLatest(e *model.Entry, read, out *draft) {
 		ev.noteOverruled(e, field.Origin, cellText(field.Value), ev.mapping.Source.Name+" has the higher authority")
 	}
 	// A split needs to know which of the values that were said had the last word.
+	if e.Items != nil && !edit.First && !field.Pinned {
+		ev.noteRowsNamed(e, ev.originOf(edit))
+	}
 	renames := v.Kind() == model.KindRef && v.Equal(ev.resolved(e.Field, field.Value))
 	mem.SaidAt = 0
 	if !edit.First && (renames || ev.rec.Field(e.Field.ID).Version > ev.rec.Version) {

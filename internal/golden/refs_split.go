@@ -66,6 +66,36 @@ func (r *Record) lastNamed(f *model.Field, given model.Value) model.Value {
 	return given
 }
 
+// noteRowsNamed is for the items of a collection what lastNamed is for a field. A reference that an edit has moved
+// to another row of the same record gets the edit's origin, but keeps its version, so that it conflicts with nothing new.
+func (ev *event) noteRowsNamed(e *model.Entry, by Origin) {
+	refs, r := e.Refs(), ev.items[e]
+	if len(refs) == 0 {
+		return
+	}
+	olds, golden := r.old.ItemsByKey(), ev.resolved(e.Field, ev.rec.value(e.Field)).ItemsByKey()
+	var origins map[string]Origin
+	for _, it := range r.now.Items() {
+		for _, part := range refs {
+			cell := it.Value(part.Field)
+			if cell.Kind() != model.KindRef || saysTheSame(cell, olds[it.Key].Value(part.Field)) || !cell.Equal(golden[it.Key].Value(part.Field)) {
+				continue
+			}
+			field := ev.rec.Field(e.Field.ID)
+			if was := field.originOfCell(it.Key, part.Field); was.Link != by.Link {
+				if origins == nil {
+					origins = field.itemOrigins()
+				}
+				by.Version = was.Version
+				origins[cellOrigin(it.Key, part.Field)] = by
+			}
+		}
+	}
+	if origins != nil {
+		ev.rec.Fields[e.Field.ID-1].Items = origins
+	}
+}
+
 // saysTheSame is Equal, but tells references to different rows of one record apart, as a split will have to.
 func saysTheSame(a, b model.Value) bool {
 	return a.Equal(b) && (a.Kind() != model.KindRef || b.Ref().Key == "" || a.Ref().Key == b.Ref().Key)
