@@ -65,6 +65,8 @@ type writeCall struct {
 	// lost says that the reply was lost, or that the hub crashed before its next write here, and so
 	// perhaps before it had stored the reply.
 	lost bool
+	// thawed says that a hub has made it after another took over.
+	thawed bool
 }
 
 func (row *rowStory) get(column string) connector.Value {

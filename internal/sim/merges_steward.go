@@ -41,8 +41,8 @@ func (m *mergeRun) lookOver(f *filing, rows []*rowStory) {
 		case row.customer != nobody:
 		case len(customers) == 1:
 			row.customer, f.rows = customers[0], append(f.rows, row)
-		case len(customers) == 0:
-			// A user's equal row has passed for this one, which has begun a record in that row's stead.
+		case len(customers) == 0 && m.hasDouble(*f, row):
+			m.result.Excuses[TakenForCreated]++
 			row.customer, f.rows = ownerOf(row.first.Get(email).Text()), append(f.rows, row)
 		}
 		if len(customers) > 1 {
@@ -54,6 +54,13 @@ func (m *mergeRun) lookOver(f *filing, rows []*rowStory) {
 		}
 		m.filed[row] = true
 	}
+}
+
+// hasDouble reports whether a user's equal row may have passed for one that the hub has made, which then begins a record in its stead.
+func (m *mergeRun) hasDouble(f filing, made *rowStory) bool {
+	return made.creation.lost && slices.ContainsFunc(f.rows, func(row *rowStory) bool {
+		return row.system == made.system && row.creation == nil && row.first.Get(email).Equal(made.first.Get(email))
+	})
 }
 
 func (m *mergeRun) keysOf(rows []*rowStory) []golden.RowKey {
@@ -183,9 +190,10 @@ func (m *mergeRun) noteSplit(rows []*rowStory, left *rowStory, after filing) {
 // hasLostItsOriginal reports whether the hub has made a row for one that is gone, in a record to which a match has
 // brought another customer. It then follows the rows that are left there, whoever's they are.
 func (m *mergeRun) hasLostItsOriginal(made *rowStory) bool {
-	return made.creation != nil && m.blurred[made.customer] && slices.ContainsFunc(m.contacts(), func(row *rowStory) bool {
-		return row.creation == nil && !row.live && row.first.Get(email).Equal(made.first.Get(email))
+	originals := where(m.contacts(), func(row *rowStory) bool {
+		return row.creation == nil && row.first.Get(email).Equal(made.first.Get(email)) && m.filed[row]
 	})
+	return made.creation != nil && m.blurred[made.customer] && len(originals) > 0 && !slices.ContainsFunc(originals, func(row *rowStory) bool { return row.live })
 }
 
 // decideCases also splits what is mixed, once the storm is over and no case is open.

@@ -80,7 +80,7 @@ func (t takeoverRun) thaw() {
 	call, writes := t.ledger.calls[s], t.ledger.writes
 	t.ledger.beginWrite(s)
 	t.ledger.loseReplies(s)
-	t.running = &task{}
+	t.running, t.ledger.calls[s].thawed = &task{}, true
 	late.land()
 	t.running, t.ledger.calls[s] = nil, call
 	t.noteIf(t.ledger.writes > writes, LateCreateLanded)
@@ -98,7 +98,7 @@ func (r *run) decideAdrift(ctx context.Context, c *golden.Case) {
 // isLateDuplicate reports whether an entry first links the row of a frozen hub, after a user's has passed for it.
 // A row that is taken for the hub's own has no entry of a first link.
 func (r *run) isLateDuplicate(a audit, row *rowStory, e golden.Entry) bool {
-	return r.freezes && row.creation != nil && e.LinkWas == 0 && slices.ContainsFunc(r.ledger.rowsFor(row.customer), func(other *rowStory) bool {
+	return row.creation != nil && row.creation.thawed && e.LinkWas == 0 && slices.ContainsFunc(r.ledger.rowsFor(row.customer), func(other *rowStory) bool {
 		first := slices.IndexFunc(a.log[row.customer], func(e golden.Entry) bool { return a.from(e, other) })
 		return other.system == row.system && other.creation == nil && first >= 0 && a.log[row.customer][first].LinkWas != 0
 	})
