@@ -151,7 +151,7 @@ func judgeTables(a, b *table, aloneA, aloneB bool) verdict {
 	case names >= kindred && empty && (cover >= 0.5 || paired >= 3):
 		v.certainty, v.why = unsure, both+" have like columns, but one has no rows to compare"
 	case names == equal && cover >= 0.3, names == kindred && cover >= 0.5:
-		v.certainty, v.why = unsure, both+" have like names and columns, but no sampled row in common: a sync copies each one's rows to the other"
+		v.certainty, v.why = unsure, both+" have like names and columns, but no sampled row in common: where a sync may create rows, it copies them across"
 	case overlapping && paired >= 2, aloneA && aloneB && cover >= 0.5, paired >= 2 && cover >= 0.5 && (aloneA && a.isEmpty() || aloneB && b.isEmpty()):
 		v.certainty, v.why = unsure, fmt.Sprintf("%s are paired on no more than %d like columns and %s in common", both, paired, rows)
 	case names >= kindred, paired >= 3 && cover >= 0.7:
