@@ -181,8 +181,11 @@ func (ev *event) receiveWrite(row connector.Row, w Window) {
 	}
 	for _, e := range written {
 		l.knowAsOf(e, row.Version)
-		switch sent := *l.recall(e).Sent; {
-		case waits && sent.Moved && e.Same(l.Content(e), sent.Raw) && !sent.isFilled(e):
+		sent := *l.recall(e).Sent
+		// A push may be from before an update, unless it has changed the column. None is from before a create.
+		echoed := sent.Moved || sent.Stated && flight.Purpose == ToCreate
+		switch {
+		case waits && echoed && e.Same(l.Content(e), sent.Raw) && !sent.isFilled(e):
 			ev.closeEchoed(e, l.Content(e))
 		case !waits:
 			ev.closeReported(e, sent, row, obs.Values)
