@@ -39,6 +39,8 @@ func TestSeedsThatHaveFoundAFault(t *testing.T) {
 		1291:   "an undo covers the return of a row that the hub had made, and that holds a cut name",
 		3459:   "an undo would unlink a row that holds a value which it takes back",
 		4571:   "a record ends whose row a steward has kept when it left a filter",
+		20203:  "a row comes back with the values of a lost create, and passes for that",
+		20692:  "a client echoes a create before its receipt, and a user then fills and clears a column",
 		105381: "a split gives back the id under which a write to a row that stays is in flight",
 	} {
 		result, err := inMemory(t.Context(), Options{Seed: seed, Turns: stormTurns})

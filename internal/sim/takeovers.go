@@ -103,3 +103,14 @@ func (r *run) isLateDuplicate(a audit, row *rowStory, e golden.Entry) bool {
 		return other.system == row.system && other.creation == nil && first >= 0 && a.log[row.customer][first].LinkWas != 0
 	})
 }
+
+// replacesItsDouble reports whether an entry gives the row of a lost create the link of a user's that has come back
+// with the same values, and has passed for it. Its return then has no entry of its own.
+func (r *run) replacesItsDouble(a audit, row *rowStory, e golden.Entry) bool {
+	return row.creation != nil && row.creation.lost && slices.ContainsFunc(r.ledger.rowsFor(row.customer), func(other *rowStory) bool {
+		isReturn := func(e golden.Entry) bool {
+			return a.from(e, other) && e.LinkWas == golden.Deleted && e.LinkIs == golden.Linked
+		}
+		return other.system == row.system && other.key == e.KeyWas && len(other.undeletes) > 0 && !slices.ContainsFunc(a.log[row.customer], isReturn)
+	})
+}

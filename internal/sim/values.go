@@ -41,7 +41,7 @@ func (r *run) checkValues(a audit) {
 			// A rank has gone back to what another source said before.
 		case a.cell(t.row, column).typedTwice(func(_, resent cellEvent) bool { return resent.after.Text() == t.row.system.spell(column, text) }):
 			r.result.Excuses[TypedTwice]++
-		case r.isLateDuplicate(a, t.row, c.entry):
+		case r.isLateDuplicate(a, t.row, c.entry), r.replacesItsDouble(a, t.row, c.entry):
 			r.result.Excuses[TakenForCreated]++
 		default:
 			r.violate(NoInventedValue, "%s gets %s=%q from %s:%s at entry %d, where no user typed that",
