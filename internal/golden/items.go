@@ -231,9 +231,9 @@ func (ev *event) giveUpItems(e *model.Entry) {
 }
 
 // withItemsOf returns a keyed collection with those items of another that it lacks.
-func (ev *event) withItemsOf(f *model.Field, v, other model.Value) model.Value {
-	has := ev.resolved(f, v).ItemsByKey()
-	lacked := slices.DeleteFunc(slices.Clone(ev.resolved(f, other).Items()), func(it model.Item) bool { return has[it.Key].Key != "" })
+func (s *Set) withItemsOf(f *model.Field, v, other model.Value) model.Value {
+	has := s.resolved(f, v).ItemsByKey()
+	lacked := slices.DeleteFunc(slices.Clone(s.resolved(f, other).Items()), func(it model.Item) bool { return has[it.Key].Key != "" })
 	return f.Collect(slices.Concat(v.Items(), lacked))
 }
 

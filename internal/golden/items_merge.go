@@ -207,18 +207,24 @@ func carryOrigins(f *model.Field, origins map[string]Origin, were, are []model.I
 	return carried
 }
 
-// filled returns the collection that an edit states, with the golden values in the fields that it says nothing of.
-func (ev *event) filled(e *model.Entry) model.Value {
-	r, golden := ev.items[e], ev.resolved(e.Field, ev.rec.value(e.Field))
-	items := slices.Clone(r.now.Items())
-	if len(e.Field.ItemKey) == 0 {
-		_, items, _ = alignLists(e, r, golden.Items())
+// aligned returns the items that a link had before an edit and has after it, under the keys of the golden ones.
+func (ev *event) aligned(e *model.Entry) (old, now model.Value) {
+	r := ev.items[e]
+	if len(e.Field.ItemKey) > 0 {
+		return r.old, r.now
 	}
-	byKey := golden.ItemsByKey()
-	for i, it := range items {
-		items[i] = it.Over(byKey[it.Key])
+	olds, nows, _ := alignLists(e, r, ev.resolved(e.Field, ev.rec.value(e.Field)).Items())
+	return model.Items(olds), model.Items(nows)
+}
+
+// stated returns the collection that an edit states. With fill, the fields that it says nothing of have the golden values.
+func (ev *event) stated(e *model.Entry, fill bool) model.Value {
+	old, now := ev.aligned(e)
+	named := ev.withRowsNamed(ev.rec, e.Field)
+	if now = keepRowsNamed(e.Field, named, old, now); fill {
+		now = withCellsOf(now, named)
 	}
-	return e.Field.Collect(items)
+	return e.Field.Collect(now.Items())
 }
 
 func cellText(v model.Value) connector.Value {

@@ -21,11 +21,14 @@ func (ev *event) mergeUnit(unit []*model.Field, read, out *draft) {
 		}
 		return
 	}
-	var edited []*model.Entry
+	var edited, moved []*model.Entry
 	for _, f := range unit {
 		if read.has(f) {
 			e := ev.mapping.Entry(f.ID)
 			edited = append(edited, e)
+			if ev.namesAnotherRow(e, read.value(f)) {
+				moved = append(moved, e)
+			}
 			ev.catchUp(e)
 			ev.take(e, read.value(f))
 			if ev.link.recall(e).Edit.First && !out.value(f).Equal(ev.rec.value(f)) {
@@ -38,10 +41,13 @@ func (ev *event) mergeUnit(unit []*model.Field, read, out *draft) {
 		ev.say(f, said[i])
 	}
 
-	rule, reason := whyWon(unit[0].Survive.By, ev.elect(unit, edited))
+	winner := ev.elect(unit, edited)
+	rule, reason := whyWon(unit[0].Survive.By, winner)
 	for _, e := range edited {
 		if !said[slices.Index(unit, e.Field)].Equal(ev.rec.value(e.Field)) {
 			ev.overrule(e, rule, reason)
+		} else if winner.link != ev.link && slices.Contains(moved, e) {
+			ev.logRefusal(e.Field.ID, ev.link.recall(e).Edit.Raw, rule, "in a split, the reference will not follow the row named here: "+reason)
 		}
 		ev.link.memory(e).Edit = nil
 	}
@@ -72,21 +78,22 @@ func (ev *event) statement(unit []*model.Field, out *draft) []model.Value {
 	for i, f := range unit {
 		switch e := ev.mapping.Entry(f.ID); {
 		case out.has(f) && e != nil && e.Items != nil:
-			values[i] = ev.filled(e)
+			values[i] = ev.stated(e, true)
 		case out.has(f):
 			values[i] = out.value(f)
 		case e == nil && !f.Required:
 			continue
 		case e != nil && e.Direction.Reads() && !ev.link.recall(e).Void:
-			values[i] = ev.link.recall(e).StandsFor
+			held := ev.link.recall(e).StandsFor
+			values[i] = keepRowsNamed(f, ev.withRowsNamed(ev.rec, f), held, held)
 		default:
-			values[i] = ev.rec.value(f).OrEmpty()
+			values[i] = ev.withRowsNamed(ev.rec, f).OrEmpty()
 		}
 		agrees = agrees && values[i].Equal(ev.rec.value(f))
 	}
 	for i, f := range unit {
 		if values[i].IsNone() && agrees {
-			values[i] = ev.rec.value(f)
+			values[i] = ev.withRowsNamed(ev.rec, f)
 		}
 		values[i] = values[i].OrEmpty()
 	}

@@ -150,7 +150,7 @@ func (l *Link) recall(e *model.Entry) *Memory {
 func (l *Link) memory(e *model.Entry) *Memory {
 	mem := slot(&l.Fields, int(e.Field.ID))
 	if mem.Column != e.Bound().ID {
-		*mem = Memory{Column: e.Bound().ID}
+		*mem = Memory{Column: e.Bound().ID, Said: mem.Said, SaidAt: mem.SaidAt}
 	}
 	return mem
 }

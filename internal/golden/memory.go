@@ -9,7 +9,7 @@ import (
 
 // Memory is what a link remembers of one field. The zero Memory is that of a field never read.
 type Memory struct {
-	// Column is the column that this memory is about. If the config names another, it is void.
+	// Column is the column that this memory is about. If the config names another, only Said and SaidAt still hold.
 	Column model.ColumnID
 	// StandsFor is the golden value that the held value represents.
 	StandsFor model.Value

@@ -44,6 +44,8 @@ func (s *Set) MergeWith(keepID, otherID model.RecordID, picked []Statement, by s
 
 // absorb gives keep the links of other, and the values and pins that it lacks. The id of other leads to it from now on.
 func (s *Set) absorb(keep, other *Record) {
+	s.vouchForItems(keep)
+	s.vouchForItems(other)
 	gain := s.begin(keep, nil)
 	gain.entry.Other = other.ID
 	renumbered := map[LinkNo]LinkNo{}
@@ -96,7 +98,7 @@ func (ev *event) gainValue(f *model.Field, theirs Field) {
 	case own.Value.IsEmpty() && !own.Pinned && (latest || len(f.Unit) == 1):
 		ev.set(f.ID, theirs.Value, theirs.Origin, Merged)
 	case len(f.ItemKey) > 0 && !own.Pinned && latest:
-		if all := ev.joinItems(f, own.Value, theirs.Value); !all.Equal(own.Value) {
+		if all := withoutKey(ev.withItemsOf(f, ev.resolved(f, own.Value), theirs.Value)); !all.Equal(own.Value) {
 			ev.set(f.ID, all, theirs.Origin, Merged)
 		}
 	case latest && ev.outranks(f, theirs, own):
@@ -110,14 +112,6 @@ func (ev *event) gainValue(f *model.Field, theirs Field) {
 func (s *Set) outranks(f *model.Field, a, b Field) bool {
 	from, rival := s.model.MappingByID(a.Mapping), s.model.MappingByID(b.Mapping)
 	return from != nil && rival != nil && !b.Pinned && !b.Steward && f.AuthorityOf(from.Source) > f.AuthorityOf(rival.Source)
-}
-
-// joinItems returns a keyed collection, followed by the items of another that it lacks.
-func (s *Set) joinItems(f *model.Field, own, other model.Value) model.Value {
-	own = s.resolved(f, own)
-	has := own.ItemsByKey()
-	more := slices.DeleteFunc(slices.Clone(s.resolved(f, other).Items()), func(it model.Item) bool { return has[it.Key].Key != "" })
-	return withoutKey(f.Collect(slices.Concat(own.Items(), more)))
 }
 
 // takeLink moves a link from another record to the event's, whose versions it has seen none of.

@@ -138,14 +138,11 @@ func (ev *event) isUnmoved(e *model.Entry, from, to connector.Value) bool {
 // readFirst takes in a column that the link has never held. Its value is no edit: it may fill an
 // empty field, but clears none.
 func (ev *event) readFirst(e *model.Entry, raw connector.Value) {
-	if !at(ev.link.Fields, int(e.Field.ID)).Said.IsNone() {
-		ev.logUnsaid(e.Field)
-	}
 	mem, field := ev.link.memory(e), ev.rec.Field(e.Field.ID)
 	if !ev.waived {
 		ev.link.Waiver = nil
 	}
-	*mem = Memory{Column: mem.Column, StandsFor: model.Empty()}
+	*mem = Memory{Column: mem.Column, StandsFor: model.Empty(), Said: mem.Said, SaidAt: mem.SaidAt}
 	v, err := ev.interpret(e, raw, true)
 	if !field.Value.IsNone() && e.Blurs(raw, field.Value, lookupFor(e, ev.rec)) {
 		v, err, mem.StandsFor, mem.Base = field.Value, nil, field.Value, field.Version

@@ -74,7 +74,7 @@ func (ev *event) nominate(h *hearing) {
 	for _, other := range h.claims {
 		// A row that has changed no longer says what it did, and that must not win again.
 		if said := other.link.memory(other.entry); other != c && !said.Said.IsNone() && h.field.Survive.By != model.ByLatest && other.fit(c.value, ev.rec.value) != noFit {
-			said.Said = withoutKey(c.value)
+			said.Said = c.value
 		}
 	}
 	mem.Edit, mem.Base = &edit, h.was.Version

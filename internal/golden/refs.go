@@ -51,14 +51,18 @@ func (s *Set) resolved(f *model.Field, v model.Value) model.Value {
 	if v.Kind() != model.KindRef && v.Kind() != model.KindItems {
 		return v
 	}
-	v = v.MapRefs(func(ref model.Ref) model.Ref {
-		ref.Record = s.recordOf(ref)
-		return ref
-	})
-	if f.Type == model.TypeCollection {
+	if v = s.resolvedRefs(v); f.Type == model.TypeCollection {
 		return f.Collect(v.Items())
 	}
 	return v
+}
+
+// resolvedRefs is like resolved, but leaves the keys of items as they are.
+func (s *Set) resolvedRefs(v model.Value) model.Value {
+	return v.MapRefs(func(ref model.Ref) model.Ref {
+		ref.Record = s.recordOf(ref)
+		return ref
+	})
 }
 
 // recordOf returns the record that a reference points at today, or zero if it is still pending.
@@ -133,7 +137,7 @@ func byID(target *Record) model.Value {
 // preferSaid returns the reference whose row a link is to keep, of several that a target has: the one that its
 // source has named, or else the one that it holds.
 func (s *Set) preferSaid(e *model.Entry, v model.Value, mem *Memory) model.Value {
-	if v.Kind() == model.KindRef && mem.Said.Equal(v) && e.Targets() != nil {
+	if v.Kind() == model.KindRef && mem.Said.Equal(v) && e.Targets() != nil && mem.Said.Ref().Mapping == e.Targets().ID {
 		if target := s.referent(v); target != nil && target.rowNamed(e.Targets().ID, mem.Said.Ref().Key) != nil {
 			return mem.Said
 		}

@@ -74,31 +74,29 @@ func (ev *event) lastWord(f *model.Field, whole *Record, numbers map[LinkNo]Link
 		was.Link = no
 		return was.Value, was.Origin
 	}
-	v, origin := ev.ownWord(f)
+	v, origin := ev.ownWord(ev.rec, f)
 	if origin.Link == 0 && was.Link == 0 && f.Follows != nil && ev.rec.ID == whole.ID {
 		return was.Value, was.Origin
 	}
 	return v, origin
 }
 
-// ownWord chooses among what the links of the event's record have said of a field:
+// ownWord chooses among what the links of a record have said of a field:
 // the last edit which won, or else the first value of the highest authority.
-func (ev *event) ownWord(f *model.Field) (model.Value, Origin) {
-	speakers := slices.DeleteFunc(slices.Clone(ev.rec.Links), func(l *Link) bool {
-		return at(l.Fields, int(f.ID)).Said.IsNone() || ev.model.MappingByID(l.Mapping) == nil
+func (s *Set) ownWord(rec *Record, f *model.Field) (model.Value, Origin) {
+	speakers := slices.DeleteFunc(slices.Clone(rec.Links), func(l *Link) bool {
+		return at(l.Fields, int(f.ID)).Said.IsNone() || s.model.MappingByID(l.Mapping) == nil
 	})
 	if len(speakers) == 0 {
 		return model.Value{}, Origin{}
 	}
-	authority := func(l *Link) int { return f.AuthorityOf(ev.model.MappingByID(l.Mapping).Source) }
+	authority := func(l *Link) int { return f.AuthorityOf(s.model.MappingByID(l.Mapping).Source) }
 	slices.SortStableFunc(speakers, func(a, b *Link) int {
 		return cmp.Or(cmp.Compare(b.Fields[f.ID-1].SaidAt, a.Fields[f.ID-1].SaidAt), cmp.Compare(authority(b), authority(a)))
 	})
 	best := speakers[0].Fields[f.ID-1]
-	for _, l := range speakers[1:] {
-		if len(f.ItemKey) > 0 && best.SaidAt == 0 {
-			best.Said = ev.joinItems(f, best.Said, l.Fields[f.ID-1].Said)
-		}
+	if len(f.ItemKey) > 0 {
+		best.Said = s.ownItems(f, speakers)
 	}
-	return ev.resolved(f, best.Said), Origin{Mapping: speakers[0].Mapping, Link: speakers[0].No, Edited: best.SaidAt != 0}
+	return s.resolved(f, best.Said), Origin{Mapping: speakers[0].Mapping, Link: speakers[0].No, Edited: best.SaidAt != 0}
 }

@@ -95,11 +95,28 @@ func parseStatements(d *model.Domain, pairs []string) ([]golden.Statement, error
 		if f == nil {
 			return nil, fmt.Errorf("%s is no field", name)
 		}
-		v, err := f.Parse(parseValue(text), connector.Column{}, time.UTC)
+		v, err := parseField(f, parseValue(text))
 		if err != nil {
 			return nil, err
 		}
 		values = append(values, golden.Statement{Field: f.ID, Value: v})
 	}
 	return values, nil
+}
+
+func parseField(f *model.Field, raw connector.Value) (model.Value, error) {
+	if raw.Kind() != connector.KindRows {
+		return f.Parse(raw, connector.Column{}, time.UTC)
+	}
+	items := make([]model.Item, len(raw.Rows()))
+	for i, row := range raw.Rows() {
+		for j, cell := range row.Values {
+			v, err := parseField(f.Items[j], cell)
+			if err != nil {
+				return v, err
+			}
+			items[i] = items[i].With(f.Items[j], v)
+		}
+	}
+	return f.Collect(items), nil
 }
