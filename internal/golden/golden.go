@@ -55,8 +55,7 @@ type Facts struct {
 	Referrers map[Target][]model.RecordID
 	// Cases holds, once, each open case that names one of the loaded keys, records or match keys.
 	Cases []*Case
-	// Pasts holds the entries of records from some position on, oldest first.
-	Pasts map[model.RecordID][]*Entry
+	Pasts map[model.RecordID]Tail
 	// Answers holds what services have said.
 	Answers map[CallKey]Answer
 }
@@ -70,7 +69,7 @@ func NewFacts() *Facts {
 		Creates:   map[model.MappingID][]model.RecordID{},
 		Blocked:   map[Target]bool{},
 		Referrers: map[Target][]model.RecordID{},
-		Pasts:     map[model.RecordID][]*Entry{},
+		Pasts:     map[model.RecordID]Tail{},
 	}
 }
 

@@ -217,14 +217,29 @@ func (ev *event) aligned(e *model.Entry) (old, now model.Value) {
 	return model.Items(olds), model.Items(nows)
 }
 
-// stated returns the collection that an edit states. With fill, the fields that it says nothing of have the golden values.
-func (ev *event) stated(e *model.Entry, fill bool) model.Value {
+// stated returns the collection that an edit states. Its items are under the keys of the golden ones.
+func (ev *event) stated(e *model.Entry) model.Value {
 	old, now := ev.aligned(e)
-	named := ev.withRowsNamed(ev.rec, e.Field)
-	if now = keepRowsNamed(e.Field, named, old, now); fill {
-		now = withCellsOf(now, named)
+	return keepRowsNamed(e.Field, ev.withRowsNamed(ev.rec, e.Field), old, now)
+}
+
+// filled returns the collection that an edit states, with the golden values in the fields that it says nothing of.
+func (ev *event) filled(e *model.Entry) model.Value {
+	return e.Field.Collect(withCellsOf(ev.stated(e), ev.withRowsNamed(ev.rec, e.Field)).Items())
+}
+
+// withCellsOf returns a collection with what another has in the cells that its items say nothing of.
+func withCellsOf(v, other model.Value) model.Value {
+	items, others := slices.Clone(v.Items()), other.ItemsByKey()
+	if len(items) == 0 {
+		return v
 	}
-	return e.Field.Collect(now.Items())
+	for i, it := range items {
+		if earlier, ok := others[it.Key]; ok {
+			items[i] = it.Over(earlier)
+		}
+	}
+	return model.Items(items)
 }
 
 func cellText(v model.Value) connector.Value {

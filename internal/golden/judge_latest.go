@@ -33,9 +33,9 @@ func (ev *event) mergeLatest(e *model.Entry, read, out *draft) {
 	mem, field, v := ev.link.memory(e), ev.rec.Field(e.Field.ID), out.value(e.Field)
 	edit, old, conflicts, parked := mem.Edit, mem.StandsFor, ev.conflictTest(e), mem.Trouble.parks(ev.rec)
 	said, renames := v, v.Kind() == model.KindRef && v.Equal(ev.resolved(e.Field, field.Value))
-	if e.Items != nil && !edit.First {
-		// Only now can the items of a list without a key be told apart, and so get the cells that the source lacks.
-		said, renames = ev.stated(e, len(e.Field.ItemKey) == 0), !field.Pinned && ev.namesAnotherRow(e, v)
+	editsItems := e.Items != nil && !edit.First
+	if editsItems && len(e.Refs()) > 0 {
+		said, renames = e.Field.Collect(ev.stated(e).Items()), !field.Pinned && ev.namesAnotherRow(e, v)
 	}
 	ev.take(e, read.value(e.Field))
 	ev.say(e.Field, said)
@@ -71,9 +71,11 @@ func (ev *event) mergeLatest(e *model.Entry, read, out *draft) {
 		ev.noteOverruled(e, field.Origin, cellText(field.Value), ev.mapping.Source.Name+" has the higher authority")
 	}
 	// A split needs to know which of the values that were said had the last word.
-	mem.SaidAt = 0
-	if !edit.First && (renames || ev.rec.Field(e.Field.ID).Version > ev.rec.Version) {
+	switch {
+	case !edit.First && (renames || ev.rec.Field(e.Field.ID).Version > ev.rec.Version):
 		mem.SaidAt = ev.position()
+	case !editsItems: // An edit that loses leaves a collection's earlier ones standing.
+		mem.SaidAt = 0
 	}
 	mem.Edit = nil
 }

@@ -78,7 +78,7 @@ func (ev *event) statement(unit []*model.Field, out *draft) []model.Value {
 	for i, f := range unit {
 		switch e := ev.mapping.Entry(f.ID); {
 		case out.has(f) && e != nil && e.Items != nil:
-			values[i] = ev.stated(e, true)
+			values[i] = ev.filled(e)
 		case out.has(f):
 			values[i] = out.value(f)
 		case e == nil && !f.Required:

@@ -57,6 +57,9 @@ type Entry struct {
 // IsArrival reports whether the entry is that of the side which leaves in a split.
 func (e *Entry) IsArrival() bool { return e.Split && (e.Op == Created || e.Op == Restored) }
 
+// absorbs reports whether the entry is that of the record which is kept in a merge.
+func (e *Entry) absorbs() bool { return e.Other != 0 && !e.Split && e.Op != Ended }
+
 // A Retraction is what a link had said of a field, and when, until it said something else.
 type Retraction struct {
 	Link  LinkNo

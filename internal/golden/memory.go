@@ -18,7 +18,7 @@ type Memory struct {
 	// Context is the version of the record from whose other fields the column was last computed.
 	Context Version
 	// Said is the last value that the source itself contributed. SaidAt is when, if a rule has had to know
-	// or it was an edit that won.
+	// or it was an edit that won. A reference that an edit has left alone names the row that the record's did.
 	Said   model.Value
 	SaidAt Position
 	// AsOf is the version of a channel's row at which the column held what the link does.

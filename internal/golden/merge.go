@@ -44,8 +44,6 @@ func (s *Set) MergeWith(keepID, otherID model.RecordID, picked []Statement, by s
 
 // absorb gives keep the links of other, and the values and pins that it lacks. The id of other leads to it from now on.
 func (s *Set) absorb(keep, other *Record) {
-	s.vouchForItems(keep)
-	s.vouchForItems(other)
 	gain := s.begin(keep, nil)
 	gain.entry.Other = other.ID
 	renumbered := map[LinkNo]LinkNo{}

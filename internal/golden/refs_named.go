@@ -16,9 +16,20 @@ func (s *Set) withRowsNamed(rec *Record, f *model.Field) model.Value {
 		return v
 	}
 	for _, l := range s.namers(rec, f) {
-		v = nameRows(f, v, s.resolved(f, at(l.Fields, int(f.ID)).Said))
+		v = nameRows(f, v, s.wordBeside(l, f, v))
 	}
 	return v
+}
+
+// wordBeside returns what a link has said of a field, with its items under the keys of the golden ones.
+// Those of a list without a key may have changed places since.
+func (s *Set) wordBeside(l *Link, f *model.Field, golden model.Value) model.Value {
+	word, m := s.resolved(f, at(l.Fields, int(f.ID)).Said), s.model.MappingByID(l.Mapping)
+	if word.Kind() != model.KindItems || len(f.ItemKey) > 0 || m == nil || m.Entry(f.ID) == nil {
+		return word
+	}
+	items, _, _ := alignLists(m.Entry(f.ID), itemReading{old: word}, golden.Items())
+	return model.Items(items)
 }
 
 func hasRef(v model.Value) bool {

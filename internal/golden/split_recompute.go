@@ -69,12 +69,18 @@ func (ev *event) deriveAgain(d *model.Domain) {
 // lastWord returns the value that a field would have, had the event's record only ever had its present links.
 func (ev *event) lastWord(f *model.Field, whole *Record, numbers map[LinkNo]LinkNo) (model.Value, Origin) {
 	was := whole.Field(f.ID)
-	othersSpoke := whole.hasLink(func(l *Link) bool { return numbers[l.No] == 0 && !at(l.Fields, int(f.ID)).Said.IsNone() })
-	if no := numbers[was.Link]; no != 0 && (f.Type != model.TypeCollection || !othersSpoke) {
-		was.Link = no
+	v, origin := ev.ownWord(ev.rec, f, was.Value)
+	stands := numbers[was.Link] != 0
+	if f.Type == model.TypeCollection {
+		stands = stands && !whole.hasLink(func(l *Link) bool { return numbers[l.No] == 0 && !at(l.Fields, int(f.ID)).Said.IsNone() })
+		if items, ok := ev.replayItems(f, whole, numbers); ok && (!stands || !items.Equal(was.Value)) {
+			return items, origin
+		}
+	}
+	if stands {
+		was.Link = numbers[was.Link]
 		return was.Value, was.Origin
 	}
-	v, origin := ev.ownWord(ev.rec, f)
 	if origin.Link == 0 && was.Link == 0 && f.Follows != nil && ev.rec.ID == whole.ID {
 		return was.Value, was.Origin
 	}
@@ -82,8 +88,8 @@ func (ev *event) lastWord(f *model.Field, whole *Record, numbers map[LinkNo]Link
 }
 
 // ownWord chooses among what the links of a record have said of a field:
-// the last edit which won, or else the first value of the highest authority.
-func (s *Set) ownWord(rec *Record, f *model.Field) (model.Value, Origin) {
+// the last edit which won, or else the first value of the highest authority. Golden is the value that this is to replace.
+func (s *Set) ownWord(rec *Record, f *model.Field, golden model.Value) (model.Value, Origin) {
 	speakers := slices.DeleteFunc(slices.Clone(rec.Links), func(l *Link) bool {
 		return at(l.Fields, int(f.ID)).Said.IsNone() || s.model.MappingByID(l.Mapping) == nil
 	})
@@ -95,8 +101,45 @@ func (s *Set) ownWord(rec *Record, f *model.Field) (model.Value, Origin) {
 		return cmp.Or(cmp.Compare(b.Fields[f.ID-1].SaidAt, a.Fields[f.ID-1].SaidAt), cmp.Compare(authority(b), authority(a)))
 	})
 	best := speakers[0].Fields[f.ID-1]
-	if len(f.ItemKey) > 0 {
-		best.Said = s.ownItems(f, speakers)
+	v := s.resolved(f, best.Said)
+	for _, l := range speakers[1:] {
+		if len(f.ItemKey) > 0 && best.SaidAt == 0 {
+			v = s.withItemsOf(f, v, l.Fields[f.ID-1].Said)
+		}
 	}
-	return s.resolved(f, best.Said), Origin{Mapping: speakers[0].Mapping, Link: speakers[0].No, Edited: best.SaidAt != 0}
+	if f.Type == model.TypeCollection {
+		v = withCellsOf(v, s.cellsSaid(f, speakers, v, golden))
+	}
+	return v, Origin{Mapping: speakers[0].Mapping, Link: speakers[0].No, Edited: best.SaidAt != 0}
+}
+
+// cellsSaid returns, of the golden items that are those of a word, the cells that some links have said.
+// The word itself has none that its source has no column for.
+func (s *Set) cellsSaid(f *model.Field, links []*Link, word, golden model.Value) model.Value {
+	type cell struct {
+		field model.FieldID
+		text  string
+	}
+	said := map[cell]bool{}
+	for _, l := range links {
+		for _, it := range s.resolved(f, l.Fields[f.ID-1].Said).Items() {
+			for _, part := range f.Items {
+				said[cell{part.ID, model.KeyText(it.Value(part))}] = true
+			}
+		}
+	}
+	var items []model.Item
+	stated := word.ItemsByKey()
+	for _, it := range s.resolved(f, golden).Items() {
+		if len(f.ItemKey) == 0 && !stated[it.Key].Over(it).Equal(it) {
+			continue
+		}
+		for _, part := range f.Items {
+			if !said[cell{part.ID, model.KeyText(it.Value(part))}] {
+				it = it.With(part, model.Value{})
+			}
+		}
+		items = append(items, it)
+	}
+	return model.Items(items)
 }

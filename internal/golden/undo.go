@@ -88,15 +88,6 @@ func (x *undoing) revertInPlace() {
 	ev.commit()
 }
 
-// entriesOf returns the entries of a record from a position on, oldest first, without those of the present run.
-func (s *Set) entriesOf(id model.RecordID, from Position) []*Entry {
-	entries, loaded := s.facts.Pasts[id]
-	if !loaded {
-		s.needs.Pasts, s.needs.PastFrom = append(s.needs.Pasts, id), from
-	}
-	return slices.DeleteFunc(slices.Clone(entries), func(e *Entry) bool { return e.Run == s.now.Run })
-}
-
 // keep logs that something about the record or the row as a whole is not taken back.
 func (ev *event) keep(reason string) { ev.logRefusal(0, connector.Value{}, LaterEdit, reason) }
 

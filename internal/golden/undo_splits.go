@@ -128,7 +128,7 @@ func (x *undoing) wasAbsorbedSince(since *Entry) bool {
 func (x *undoing) chooseAgain(rec *Record, r *reversal) {
 	without := x.begin(rec.clone(), nil)
 	x.retract(without)
-	v, origin := x.ownWord(without.rec, r.field)
+	v, origin := x.ownWord(without.rec, r.field, rec.value(r.field))
 	if v.IsNone() && rec.isAllMade() {
 		// Such rows have only what the hub gave them, which is what their edit displaced.
 		back := retrace(x.Undo, x.stepsOf(x.spoken.words, r.field), sameValue).back

@@ -97,14 +97,6 @@ func (x *undoing) stepsOf(past []*Entry, f *model.Field) (steps []step[setting])
 	return steps
 }
 
-// restated returns a value of the log in today's terms: of the field's present type as far as it fits, and resolved.
-func (x *undoing) restated(f *model.Field, v model.Value) model.Value {
-	if f.Retyped {
-		v = f.Recast(v, v)
-	}
-	return x.resolved(f, v)
-}
-
 func (x *undoing) reversalOf(f *model.Field) *reversal {
 	steps := x.stepsOf(x.past, f)
 	t := retrace(x.Undo, steps, sameValue)

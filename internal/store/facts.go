@@ -97,11 +97,13 @@ func (r Reader) load(ctx context.Context, facts *golden.Facts, needs golden.Need
 func (r Reader) loadPasts(ctx context.Context, facts *golden.Facts, needs golden.Needs) error {
 	var last []golden.Position
 	for _, id := range distinct(needs.Pasts) {
-		if facts.Pasts[id] = nil; facts.Records[id] != nil && facts.Records[id].LastEntry >= needs.PastFrom {
+		if facts.Pasts[id] = (golden.Tail{From: needs.PastFrom}); facts.Records[id] != nil && facts.Records[id].LastEntry >= needs.PastFrom {
 			last = append(last, facts.Records[id].LastEntry)
 		}
 	}
-	return r.chains(ctx, last, needs.PastFrom, func(e *golden.Entry) { facts.Pasts[e.Record] = append(facts.Pasts[e.Record], e) })
+	return r.chains(ctx, last, needs.PastFrom, func(e *golden.Entry) {
+		facts.Pasts[e.Record] = golden.Tail{From: needs.PastFrom, Entries: append(facts.Pasts[e.Record].Entries, e)}
+	})
 }
 
 // loadWaitingRows adds the keys of the loaded cases' rows. A decision that changes a candidate has those read
