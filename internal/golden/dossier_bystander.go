@@ -65,7 +65,14 @@ func (d *Dossier) gatherOthers(own texts, p Past) {
 	for _, l := range p.Links {
 		own.add(string(l.Key))
 		for _, mem := range l.Fields {
-			own.addValue(mem.Said)
+			// A word has all items that the row held then, also those that it was sent of the person.
+			held := texts{}
+			held.addValue(mem.StandsFor)
+			eachText(mem.Said, func(text string) {
+				if mem.Said.Kind() != model.KindItems || held.has(text) {
+					own.add(text)
+				}
+			})
 			if mem.Edit != nil {
 				own.addRaw(mem.Edit.Raw)
 			}

@@ -1,6 +1,7 @@
 package golden
 
 import (
+	"slices"
 	"time"
 
 	"github.com/syncline/syncline/connector"
@@ -59,6 +60,11 @@ func (e *Entry) IsArrival() bool { return e.Split && (e.Op == Created || e.Op ==
 
 // absorbs reports whether the entry is that of the record which is kept in a merge.
 func (e *Entry) absorbs() bool { return e.Other != 0 && !e.Split && e.Op != Ended }
+
+// unsays reports whether a link has changed its word on a field.
+func (e *Entry) unsays(f *model.Field) bool {
+	return slices.ContainsFunc(e.Unsaid, func(said Retraction) bool { return said.Field == f.ID })
+}
 
 // A Retraction is what a link had said of a field, and when, until it said something else.
 type Retraction struct {

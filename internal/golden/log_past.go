@@ -1,6 +1,7 @@
 package golden
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/syncline/syncline/internal/model"
@@ -38,6 +39,22 @@ func (s *Set) historyOf(id model.RecordID) []*Entry {
 		}
 	}
 	return entries
+}
+
+// ancestryOf returns the entries of a record and of all that its rows have come from, in the order of the log.
+func (s *Set) ancestryOf(rec *Record) (all []*Entry) {
+	for kin, i := []model.RecordID{rec.ID}, 0; i < len(kin); i++ {
+		if s.view(kin[i]) == nil {
+			continue
+		}
+		for _, e := range s.historyOf(kin[i]) {
+			if all = append(all, e); e.absorbs() || e.IsArrival() {
+				kin = appendNew(kin, e.Other)
+			}
+		}
+	}
+	slices.SortFunc(all, func(a, b *Entry) int { return cmp.Compare(a.Position, b.Position) })
+	return all
 }
 
 // restated returns a value of the log in today's terms: of the field's present type as far as it fits, and resolved.

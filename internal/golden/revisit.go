@@ -36,9 +36,7 @@ func (s *Set) Revisit(id model.RecordID) {
 		}
 	}
 	if s.model.DomainByID(rec.Domain) != nil {
-		ev := s.begin(rec, nil)
-		ev.resolveRefs()
-		ev.commit()
+		s.revisitRefs(rec)
 	}
 	s.judgeAllEdits(rec)
 	if s.model.DomainByID(rec.Domain) != nil && !rec.Ended {
@@ -46,6 +44,12 @@ func (s *Set) Revisit(id model.RecordID) {
 		ev.reelectAll()
 		ev.commit()
 	}
+}
+
+func (s *Set) revisitRefs(rec *Record) {
+	ev := s.begin(rec, nil)
+	ev.resolveRefs()
+	ev.commit()
 }
 
 // Resend makes every golden value of a record owed to its rows in a mapping, or to the one with

@@ -98,6 +98,9 @@ func (s *Set) part(rec *Record, lin lineage, leaving []*Link, formers []model.Re
 	rest.recompute(d, whole, stayed)
 	arrival.commit()
 	rest.commit()
+	// A reference that the merge had displaced may have missed a split of its own target.
+	s.revisitRefs(rec)
+	s.revisitRefs(own)
 	s.wakeReferrers(rec)
 	s.judgeAllEdits(rec)
 	s.judgeAllEdits(own)

@@ -69,17 +69,17 @@ func (ev *event) deriveAgain(d *model.Domain) {
 // lastWord returns the value that a field would have, had the event's record only ever had its present links.
 func (ev *event) lastWord(f *model.Field, whole *Record, numbers map[LinkNo]LinkNo) (model.Value, Origin) {
 	was := whole.Field(f.ID)
+	items, replayed := ev.replayItems(f, whole, numbers)
 	v, origin := ev.ownWord(ev.rec, f, was.Value)
-	stands := numbers[was.Link] != 0
-	if f.Type == model.TypeCollection {
-		stands = stands && !whole.hasLink(func(l *Link) bool { return numbers[l.No] == 0 && !at(l.Fields, int(f.ID)).Said.IsNone() })
-		if items, ok := ev.replayItems(f, whole, numbers); ok && (!stands || !items.Equal(was.Value)) {
-			return items, origin
-		}
-	}
-	if stands {
-		was.Link = numbers[was.Link]
+	// Any link that has spoken may have a part in a collection, whichever changed it last.
+	shared := f.Type == model.TypeCollection &&
+		whole.hasLink(func(l *Link) bool { return numbers[l.No] == 0 && !at(l.Fields, int(f.ID)).Said.IsNone() })
+	if no := numbers[was.Link]; no != 0 && !shared && (!replayed || items.Equal(was.Value)) {
+		was.Link = no
 		return was.Value, was.Origin
+	}
+	if replayed {
+		return items, origin
 	}
 	if origin.Link == 0 && was.Link == 0 && f.Follows != nil && ev.rec.ID == whole.ID {
 		return was.Value, was.Origin
@@ -111,35 +111,4 @@ func (s *Set) ownWord(rec *Record, f *model.Field, golden model.Value) (model.Va
 		v = withCellsOf(v, s.cellsSaid(f, speakers, v, golden))
 	}
 	return v, Origin{Mapping: speakers[0].Mapping, Link: speakers[0].No, Edited: best.SaidAt != 0}
-}
-
-// cellsSaid returns, of the golden items that are those of a word, the cells that some links have said.
-// The word itself has none that its source has no column for.
-func (s *Set) cellsSaid(f *model.Field, links []*Link, word, golden model.Value) model.Value {
-	type cell struct {
-		field model.FieldID
-		text  string
-	}
-	said := map[cell]bool{}
-	for _, l := range links {
-		for _, it := range s.resolved(f, l.Fields[f.ID-1].Said).Items() {
-			for _, part := range f.Items {
-				said[cell{part.ID, model.KeyText(it.Value(part))}] = true
-			}
-		}
-	}
-	var items []model.Item
-	stated := word.ItemsByKey()
-	for _, it := range s.resolved(f, golden).Items() {
-		if len(f.ItemKey) == 0 && !stated[it.Key].Over(it).Equal(it) {
-			continue
-		}
-		for _, part := range f.Items {
-			if !said[cell{part.ID, model.KeyText(it.Value(part))}] {
-				it = it.With(part, model.Value{})
-			}
-		}
-		items = append(items, it)
-	}
-	return model.Items(items)
 }

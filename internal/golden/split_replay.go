@@ -1,7 +1,6 @@
 package golden
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/syncline/syncline/internal/model"
@@ -16,8 +15,10 @@ type replay struct {
 	// numbers has the links of the side, by those that they had in the whole.
 	numbers map[LinkNo]LinkNo
 	// departed has the rows that earlier splits have moved.
-	departed map[RowKey]bool
+	departed []RowKey
 	courses  map[model.RecordID]course
+	// spoke has, by the side's own numbers, the course after each link's last edit to a mixed value.
+	spoke map[LinkNo]course
 }
 
 // A course is how far a replay has got with one record.
@@ -26,39 +27,34 @@ type course struct {
 	golden, own model.Value
 	// mixed says that the other side has had a part in golden, and unknown that the log does not tell own.
 	mixed, unknown bool
+	// crossed is the last run in which the other side has edited it.
+	crossed model.RunID
 }
 
 // replayItems returns the collection of the event's side, or false if the log does not tell it.
+// It takes out of the side's words what their rows only held because the hub had sent them the other's.
 func (ev *event) replayItems(f *model.Field, whole *Record, numbers map[LinkNo]LinkNo) (model.Value, bool) {
-	if f.Survive.By != model.ByLatest || whole.value(f).IsNone() {
+	if f.Type != model.TypeCollection || f.Survive.By != model.ByLatest || whole.value(f).IsNone() {
 		return model.Value{}, false
 	}
-	r := replay{Set: ev.Set, field: f, side: ev.rec, whole: whole, numbers: numbers, departed: map[RowKey]bool{}, courses: map[model.RecordID]course{}}
-	for _, e := range r.entries() {
+	r := replay{Set: ev.Set, field: f, side: ev.rec, whole: whole, numbers: numbers, courses: map[model.RecordID]course{}, spoke: map[LinkNo]course{}}
+	entries := ev.ancestryOf(whole)
+	for _, e := range entries {
+		if e.Split {
+			r.departed = append(r.departed, e.Moved...)
+		}
+	}
+	for _, e := range entries {
 		r.courses[e.Record] = r.next(r.courses[e.Record], e)
+	}
+	for _, l := range ev.rec.Links {
+		if c := r.spoke[l.No]; c.mixed && !c.unknown && len(f.ItemKey) > 0 {
+			mem := slot(&l.Fields, int(f.ID))
+			mem.Said = withoutOthers(f, ev.resolved(f, mem.Said), c.golden, c.own)
+		}
 	}
 	end := r.courses[whole.ID]
 	return end.own, !end.unknown && !end.own.IsNone() && f.Holds(end.own) && end.golden.Equal(r.resolved(f, whole.value(f)))
-}
-
-// entries returns them in the order of the log.
-func (r *replay) entries() (all []*Entry) {
-	for kin, i := []model.RecordID{r.whole.ID}, 0; i < len(kin); i++ {
-		if r.view(kin[i]) == nil {
-			continue
-		}
-		for _, e := range r.historyOf(kin[i]) {
-			all = append(all, e)
-			if e.absorbs() || e.IsArrival() {
-				kin = appendNew(kin, e.Other)
-			}
-			for _, k := range e.Moved {
-				r.departed[k] = r.departed[k] || e.Split && !e.IsArrival()
-			}
-		}
-	}
-	slices.SortFunc(all, func(a, b *Entry) int { return cmp.Compare(a.Position, b.Position) })
-	return all
 }
 
 // next returns the course of a record after one of its entries.
@@ -71,28 +67,47 @@ func (r *replay) next(c course, e *Entry) course {
 	}
 	changed, l := !c.golden.Equal(old), linkNamed(r.whole, e, e.Link)
 	switch {
+	case r.view(e.Record).Erased:
+		return course{mixed: true}
 	case e.Split:
 		return r.divide(c, e)
 	case e.absorbs():
 		return r.join(c, r.courses[e.Other])
 	case e.Mapping == 0 && (e.Undo || e.Steward == ""):
 		// An undo, or the hub by itself, does not tell whose value it changes.
-		unsays := slices.ContainsFunc(e.Unsaid, func(said Retraction) bool { return said.Field == f.ID })
-		c.unknown = c.unknown || c.mixed && !c.own.IsNone() && (changed || unsays)
-		if !c.mixed {
-			c.own = c.golden
-		}
+		c.unknown = c.unknown || c.mixed && !c.own.IsNone() && (changed || e.unsays(f))
 	case !r.isOwn(e, l):
-		c.mixed = c.mixed || changed
-	case c.mixed && e.LinkWas == 0 && l != nil && !l.Made && !at(l.Fields, int(f.ID)).Said.IsNone():
-		// The log has only those of a row's first values that won.
-		c.unknown = true
-	case changed && c.own.Equal(old):
+		if changed {
+			c.mixed, c.crossed = true, e.Run
+		}
+	case c.mixed:
+		c = r.take(c, old, e, l)
+	}
+	if !c.mixed {
 		c.own = c.golden
-	case changed:
-		var ok bool
-		c.own, ok = editItems(f, c.own, old, c.golden)
-		c.unknown = c.unknown || !ok
+	}
+	return c
+}
+
+// take makes an edit of the side's, which has changed the golden value from old, to the own value too.
+func (r *replay) take(c course, old model.Value, e *Entry, l *Link) course {
+	f, changed := r.field, !c.golden.Equal(old)
+	first := e.LinkWas == 0 && l != nil && !l.Made && !at(l.Fields, int(f.ID)).Said.IsNone()
+	refused := slices.ContainsFunc(e.Refusals, func(lost Refusal) bool { return lost.Field == f.ID })
+	known := true
+	switch {
+	case first, refused, e.unsays(f) && (!changed || c.crossed == e.Run):
+		// The change is only that part of the word which has won, and which the other side had not said already.
+		known = false
+	case !changed:
+		return c
+	case c.own.Equal(old):
+		c.own = c.golden
+	default:
+		c.own, known = editItems(f, c.own, old, c.golden)
+	}
+	if c.unknown = c.unknown || !known; l != nil {
+		r.spoke[r.numbers[l.No]] = c
 	}
 	return c
 }
@@ -102,7 +117,7 @@ func (r *replay) isOwn(e *Entry, l *Link) bool {
 	if l != nil {
 		return r.numbers[l.No] != 0
 	}
-	return r.survivor(e.Record) == r.side.ID && !r.departed[RowKey{e.Mapping, e.Key}]
+	return r.survivor(e.Record) == r.side.ID && !slices.Contains(r.departed, RowKey{e.Mapping, e.Key})
 }
 
 // divide returns the course of either record after an earlier split. The arrival's entry comes first.
@@ -111,13 +126,17 @@ func (r *replay) divide(c course, e *Entry) course {
 	moved := len(slices.DeleteFunc(slices.Clone(own), func(l *Link) bool { return !slices.Contains(e.Moved, l.rowKey()) }))
 	pure, foreign := course{golden: c.golden, own: c.golden}, course{golden: c.golden, mixed: true}
 	switch arrives := e.IsArrival(); {
-	case moved == 0 && !arrives:
+	case !arrives && moved == 0:
+		// What the rows that have left had given was never taken.
 		return c
-	case moved == 0, moved == len(own) && !arrives:
+	case arrives && moved == 0, !arrives && moved == len(own):
+		// None of the side's rows is here.
 		return foreign
 	case arrives && moved == len(e.Moved), !arrives && !c.mixed:
+		// All that is here is the side's.
 		return pure
 	case moved == len(own):
+		// The whole side has come, among others.
 		left := r.courses[e.Other]
 		return course{golden: c.golden, own: left.own, mixed: true, unknown: left.unknown}
 	default:
@@ -137,38 +156,4 @@ func (r *replay) join(c, absorbed course) course {
 		c.own = r.withItemsOf(r.field, c.own, absorbed.own)
 	}
 	return c
-}
-
-// editItems makes to a keyed collection the edit that took another from old to now. It fails if that
-// has changed an item which the collection lacks.
-func editItems(f *model.Field, v, old, now model.Value) (model.Value, bool) {
-	if len(f.ItemKey) == 0 || v.IsNone() {
-		return v, false
-	}
-	has, was, is := v.ItemsByKey(), old.ItemsByKey(), now.ItemsByKey()
-	order := keysOf(v.Items())
-	for _, it := range now.Items() {
-		own, known := has[it.Key]
-		switch before, existed := was[it.Key]; {
-		case it.Equal(before):
-		case known:
-			for _, part := range f.Items {
-				if !it.Value(part).Equal(before.Value(part)) {
-					own = own.With(part, it.Value(part))
-				}
-			}
-			has[it.Key] = own
-		case existed:
-			return v, false
-		default:
-			has[it.Key], order = it, append(order, it.Key)
-		}
-	}
-	var items []model.Item
-	for _, key := range order {
-		if was[key].Key == "" || is[key].Key != "" {
-			items = append(items, has[key])
-		}
-	}
-	return f.Collect(items), true
 }
