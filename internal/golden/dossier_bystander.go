@@ -50,6 +50,11 @@ func (d *Dossier) gatherOthers(own texts, p Past) {
 		if isPersons || e.Key == "" && met {
 			continue
 		}
+		for _, c := range e.Changes {
+			if c.From == 0 && c.Rule < Rank && c.New.Kind() == model.KindItems {
+				own.addNew(c.Old, c.New)
+			}
+		}
 		// A row's event may hand a field to what another row has said, or overrule that.
 		e.Changes = slices.DeleteFunc(slices.Clone(e.Changes), func(c Change) bool { return c.From != 0 || c.Rule >= Rank || c.New.Kind() == model.KindItems })
 		e.Refusals = slices.DeleteFunc(slices.Clone(e.Refusals), func(r Refusal) bool { return r.Rule != Invalid })
@@ -64,20 +69,27 @@ func (d *Dossier) gatherOthers(own texts, p Past) {
 	}
 	for _, l := range p.Links {
 		own.add(string(l.Key))
-		for _, mem := range l.Fields {
-			// A word has all items that the row held then, also those that it was sent of the person.
-			held := texts{}
-			held.addValue(mem.StandsFor)
-			eachText(mem.Said, func(text string) {
-				if mem.Said.Kind() != model.KindItems || held.has(text) {
-					own.add(text)
-				}
-			})
+		for i, mem := range l.Fields {
+			own.addValue(d.surelyOwn(model.FieldID(i+1), mem))
 			if mem.Edit != nil {
 				own.addRaw(mem.Edit.Raw)
 			}
 		}
 	}
+}
+
+// surelyOwn returns what a link has said. To edit one item is to say all, also those that the row was sent of the person,
+// so of such a word it is only the items that the row still has. The log has those that its edits have added.
+func (d *Dossier) surelyOwn(id model.FieldID, mem Memory) model.Value {
+	latest := slices.ContainsFunc(d.domain.Fields, func(f *model.Field) bool { return f.ID == id && f.Survive.By == model.ByLatest })
+	if mem.Said.Kind() != model.KindItems || mem.SaidAt == 0 || !latest {
+		return mem.Said
+	}
+	held := mem.StandsFor.ItemsByKey()
+	return model.Items(slices.DeleteFunc(slices.Clone(mem.Said.Items()), func(it model.Item) bool {
+		now, ok := held[it.Key]
+		return !ok || !it.Over(now).Equal(now)
+	}))
 }
 
 func (d *Dossier) other(id model.RecordID) *bystander {

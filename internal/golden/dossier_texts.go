@@ -30,6 +30,17 @@ func (t texts) has(text string) bool { return t[match.Fold(text)] != nil }
 
 func (t texts) addValue(v model.Value) { eachText(v, t.add) }
 
+// addNew adds the texts of a value that the one before it lacked.
+func (t texts) addNew(old, now model.Value) {
+	had := texts{}
+	had.addValue(old)
+	eachText(now, func(text string) {
+		if !had.has(text) {
+			t.add(text)
+		}
+	})
+}
+
 func (t texts) addRaw(v connector.Value) { eachRawText(v, t.add) }
 
 func eachText(v model.Value, do func(string)) {

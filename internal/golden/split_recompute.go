@@ -15,7 +15,9 @@ func (ev *event) recompute(d *model.Domain, whole *Record, numbers map[LinkNo]Li
 		if f.IsMirror() || own.Steward || own.Pinned || f.Of == model.HubKeys || ev.rec.keyedBy(f) != nil {
 			continue
 		}
-		v, origin := ev.lastWord(f, whole, numbers)
+		r := ev.replayItems(f, whole, numbers)
+		r.cleanWords()
+		v, origin := ev.lastWord(f, whole, numbers, r.items())
 		if allMade && v.IsNone() && f.Type != model.TypeKey {
 			v = was.Value
 		}
@@ -67,19 +69,19 @@ func (ev *event) deriveAgain(d *model.Domain) {
 }
 
 // lastWord returns the value that a field would have, had the event's record only ever had its present links.
-func (ev *event) lastWord(f *model.Field, whole *Record, numbers map[LinkNo]LinkNo) (model.Value, Origin) {
+// Replayed is that of a collection, where the log tells it.
+func (ev *event) lastWord(f *model.Field, whole *Record, numbers map[LinkNo]LinkNo, replayed model.Value) (model.Value, Origin) {
 	was := whole.Field(f.ID)
-	items, replayed := ev.replayItems(f, whole, numbers)
 	v, origin := ev.ownWord(ev.rec, f, was.Value)
 	// Any link that has spoken may have a part in a collection, whichever changed it last.
 	shared := f.Type == model.TypeCollection &&
 		whole.hasLink(func(l *Link) bool { return numbers[l.No] == 0 && !at(l.Fields, int(f.ID)).Said.IsNone() })
-	if no := numbers[was.Link]; no != 0 && !shared && (!replayed || items.Equal(was.Value)) {
+	if no := numbers[was.Link]; no != 0 && !shared && (replayed.IsNone() || replayed.Equal(was.Value)) {
 		was.Link = no
 		return was.Value, was.Origin
 	}
-	if replayed {
-		return items, origin
+	if !replayed.IsNone() {
+		return replayed, origin
 	}
 	if origin.Link == 0 && was.Link == 0 && f.Follows != nil && ev.rec.ID == whole.ID {
 		return was.Value, was.Origin

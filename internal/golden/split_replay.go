@@ -10,12 +10,13 @@ import (
 // link has said. It goes through the log of the whole, and of the records that its rows have come from, without the other side's changes.
 type replay struct {
 	*Set
+	handovers
 	field       *model.Field
 	side, whole *Record
 	// numbers has the links of the side, by those that they had in the whole.
 	numbers map[LinkNo]LinkNo
 	// departed has the rows that earlier splits have moved.
-	departed []RowKey
+	departed []holder
 	courses  map[model.RecordID]course
 	// spoke has, by the side's own numbers, the course after each link's last edit to a mixed value.
 	spoke map[LinkNo]course
@@ -31,30 +32,55 @@ type course struct {
 	crossed model.RunID
 }
 
-// replayItems returns the collection of the event's side, or false if the log does not tell it.
-// It takes out of the side's words what their rows only held because the hub had sent them the other's.
-func (ev *event) replayItems(f *model.Field, whole *Record, numbers map[LinkNo]LinkNo) (model.Value, bool) {
+// replayItems replays a field for the event's side. Only a collection under the rule of the latest has anything to replay.
+func (ev *event) replayItems(f *model.Field, whole *Record, numbers map[LinkNo]LinkNo) *replay {
+	r := &replay{Set: ev.Set, field: f, side: ev.rec, whole: whole, numbers: numbers}
 	if f.Type != model.TypeCollection || f.Survive.By != model.ByLatest || whole.value(f).IsNone() {
-		return model.Value{}, false
+		return r
 	}
-	r := replay{Set: ev.Set, field: f, side: ev.rec, whole: whole, numbers: numbers, courses: map[model.RecordID]course{}, spoke: map[LinkNo]course{}}
 	entries := ev.ancestryOf(whole)
+	r.handovers, r.courses, r.spoke = handoversIn(whole, entries), map[model.RecordID]course{}, map[LinkNo]course{}
 	for _, e := range entries {
-		if e.Split {
-			r.departed = append(r.departed, e.Moved...)
+		for _, k := range e.Moved {
+			if e.Split {
+				r.departed = append(r.departed, r.holderAt(k, e.Position))
+			}
 		}
 	}
 	for _, e := range entries {
 		r.courses[e.Record] = r.next(r.courses[e.Record], e)
 	}
-	for _, l := range ev.rec.Links {
-		if c := r.spoke[l.No]; c.mixed && !c.unknown && len(f.ItemKey) > 0 {
-			mem := slot(&l.Fields, int(f.ID))
-			mem.Said = withoutOthers(f, ev.resolved(f, mem.Said), c.golden, c.own)
+	return r
+}
+
+// items returns the side's collection, or none if the log does not tell it.
+func (r *replay) items() model.Value {
+	end := r.courses[r.whole.ID]
+	if end.unknown || end.own.IsNone() || !r.field.Holds(end.own) || !end.golden.Equal(r.resolved(r.field, r.whole.value(r.field))) {
+		return model.Value{}
+	}
+	return end.own
+}
+
+// cleanWords takes out of the side's words what their rows only held because the hub had sent them the other's.
+func (r *replay) cleanWords() {
+	for _, l := range r.side.Links {
+		if c := r.spoke[l.No]; c.mixed && !c.unknown && len(r.field.ItemKey) > 0 {
+			mem := slot(&l.Fields, int(r.field.ID))
+			mem.Said = withoutOthers(r.field, r.resolved(r.field, mem.Said), c.golden, c.own)
 		}
 	}
-	end := r.courses[whole.ID]
-	return end.own, !end.unknown && !end.own.IsNone() && f.Holds(end.own) && end.golden.Equal(r.resolved(f, whole.value(f)))
+}
+
+// linkOfEntry returns the link of the whole that an entry came from, or nil.
+func (r *replay) linkOfEntry(e *Entry) *Link {
+	if l := r.whole.link(e.Link); l != nil && e.Record == r.whole.ID {
+		return l
+	}
+	if k := (RowKey{e.Mapping, e.Key}); e.Key != "" && r.stillHolds(k, e.Position) {
+		return r.whole.linkTo(k)
+	}
+	return nil
 }
 
 // next returns the course of a record after one of its entries.
@@ -65,7 +91,7 @@ func (r *replay) next(c course, e *Entry) course {
 			c.golden = r.restated(f, change.New)
 		}
 	}
-	changed, l := !c.golden.Equal(old), linkNamed(r.whole, e, e.Link)
+	changed, l := !c.golden.Equal(old), r.linkOfEntry(e)
 	switch {
 	case r.view(e.Record).Erased:
 		return course{mixed: true}
@@ -94,10 +120,12 @@ func (r *replay) take(c course, old model.Value, e *Entry, l *Link) course {
 	f, changed := r.field, !c.golden.Equal(old)
 	first := e.LinkWas == 0 && l != nil && !l.Made && !at(l.Fields, int(f.ID)).Said.IsNone()
 	refused := slices.ContainsFunc(e.Refusals, func(lost Refusal) bool { return lost.Field == f.ID })
+	m := r.model.MappingByID(e.Mapping)
+	behind := c.crossed == e.Run || m != nil && m.Entry(f.ID) != nil && !m.Entry(f.ID).Direction.Writes()
 	known := true
 	switch {
-	case first, refused, e.unsays(f) && (!changed || c.crossed == e.Run):
-		// The change is only that part of the word which has won, and which the other side had not said already.
+	case first, refused, e.unsays(f) && (!changed || behind):
+		// The change is only that part of the word which has won, and which the golden value did not have already.
 		known = false
 	case !changed:
 		return c
@@ -117,13 +145,15 @@ func (r *replay) isOwn(e *Entry, l *Link) bool {
 	if l != nil {
 		return r.numbers[l.No] != 0
 	}
-	return r.survivor(e.Record) == r.side.ID && !slices.Contains(r.departed, RowKey{e.Mapping, e.Key})
+	return r.survivor(e.Record) == r.side.ID && !slices.Contains(r.departed, r.holderAt(RowKey{e.Mapping, e.Key}, e.Position))
 }
 
 // divide returns the course of either record after an earlier split. The arrival's entry comes first.
 func (r *replay) divide(c course, e *Entry) course {
 	own := slices.DeleteFunc(slices.Clone(r.whole.Links), func(l *Link) bool { return l.Key == "" || r.numbers[l.No] == 0 })
-	moved := len(slices.DeleteFunc(slices.Clone(own), func(l *Link) bool { return !slices.Contains(e.Moved, l.rowKey()) }))
+	moved := len(slices.DeleteFunc(slices.Clone(own), func(l *Link) bool {
+		return !slices.Contains(e.Moved, l.rowKey()) || !r.stillHolds(l.rowKey(), e.Position)
+	}))
 	pure, foreign := course{golden: c.golden, own: c.golden}, course{golden: c.golden, mixed: true}
 	switch arrives := e.IsArrival(); {
 	case !arrives && moved == 0:
