@@ -50,15 +50,18 @@ func (d *Dossier) gatherOthers(own texts, p Past) {
 		if isPersons || e.Key == "" && met {
 			continue
 		}
+		// A change to a collection has all its items, of which only the edited cells are surely the row's.
 		for _, c := range e.Changes {
-			if c.From == 0 && c.Rule < Rank && c.New.Kind() == model.KindItems {
-				own.addNew(c.Old, c.New)
+			if c.From == 0 && c.Rule < Rank {
+				own.addEditedCells(c.Old, c.New)
 			}
 		}
 		// A row's event may hand a field to what another row has said, or overrule that.
 		e.Changes = slices.DeleteFunc(slices.Clone(e.Changes), func(c Change) bool { return c.From != 0 || c.Rule >= Rank || c.New.Kind() == model.KindItems })
 		e.Refusals = slices.DeleteFunc(slices.Clone(e.Refusals), func(r Refusal) bool { return r.Rule != Invalid })
-		e.Unsaid = slices.DeleteFunc(slices.Clone(e.Unsaid), func(said Retraction) bool { return said.Value.Kind() == model.KindItems })
+		e.Unsaid = slices.DeleteFunc(slices.Clone(e.Unsaid), func(said Retraction) bool {
+			return said.Value.Kind() == model.KindItems && !isDeaf(d.model, e.Mapping, said.Field)
+		})
 		own.addEntry(&e, func(model.FieldID) bool { return true })
 	}
 	if d.isPerson(p.ID) || p.MergedInto != 0 {
@@ -70,7 +73,7 @@ func (d *Dossier) gatherOthers(own texts, p Past) {
 	for _, l := range p.Links {
 		own.add(string(l.Key))
 		for i, mem := range l.Fields {
-			own.addValue(d.surelyOwn(model.FieldID(i+1), mem))
+			own.addValue(d.surelyOwn(l, model.FieldID(i+1)))
 			if mem.Edit != nil {
 				own.addRaw(mem.Edit.Raw)
 			}
@@ -78,11 +81,12 @@ func (d *Dossier) gatherOthers(own texts, p Past) {
 	}
 }
 
-// surelyOwn returns what a link has said. To edit one item is to say all, also those that the row was sent of the person,
-// so of such a word it is only the items that the row still has. The log has those that its edits have added.
-func (d *Dossier) surelyOwn(id model.FieldID, mem Memory) model.Value {
+// surelyOwn returns what a link has said of a field, less the items that it may only have been sent.
+// Those are the ones that its row held at its last edit, and has lost since.
+func (d *Dossier) surelyOwn(l *Link, id model.FieldID) model.Value {
+	mem := at(l.Fields, int(id))
 	latest := slices.ContainsFunc(d.domain.Fields, func(f *model.Field) bool { return f.ID == id && f.Survive.By == model.ByLatest })
-	if mem.Said.Kind() != model.KindItems || mem.SaidAt == 0 || !latest {
+	if mem.Said.Kind() != model.KindItems || mem.SaidAt == 0 || !latest || isDeaf(d.model, l.Mapping, id) {
 		return mem.Said
 	}
 	held := mem.StandsFor.ItemsByKey()

@@ -30,15 +30,16 @@ func (t texts) has(text string) bool { return t[match.Fold(text)] != nil }
 
 func (t texts) addValue(v model.Value) { eachText(v, t.add) }
 
-// addNew adds the texts of a value that the one before it lacked.
-func (t texts) addNew(old, now model.Value) {
-	had := texts{}
-	had.addValue(old)
-	eachText(now, func(text string) {
-		if !had.has(text) {
-			t.add(text)
+// addEditedCells adds the texts of the cells in which a collection differs from the one before.
+func (t texts) addEditedCells(old, now model.Value) {
+	was := old.ItemsByKey()
+	for _, it := range now.Items() {
+		for i, cell := range it.Values {
+			if !cell.Equal(at(was[it.Key].Values, i+1)) {
+				t.add(cell.Text())
+			}
 		}
-	})
+	}
 }
 
 func (t texts) addRaw(v connector.Value) { eachRawText(v, t.add) }

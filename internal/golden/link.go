@@ -179,6 +179,12 @@ func (l *Link) hasLostRow() bool {
 	return l.Missing || l.State == Deleted || l.State == Unlinked && l.Key != "" && !l.RowStays
 }
 
+// isDeaf reports whether a mapping has a column for a field, and is never sent it.
+func isDeaf(mod *model.Model, id model.MappingID, f model.FieldID) bool {
+	m := mod.MappingByID(id)
+	return m != nil && m.Entry(f) != nil && !m.Entry(f).Direction.Writes()
+}
+
 func (l *Link) flying() bool { return l.Flight != nil && !l.Flight.Lost }
 
 func (l *Link) hasEdits(m *model.Mapping) bool {

@@ -34,12 +34,12 @@ type course struct {
 
 // replayItems replays a field for the event's side. Only a collection under the rule of the latest has anything to replay.
 func (ev *event) replayItems(f *model.Field, whole *Record, numbers map[LinkNo]LinkNo) *replay {
-	r := &replay{Set: ev.Set, field: f, side: ev.rec, whole: whole, numbers: numbers}
+	r := &replay{Set: ev.Set, field: f, side: ev.rec, whole: whole, numbers: numbers, courses: map[model.RecordID]course{}, spoke: map[LinkNo]course{}}
 	if f.Type != model.TypeCollection || f.Survive.By != model.ByLatest || whole.value(f).IsNone() {
 		return r
 	}
 	entries := ev.ancestryOf(whole)
-	r.handovers, r.courses, r.spoke = handoversIn(whole, entries), map[model.RecordID]course{}, map[LinkNo]course{}
+	r.handovers = handoversIn(whole, entries)
 	for _, e := range entries {
 		for _, k := range e.Moved {
 			if e.Split {
@@ -120,8 +120,7 @@ func (r *replay) take(c course, old model.Value, e *Entry, l *Link) course {
 	f, changed := r.field, !c.golden.Equal(old)
 	first := e.LinkWas == 0 && l != nil && !l.Made && !at(l.Fields, int(f.ID)).Said.IsNone()
 	refused := slices.ContainsFunc(e.Refusals, func(lost Refusal) bool { return lost.Field == f.ID })
-	m := r.model.MappingByID(e.Mapping)
-	behind := c.crossed == e.Run || m != nil && m.Entry(f.ID) != nil && !m.Entry(f.ID).Direction.Writes()
+	behind := c.crossed == e.Run || isDeaf(r.model, e.Mapping, f.ID)
 	known := true
 	switch {
 	case first, refused, e.unsays(f) && (!changed || behind):

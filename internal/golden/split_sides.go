@@ -45,7 +45,7 @@ func (f family) sides(named []*Link) (leaving []*Link, formers []model.RecordID)
 func (f family) withMadeRows(named []*Link) []*Link {
 	rows := slices.Clone(named)
 	for _, l := range f.rowsWhere(func(l *Link) bool { return !f.isOwn(l) }) {
-		if kin := f.kinOfMade(l); areAmong(kin, rows) {
+		if kin := f.kinOfMade(l); areAmong(kin, rows) || len(kin) == 0 && f.isBeside(l, named) {
 			rows = appendNew(rows, l)
 		}
 	}
@@ -54,6 +54,12 @@ func (f family) withMadeRows(named []*Link) []*Link {
 		return named
 	}
 	return rows
+}
+
+// isBeside reports whether a link came to a merge with one of some others. That is all that ties together
+// the rows of a record which has only the hub's, such as one that was restored.
+func (f family) isBeside(l *Link, others []*Link) bool {
+	return f.hasMerged() && !l.Late && slices.ContainsFunc(others, func(other *Link) bool { return other.Former == l.Former && !other.Late })
 }
 
 func (f family) kinOfMade(l *Link) []*Link {
